@@ -1,0 +1,13 @@
+# Compiles every file under the given folders into the executable, so that it works from any folder.
+function(embed_folders output)
+  list(TRANSFORM ARGN APPEND "/*" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${patterns})
+  list(FILTER files EXCLUDE REGEX "__pycache__")
+  set(entries "")
+  foreach(name IN LISTS files)
+    file(READ ${PROJECT_SOURCE_DIR}/${name} text)
+    string(APPEND entries "      {\"${name}\", R\"embedded(${text})embedded\"},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${name})
+  endforeach()
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/embedded_files.cpp.in ${output} @ONLY)
+endfunction()

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "graph/operators.h"
+#include "graph/tensor.h"
+
+namespace nngen {
+
+using ValueId = int;
+
+enum class ElementType { float32, float16, float64, int8, uint8, int16, int32, int64 };
+
+struct Value {
+  std::string name;
+  Shape shape;
+  std::shared_ptr<const FloatTensor> constant;  // Null for a computed value.
+};
+
+struct Node {
+  Operator op;
+  std::vector<ValueId> inputs;
+  ValueId output = -1;
+  std::vector<std::string> sources;  // The model's own names of the nodes that this one stands for.
+};
+
+// An input or output, as the model's file declares it.
+struct Port {
+  std::string name;
+  ValueId value = -1;
+  ElementType type = ElementType::float32;
+};
+
+// A float network with static shapes. Every node comes after the nodes that it reads.
+struct Graph {
+  std::vector<Value> values;
+  std::vector<Node> nodes;
+  std::vector<Port> inputs;
+  std::vector<Port> outputs;
+
+  ValueId add_input(const std::string& name, Shape shape, ElementType type = ElementType::float32);
+  ValueId add_constant(FloatTensor tensor, std::string name = {});
+  // Checks the operands against the operator's shape rule, and throws InputError if they break it.
+  ValueId add_node(Operator op, std::vector<ValueId> operands, std::vector<std::string> sources = {});
+  void add_output(const std::string& name, ValueId value, ElementType type = ElementType::float32);
+
+  const Shape& shape(ValueId value) const { return values[value].shape; }
+};
+
+}  // namespace nngen

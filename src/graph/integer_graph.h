@@ -1,0 +1,96 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "graph/epilogue.h"
+#include "graph/graph.h"
+
+// The quantized network: what the integer reference runs, and what the hardware must match bit for bit.
+namespace nngen {
+
+// real = scale (code - zero_point)
+struct Quantization {
+  double scale = 1;
+  int32_t zero_point = 0;
+  bool operator==(const Quantization&) const = default;
+};
+
+struct IntegerValue {
+  std::string name;
+  Shape shape;
+  int bits = 8;  // Codes are signed, of 8 or 16 bits.
+  Quantization quantization;
+  std::shared_ptr<const CodeTensor> constant;  // Null for a computed value.
+};
+
+// The array multiplies bytes in -127..127; a 16-bit weight is 256 high + low, two such bytes.
+struct WeightBytes {
+  int high, low;
+  explicit constexpr WeightBytes(int weight) : high((weight + 128) >> 8), low(weight - 256 * high) {}
+  constexpr bool is_legal() const { return low != -128 && high >= -127 && high <= 127; }
+};
+
+// The next three sum raw codes: zero points are in the epilogue's bias. Unless the epilogue's mix is none,
+// the layer's last input is the operand, which has the output's rank and broadcasts to its shape.
+
+// Pads with the input's zero point. The epilogue has a channel for each output channel.
+struct IntegerConv {
+  Window window;
+  int64_t groups = 1;
+  int weight_bits = 8;
+  std::shared_ptr<const CodeTensor> weights;  // (M, C / groups, kh, kw)
+  Epilogue epilogue;
+};
+
+// Inputs: a (B, M, K) of 8 or 16 bits, and b (B, K, N) with codes in -127..127. The epilogue has one channel.
+struct IntegerMatMul {
+  Epilogue epilogue;
+};
+
+// Sums over `axes`, which stay with size 1. Without axes it is element-wise. The input has the output's rank,
+// and its other axes broadcast to the output's.
+struct IntegerSum {
+  std::vector<int> axes;
+  Epilogue epilogue;
+};
+
+// The rest pass codes on unchanged, so input and output have the same width; only an index may differ.
+
+struct IntegerMaxPool {
+  Window window;
+  int32_t pad_code = INT16_MIN;  // What lies outside the input; the lowest code of its width never wins.
+};
+
+// Reduce is max, min, arg_max or arg_min here; an index is a 16-bit code of scale 1.
+using IntegerOperator = std::variant<IntegerConv, IntegerMatMul, IntegerSum, IntegerMaxPool, Reduce, Reshape,
+                                     Transpose, Slice, Expand, Concat>;
+
+struct Layer {
+  IntegerOperator op;
+  std::vector<ValueId> inputs;
+  ValueId output = -1;
+  std::vector<std::string> sources;  // The model's own names of the nodes fused into this layer.
+};
+
+// A box of an input or output with a quantization of its own. The parts of a port tile it.
+struct Part {
+  Shape start, shape;
+  Quantization quantization;
+};
+
+struct IntegerPort : Port {
+  std::vector<Part> parts;
+};
+
+// Every layer comes after the layers that it reads.
+struct IntegerGraph {
+  std::vector<IntegerValue> values;
+  std::vector<Layer> layers;
+  std::vector<IntegerPort> inputs;
+  std::vector<IntegerPort> outputs;
+};
+
+}  // namespace nngen

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <array>
+#include <variant>
+#include <vector>
+
+#include "graph/tensor.h"
+
+// The few operators that every importer reduces a model to. Axes are never negative.
+namespace nngen {
+
+// A sliding window over the last two axes of an NCHW tensor; each pair is (height, width).
+struct Window {
+  using Pair = std::array<int64_t, 2>;
+  Pair kernel{1, 1};
+  Pair stride{1, 1};
+  Pair dilation{1, 1};
+  Pair pad_begin{0, 0};
+  Pair pad_end{0, 0};
+
+  int64_t span(int axis) const { return (kernel[axis] - 1) * dilation[axis] + 1; }
+  int64_t output_size(int axis, int64_t size) const {
+    return (size + pad_begin[axis] + pad_end[axis] - span(axis)) / stride[axis] + 1;
+  }
+  bool operator==(const Window&) const = default;
+};
+
+// Inputs: x (N, C, H, W), constant weights (M, C / groups, kh, kw), constant bias (M).
+struct Conv {
+  Window window;
+  int64_t groups = 1;
+};
+
+// Inputs: a (B, M, K) and b (B, K, N), both computed. A product with a constant is a Conv.
+struct MatMul {};
+
+struct MaxPool {
+  Window window;
+  bool pads_with_zero = false;  // A folded Pad: its zeros take part in the maximum.
+};
+
+// Keeps the reduced axes, with size 1. The two arg kinds take one axis.
+struct Reduce {
+  enum class Kind { sum, mean, max, min, arg_max, arg_min };
+  Kind kind = Kind::sum;
+  std::vector<int> axes;
+  bool last_index = false;  // Which of equal values an arg kind reports.
+};
+
+struct Softmax {
+  int axis = 0;
+  bool logarithm = false;
+};
+
+struct Unary {
+  enum class Kind {
+    clip,          // To alpha..beta, which may be infinite; Relu is a clip.
+    leaky_relu,    // Slope alpha.
+    hard_sigmoid,  // clip(alpha x + beta, 0, 1)
+    elu,           // Scale alpha.
+    power,         // Exponent alpha.
+    sigmoid,
+    tanh,
+    softplus,
+    erf,
+    exp,
+    log,
+    sqrt,
+    reciprocal,
+    abs,
+    floor,
+    ceil,
+  };
+  Kind kind = Kind::clip;
+  float alpha = 0;
+  float beta = 0;
+};
+
+// Inputs: two tensors of the same rank, which broadcast. Either may be constant.
+struct Binary {
+  enum class Kind { add, subtract, multiply, divide, min, max };
+  Kind kind = Kind::add;
+};
+
+// Data movement, the same in float and in integers.
+struct Reshape {
+  Shape shape;
+};
+struct Transpose {
+  std::vector<int> permutation;  // Output axis i is input axis permutation[i].
+};
+struct Slice {
+  Shape start, step, shape;  // One entry for every axis; a step may be negative.
+};
+struct Expand {
+  Shape shape;  // Of the input's rank.
+};
+struct Concat {
+  int axis = 0;
+};
+
+using Operator = std::variant<Conv, MatMul, MaxPool, Reduce, Softmax, Unary, Binary, Reshape, Transpose,
+                              Slice, Expand, Concat>;
+
+}  // namespace nngen

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace nngen {
+
+// Which multiplier the Verilog instantiates; `inferred` is plain Verilog, for any vendor.
+enum class DspKind { dsp48e2, dsp48e1, inferred };
+
+struct Resources {
+  int64_t dsp = 0;
+  double bram36 = 0;
+  int64_t uram = 0;
+  int64_t lut = 0;
+};
+
+// The memory behind the AXI master, in cycles of the board's clock.
+struct DramTiming {
+  double bytes_per_cycle = 0;  // Shared by reads and writes.
+  int line_bytes = 0;          // A burst pays in full for every line that it touches.
+  int read_latency = 0;        // To the first read beat.
+  int write_latency = 0;       // From the last write beat to the response.
+  int bursts_in_flight = 0;    // In each direction.
+};
+
+struct Board {
+  std::string name;
+  std::string description;
+  std::string part;
+  std::string yosys_family;
+  DspKind dsp_kind = DspKind::inferred;
+  Resources capacity;  // What the part has.
+  Resources budget;    // What a design may take; the rest is left to the interconnect and the user.
+  double clock_mhz = 0;
+  int axi_width = 0;  // Bits.
+  DramTiming dram;
+};
+
+// Takes a built-in board's name, or the path of a YAML file.
+Board load_board(const std::string& name_or_path);
+std::vector<Board> built_in_boards();
+
+}  // namespace nngen

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "hardware/board.h"
+
+namespace nngen {
+
+constexpr int word_bytes = 16;        // Of a bank, and of commands and weights in DRAM.
+constexpr int array_pixels = 2;       // Two pixels share each weight in a DSP.
+constexpr int channel_entries = 64;   // Each holds bias and scale for one vector of lanes.
+constexpr int partial_entries = 64;   // Each holds one vector of partial sums.
+constexpr int table_slots = 2;        // One table loads while the other is in use.
+constexpr int region_alignment = 64;  // Bytes.
+constexpr int max_burst_beats = 16;
+constexpr int max_outstanding_bursts = 8;
+constexpr int max_address_registers = 128;
+
+// Parts of the epilogue that are built only for models that use them.
+struct Units {
+  bool tables = false;
+  bool logarithmic_tables = false;
+  bool mix = false;
+  bool arg_select = false;
+  bool operator==(const Units&) const = default;
+};
+
+// All that the Verilog depends on.
+struct Hardware {
+  std::string name;  // Of the top module and the IP, and the prefix of every other module.
+  DspKind dsp_kind = DspKind::inferred;
+  int axi_width = 128;
+  int lanes = 16;    // The array's inputs and the epilogue's width: 4, 8 or 16.
+  int outputs = 16;  // The array's outputs: a multiple of `lanes`.
+  int banks = 0;
+  int bank_words = 0;   // A power of two.
+  int weight_rows = 0;  // A power of two; a row is lanes x outputs bytes.
+  Units units;
+  // Reset values of the address registers: temporaries, each output, each input, parameters.
+  std::vector<uint32_t> default_addresses;
+  uint32_t default_map_bytes = 0;
+
+  int64_t bank_bytes() const { return int64_t{bank_words} * word_bytes; }
+  int64_t activation_bytes() const { return banks * bank_bytes(); }
+  int64_t weight_row_bytes() const { return int64_t{lanes} * outputs; }
+  bool operator==(const Hardware&) const = default;
+};
+
+// Hashes the description and the Verilog templates, never weights.
+uint64_t hardware_id(const Hardware& hardware);
+
+}  // namespace nngen

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "hardware/hardware.h"
+
+namespace nngen {
+
+struct Ram {
+  std::string name;
+  int64_t count = 0;
+  int64_t depth = 0;
+  int64_t width_bits = 0;
+  double bram36 = 0;  // Of all `count` together; 0 for a RAM made of LUTs.
+};
+
+std::vector<Ram> list_rams(const Hardware& hardware);
+
+// An estimate; `synth` measures.
+Resources estimate_resources(const Hardware& hardware);
+
+}  // namespace nngen

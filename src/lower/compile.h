@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "graph/integer_graph.h"
+#include "hardware/hardware.h"
+#include "lower/program.h"
+#include "scheduler/optimisations.h"
+
+namespace nngen {
+
+struct ArrayShape {
+  int pixels = 0, inputs = 0, outputs = 0;
+};
+
+struct CompileOptions {
+  std::string name = "nngen";
+  std::optional<ArrayShape> array;
+  Optimisations optimisations;
+};
+
+struct Compiled {
+  Hardware hardware;
+  Program program;
+};
+
+// Sizes hardware for the graph within the board's budget, and compiles the graph for it.
+Compiled compile(const IntegerGraph& graph, const Board& board, const CompileOptions& options = {});
+
+// Compiles the graph for hardware that exists already.
+Program compile_for(const IntegerGraph& graph, const Hardware& hardware, const DramTiming& dram,
+                    const Optimisations& optimisations = {});
+
+}  // namespace nngen

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "graph/tensor.h"
+
+namespace nngen {
+
+// A block of DRAM that one address register points to.
+struct Region {
+  int address_register = 0;  // An index: 0 is the register at 0x84.
+  int64_t offset = 0;        // In the default memory map.
+  int64_t bytes = 0;
+};
+
+// Where the codes of a model input or output lie. 16-bit codes are little-endian.
+struct PortLayout {
+  Region region;
+  Shape byte_strides;  // One for each axis of the model's own shape.
+};
+
+// One step of the compute unit's work. Its index is the layer number that the hardware counts cycles by.
+struct LayerPlan {
+  std::string name;
+  std::string kind;  // conv, depthwise, matmul, sum, elementwise, pool, select or copy.
+  std::vector<std::string> sources;
+  Shape shape;       // Of the result.
+  std::string tile;  // For people.
+  int64_t tiles = 0;
+  int64_t macs = 0;
+  int64_t compute_cycles = 0;    // Estimated, as if memory never held the array up.
+  int64_t dram_cycles = 0;       // Estimated.
+  int64_t estimated_cycles = 0;  // From the end of the layer before to the end of this one.
+  int64_t read_bytes = 0, write_bytes = 0, weight_bytes = 0;
+};
+
+struct TensorPlan {
+  std::string name;
+  std::string place;  // chip, temporaries, parameters, input or output.
+  int64_t address = 0;
+  int64_t bytes = 0;
+  int first_layer = 0, last_layer = 0;
+};
+
+// A network compiled for one hardware description.
+struct Program {
+  std::vector<uint8_t> parameter_image;  // Header, commands and weights.
+  Region temporaries, parameters;
+  std::vector<PortLayout> inputs, outputs;
+  int64_t map_bytes = 0;
+  int64_t macs = 0;
+  int64_t estimated_cycles = 0;
+  std::vector<LayerPlan> layers;
+  std::vector<TensorPlan> tensors;
+};
+
+}  // namespace nngen

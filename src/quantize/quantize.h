@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "base/progress.h"
+#include "graph/integer_graph.h"
+
+namespace nngen {
+
+// Operand widths of convolutions and matrix products.
+enum class Precision { int8, w8a16, int16 };
+
+struct QuantizeOptions {
+  Precision precision = Precision::int8;
+  Progress progress;
+};
+
+// Fuses a simplified graph into layers, and chooses their scales from the calibration frames.
+IntegerGraph quantize(const Graph& graph, const std::vector<Frame>& calibration,
+                      const QuantizeOptions& options = {});
+
+}  // namespace nngen

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+
+#include "graph/graph.h"
+
+namespace nngen {
+
+// Sees each input and each computed value, once, as soon as it exists.
+using FloatObserver = std::function<void(ValueId, const FloatTensor&)>;
+
+Frame run_float(const Graph& graph, const Frame& inputs, const FloatObserver& observer = {});
+
+}  // namespace nngen
