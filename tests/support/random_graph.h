@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "graph/graph.h"
+
+namespace nngen::testing {
+
+// A small network drawn from all operators and their attributes. Its values stay finite on random_frames.
+Graph random_graph(uint32_t seed);
+
+// Uniform in -1..1.
+std::vector<Frame> random_frames(const Graph& graph, int count, uint32_t seed);
+
+}  // namespace nngen::testing
