@@ -49,4 +49,7 @@ struct Graph {
   const Shape& shape(ValueId value) const { return values[value].shape; }
 };
 
+// For each value, how many operands and outputs refer to it.
+std::vector<int> count_uses(const Graph& graph);
+
 }  // namespace nngen

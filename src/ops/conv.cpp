@@ -1,0 +1,148 @@
+#include "ops/conv.h"
+
+#include <cblas.h>
+
+#include "base/error.h"
+#include "ops/padded_planes.h"
+#include "ops/shape_rules.h"
+
+namespace nngen {
+namespace {
+
+// c (m, n) = a (m, k) b (k, n), where the rows of c lie c_stride apart.
+void gemm(int m, int n, int k, const float* a, const float* b, float* c, int c_stride) {
+  cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, a, k, b, n, 0, c, c_stride);
+}
+void gemm(int m, int n, int k, const double* a, const double* b, double* c, int c_stride) {
+  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, a, k, b, n, 0, c, c_stride);
+}
+
+// Convolves one group of channels of one frame at a time.
+template <typename Real>
+class GroupConvolver {
+ public:
+  GroupConvolver(const Conv& op, const Shape& input, const Shape& output, Real pad_value)
+      : window_(op.window),
+        inputs_(input[1] / op.groups),
+        outputs_(output[1] / op.groups),
+        width_(output[3]),
+        pixels_(output[2] * output[3]),
+        depth_(inputs_ * window_.kernel[0] * window_.kernel[1]),
+        padded_(window_, input, window_ == Window{} ? 0 : inputs_, pad_value) {}
+
+  void run(const Real* in, const Real* weights, Real* out) {
+    if (window_ == Window{}) return gemm(outputs_, pixels_, depth_, weights, in, out, pixels_);
+    padded_.load(in);
+    if (inputs_ == 1 && outputs_ == 1) return run_depthwise(weights, out);
+    const int64_t block = std::clamp<int64_t>(column_budget / depth_, 1, most_block_pixels);
+    for (int64_t first = 0; first < pixels_; first += block) {
+      const int64_t count = std::min(block, pixels_ - first);
+      gather_columns(first, count);
+      gemm(outputs_, count, depth_, weights, columns_.data(), out + first, pixels_);
+    }
+  }
+
+ private:
+  static constexpr int64_t column_budget = 1 << 20;
+  static constexpr int64_t most_block_pixels = 1024;
+
+  void run_depthwise(const Real* weights, Real* out) const {
+    for (int64_t ky = 0; ky < window_.kernel[0]; ++ky) {
+      for (int64_t kx = 0; kx < window_.kernel[1]; ++kx) {
+        const auto add = [weight = *weights++](Real sum, Real value) { return sum + weight * value; };
+        for (int64_t y = 0; y * width_ < pixels_; ++y) {
+          padded_.sweep(0, {ky, kx}, y, 0, out + y * width_, width_, add);
+        }
+      }
+    }
+  }
+
+  // One row for each weight of a filter, one column for each of `count` output pixels.
+  void gather_columns(int64_t first, int64_t count) {
+    columns_.resize(depth_ * count);
+    const auto [kernel_height, kernel_width] = window_.kernel;
+    for (int64_t row = 0; row < depth_; ++row) {
+      const int64_t plane = row / (kernel_height * kernel_width);
+      const Window::Pair tap{row / kernel_width % kernel_height, row % kernel_width};
+      for (int64_t done = 0, y = first / width_, x = first % width_; done < count; ++y, x = 0) {
+        const int64_t length = std::min(width_ - x, count - done);
+        padded_.sweep(plane, tap, y, x, &columns_[row * count + done], length,
+                      [](Real, Real value) { return value; });
+        done += length;
+      }
+    }
+  }
+
+  Window window_;
+  int64_t inputs_, outputs_, width_, pixels_, depth_;
+  PaddedPlanes<Real> padded_;
+  std::vector<Real> columns_;
+};
+
+}  // namespace
+
+Shape shape_rule(const Conv& op, const std::vector<Shape>& operands) {
+  check_operand_count(operands, 3);
+  const Shape &x = operands[0], &weights = operands[1], &bias = operands[2];
+  Shape result = windowed_shape(op.window, x);
+  if (op.groups < 1 || weights.size() != 4 || x[1] % op.groups != 0 || weights[0] % op.groups != 0 ||
+      weights != Shape{weights[0], x[1] / op.groups, op.window.kernel[0], op.window.kernel[1]}) {
+    refuse("weights of {} do not suit an input of {}, a {}x{} kernel and {} group(s)", shape_text(weights),
+           shape_text(x), op.window.kernel[0], op.window.kernel[1], op.groups);
+  }
+  if (bias != Shape{weights[0]})
+    refuse("a bias of {} does not suit {} filters", shape_text(bias), weights[0]);
+  result[1] = weights[0];
+  return result;
+}
+
+Shape shape_rule(const MatMul&, const std::vector<Shape>& operands) {
+  check_operand_count(operands, 2);
+  const Shape &a = operands[0], &b = operands[1];
+  if (a.size() != 3 || b.size() != 3 || a[0] != b[0] || a[2] != b[1]) {
+    refuse("cannot multiply matrices of {} and {}", shape_text(a), shape_text(b));
+  }
+  return {a[0], a[1], b[2]};
+}
+
+template <typename Real>
+Tensor<Real> convolve(const Conv& op, const Tensor<Real>& x, const Tensor<Real>& weights, Real pad_value) {
+  auto result = filled_tensor<Real>(shape_rule(op, {x.shape, weights.shape, {weights.shape.at(0)}}));
+  GroupConvolver<Real> convolver(op, x.shape, result.shape, pad_value);
+  const int64_t count = x.shape[0] * op.groups;
+  for (int64_t i = 0; i < count; ++i) {
+    convolver.run(&x.data[x.data.size() / count * i],
+                  &weights.data[weights.data.size() / op.groups * (i % op.groups)],
+                  &result.data[result.data.size() / count * i]);
+  }
+  return result;
+}
+
+template <typename Real>
+Tensor<Real> multiply_matrices(const Tensor<Real>& a, const Tensor<Real>& b) {
+  auto result = filled_tensor<Real>(shape_rule(MatMul{}, {a.shape, b.shape}));
+  const int64_t m = a.shape[1], k = a.shape[2], n = b.shape[2];
+  for (int64_t batch = 0; batch < a.shape[0]; ++batch) {
+    gemm(m, n, k, &a.data[batch * m * k], &b.data[batch * k * n], &result.data[batch * m * n], n);
+  }
+  return result;
+}
+
+template Tensor<float> convolve(const Conv&, const Tensor<float>&, const Tensor<float>&, float);
+template Tensor<double> convolve(const Conv&, const Tensor<double>&, const Tensor<double>&, double);
+template Tensor<float> multiply_matrices(const Tensor<float>&, const Tensor<float>&);
+template Tensor<double> multiply_matrices(const Tensor<double>&, const Tensor<double>&);
+
+FloatTensor evaluate(const Conv& op, const FloatTensor& x, const FloatTensor& weights,
+                     const FloatTensor& bias) {
+  FloatTensor result = convolve(op, x, weights);
+  const AxisSplit split(result.shape, 1);
+  for (int64_t plane = 0; plane < split.outer * split.size; ++plane) {
+    float* out = &result.data[plane * split.inner];
+    fill_row(out, split.inner,
+             [out, offset = bias.data[plane % split.size]](int64_t i) { return out[i] + offset; });
+  }
+  return result;
+}
+
+}  // namespace nngen
