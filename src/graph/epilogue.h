@@ -10,8 +10,8 @@
 // The arithmetic that turns a sum of products into an output code. The hardware does the same, bit for bit.
 namespace nngen {
 
-constexpr int total_bits = 48;       // A sum with its bias; the quantizer proves that none overflows.
-constexpr int bias_bits = 40;        // Signed.
+constexpr int total_bits = 45;       // A sum with its bias, signed; the quantizer proves that none overflows.
+constexpr int bias_bits = 39;        // Signed; the hardware has one more, for the offset of low bytes.
 constexpr int multiplier_bits = 18;  // Signed.
 constexpr int max_channel_shift = 63;
 constexpr int operand_multiplier_bits = 25;  // Signed.
