@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "import/operand.h"
+
+namespace nngen {
+
+// Grows a graph for the reader of any format, and folds what is constant on the way.
+class GraphBuilder {
+ public:
+  Operand add_input(const std::string& name, const Shape& shape, ElementType type);
+  void add_output(const std::string& name, const Operand& operand, ElementType type);
+  Graph finish() && { return std::move(graph_); }
+
+  // Nodes made from now on stand for the model's node of this name.
+  void set_source(std::string name) { source_ = std::move(name); }
+  // Gives a value the model's name for it, unless it has one.
+  void set_name(const Operand& operand, const std::string& name);
+
+  Operand apply(const Operator& op, const std::vector<Operand>& operands);
+  Operand apply_unfolded(const Operator& op, const std::vector<Operand>& operands);
+
+  Operand reshape(const Operand& x, const Shape& shape);
+  Operand with_rank(const Operand& x, int rank);  // Adds leading axes of size 1.
+  Operand transpose(const Operand& x, const std::vector<int>& permutation);
+  Operand expand(const Operand& x, const Shape& shape);
+  Operand slice(const Operand& x, int axis, int64_t start, int64_t size, int64_t step = 1);
+  Operand concat(std::vector<Operand> parts, int axis);
+
+  // These broadcast as NumPy does.
+  Operand binary(Binary::Kind kind, const Operand& a, const Operand& b);
+  Operand add(const Operand& a, const Operand& b) { return binary(Binary::Kind::add, a, b); }
+  Operand multiply(const Operand& a, const Operand& b) { return binary(Binary::Kind::multiply, a, b); }
+
+ private:
+  ValueId place(const Operand& operand);
+
+  Graph graph_;
+  std::string source_;
+  std::map<std::shared_ptr<const void>, ValueId> placed_;
+  std::map<std::shared_ptr<const void>, std::string> constant_names_;
+};
+
+}  // namespace nngen

@@ -1,0 +1,77 @@
+#include "import/onnx/call.h"
+
+#include <algorithm>
+
+namespace nngen::onnx_import {
+
+const Operand* Call::optional_input(size_t index) {
+  read_inputs_.insert(index);
+  return index < inputs_.size() ? inputs_[index] : nullptr;
+}
+
+const Operand& Call::input(size_t index) {
+  const Operand* operand = optional_input(index);
+  if (!operand) refuse("input {} is missing", index);
+  return *operand;
+}
+
+std::vector<Operand> Call::all_inputs() {
+  std::vector<Operand> operands{input(0)};
+  for (size_t index = 1; index < inputs_.size(); ++index) operands.push_back(input(index));
+  return operands;
+}
+
+const Attribute* Call::find_attribute(const std::string& name) {
+  const auto found = node_.attributes.find(name);
+  if (found == node_.attributes.end()) return nullptr;
+  if (const auto* unreadable = std::get_if<Unreadable>(&found->second)) {
+    refuse("the attribute '{}': {}", name, unreadable->reason);
+  }
+  read_attributes_.insert(name);
+  return &found->second;
+}
+
+std::optional<Shape> Call::optional_list(const std::string& name, size_t index) {
+  if (const Operand* operand = optional_input(index)) return operand->as_integers().data;
+  return attribute<Shape>(name);
+}
+
+Shape Call::list(const std::string& name, size_t index) {
+  const auto values = optional_list(name, index);
+  if (!values) refuse("'{}' is missing", name);
+  return *values;
+}
+
+float Call::scalar(const std::string& name, size_t index, float fallback) {
+  const Operand* operand = optional_input(index);
+  if (!operand) return real(name, fallback);
+  if (element_count(operand->shape) != 1) refuse("'{}' must be a single value", name);
+  return operand->as_reals()->data.front();
+}
+
+void Call::refuse_unread() const {
+  for (const auto& [name, value] : node_.attributes) {
+    if (!read_attributes_.contains(name)) refuse("the attribute '{}' is not supported", name);
+  }
+  for (size_t index = 0; index < inputs_.size(); ++index) {
+    if (inputs_[index] && !read_inputs_.contains(index)) refuse("input {} is not supported", index);
+  }
+}
+
+std::vector<int> resolve_axes(const Shape& indices, int rank) {
+  std::vector<int> axes;
+  for (const int64_t index : indices) {
+    const int axis = resolve_axis(index, rank);
+    if (std::ranges::count(axes, axis) > 0) refuse("axis {} is named twice", axis);
+    axes.push_back(axis);
+  }
+  return axes;
+}
+
+Shape all_axes(int rank) {
+  Shape axes(rank);
+  std::iota(axes.begin(), axes.end(), 0);
+  return axes;
+}
+
+}  // namespace nngen::onnx_import

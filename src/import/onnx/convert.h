@@ -1,0 +1,11 @@
+#pragma once
+
+#include "import/import.h"
+#include "import/onnx/model.h"
+
+namespace nngen::onnx_import {
+
+// Refuses with one message that lists all the nodes which it cannot convert.
+Graph convert_model(const Model& model, const ImportOptions& options);
+
+}  // namespace nngen::onnx_import

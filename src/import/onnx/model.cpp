@@ -1,0 +1,199 @@
+#include "import/onnx/model.h"
+
+#include <onnx/onnx_pb.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "base/error.h"
+#include "ops/shape_rules.h"
+
+namespace nngen::onnx_import {
+namespace {
+
+namespace fs = std::filesystem;
+using onnx::TensorProto;
+
+float half_to_float(uint16_t bits) {
+  const int exponent = bits >> 10 & 31, mantissa = bits & 1023;
+  float magnitude =
+      std::ldexp(static_cast<float>(exponent == 0 ? mantissa : mantissa + 1024), std::max(exponent, 1) - 25);
+  if (exponent == 31) magnitude = mantissa == 0 ? INFINITY : NAN;
+  return bits >> 15 ? -magnitude : magnitude;
+}
+
+uint64_t byte_count(const std::string& text) {
+  uint64_t count = 0;
+  if (!(std::istringstream(text) >> count)) refuse("'{}' is not a number of bytes", text);
+  return count;
+}
+
+std::string read_side_file(const TensorProto& tensor, const fs::path& folder, uint64_t size) {
+  std::map<std::string, std::string> fields{{"offset", "0"}, {"length", std::to_string(size)}};
+  for (const auto& entry : tensor.external_data()) fields[entry.key()] = entry.value();
+  const std::string& location = fields["location"];
+  std::error_code error;
+  const fs::path path = fs::weakly_canonical(folder / location, error);
+  if (!error && std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first != folder.end()) {
+    refuse("its side file '{}' lies outside the model's folder; put it beside the model", location);
+  }
+  const uint64_t file_size = fs::file_size(path, error), offset = byte_count(fields["offset"]);
+  if (error) refuse("its side file '{}' is missing; put it beside the model", location);
+  if (byte_count(fields["length"]) != size || offset > file_size || size > file_size - offset) {
+    refuse("its side file '{}' does not hold its {} bytes", location, size);
+  }
+  std::string bytes(size, 0);
+  if (!std::ifstream(path, std::ios::binary).seekg(offset).read(bytes.data(), size)) {
+    refuse("its side file '{}' cannot be read", location);
+  }
+  return bytes;
+}
+
+// The elements lie in a side file, in raw_data as Stored, or in the typed field.
+template <typename Element, typename Stored, typename Field>
+Tensor<Element> decode_elements(const TensorProto& proto, const Field& field, const fs::path& folder) {
+  Tensor<Element> tensor{Shape(proto.dims().begin(), proto.dims().end())};
+  check_size_limits(tensor.shape);
+  const size_t count = element_count(tensor.shape);
+  const bool external = proto.data_location() == TensorProto::EXTERNAL;
+  const std::string side = external ? read_side_file(proto, folder, count * sizeof(Stored)) : "";
+  const std::string& bytes = external ? side : proto.raw_data();
+  if (bytes.empty() ? field.size() != count : bytes.size() != count * sizeof(Stored)) {
+    refuse("its data does not match its shape of {}", shape_text(tensor.shape));
+  }
+  tensor.data.resize(count);
+  for (size_t i = 0; i < count; ++i) {
+    Stored stored = bytes.empty() ? static_cast<Stored>(field[i]) : Stored{};
+    if (!bytes.empty()) std::memcpy(&stored, &bytes[i * sizeof stored], sizeof stored);
+    tensor.data[i] = static_cast<Element>(stored);
+  }
+  return tensor;
+}
+
+Operand decode_tensor(const TensorProto& proto, const fs::path& folder) {
+  const auto type = element_type(proto.data_type());
+  if (!type) refuse("its element type (number {} in ONNX) is not supported", proto.data_type());
+  const auto integers = [&]<typename Stored>(Stored, const auto& field) {
+    return Operand::constant(decode_elements<int64_t, Stored>(proto, field, folder), *type);
+  };
+  using enum ElementType;
+  switch (*type) {
+    case float32:
+      return Operand::constant(decode_elements<float, float>(proto, proto.float_data(), folder));
+    case float64:
+      return Operand::constant(decode_elements<float, double>(proto, proto.double_data(), folder), *type);
+    case int8:
+      return integers(int8_t{}, proto.int32_data());
+    case uint8:
+      return integers(uint8_t{}, proto.int32_data());
+    case int16:
+      return integers(int16_t{}, proto.int32_data());
+    case int32:
+      return integers(int32_t{}, proto.int32_data());
+    case int64:
+      return integers(int64_t{}, proto.int64_data());
+    case float16:
+      break;
+  }
+  FloatTensor halves = decode_elements<float, uint16_t>(proto, proto.int32_data(), folder);
+  for (float& value : halves.data) value = half_to_float(static_cast<uint16_t>(value));
+  return Operand::constant(std::move(halves), *type);
+}
+
+template <typename Variant>
+Variant read_tensor(const TensorProto& proto, const fs::path& folder) {
+  try {
+    return decode_tensor(proto, folder);
+  } catch (const InputError& error) {
+    return Unreadable{error.what()};
+  }
+}
+
+Attribute read_attribute(const onnx::AttributeProto& proto, const fs::path& folder) {
+  switch (proto.type()) {
+    case onnx::AttributeProto::INT:
+      return proto.i();
+    case onnx::AttributeProto::FLOAT:
+      return proto.f();
+    case onnx::AttributeProto::STRING:
+      return proto.s();
+    case onnx::AttributeProto::INTS:
+      return Shape(proto.ints().begin(), proto.ints().end());
+    case onnx::AttributeProto::FLOATS:
+      return std::vector<float>(proto.floats().begin(), proto.floats().end());
+    case onnx::AttributeProto::TENSOR:
+      return read_tensor<Attribute>(proto.t(), folder);
+    default:
+      return Unreadable{"its type is not supported"};
+  }
+}
+
+bool is_own_domain(const std::string& domain) { return domain.empty() || domain == "ai.onnx"; }
+
+ModelNode read_node(const onnx::NodeProto& proto, const fs::path& folder) {
+  ModelNode node{proto.name(),
+                 is_own_domain(proto.domain()) ? proto.op_type() : proto.domain() + "." + proto.op_type(),
+                 {proto.input().begin(), proto.input().end()},
+                 {proto.output().begin(), proto.output().end()}};
+  if (node.name.empty()) node.name = node.type + "_" + (node.outputs.empty() ? "" : node.outputs.front());
+  for (const auto& attribute : proto.attribute())
+    node.attributes[attribute.name()] = read_attribute(attribute, folder);
+  return node;
+}
+
+ModelPort read_port(const onnx::ValueInfoProto& proto) {
+  const auto& tensor = proto.type().tensor_type();
+  ModelPort port{proto.name(), element_type(tensor.elem_type())};
+  if (!tensor.has_shape()) return port;
+  Shape& shape = port.shape.emplace();
+  for (const auto& size : tensor.shape().dim())
+    shape.push_back(size.has_dim_value() ? size.dim_value() : dynamic_size);
+  return port;
+}
+
+}  // namespace
+
+std::optional<ElementType> element_type(int64_t data_type) {
+  using enum ElementType;
+  static const std::map<int64_t, ElementType> types{
+      {TensorProto::FLOAT, float32}, {TensorProto::FLOAT16, float16}, {TensorProto::DOUBLE, float64},
+      {TensorProto::INT8, int8},     {TensorProto::UINT8, uint8},     {TensorProto::BOOL, uint8},
+      {TensorProto::INT16, int16},   {TensorProto::INT32, int32},     {TensorProto::INT64, int64}};
+  static_assert(boolean_data_type == TensorProto::BOOL);
+  const auto found = types.find(data_type);
+  return found == types.end() ? std::nullopt : std::optional(found->second);
+}
+
+Model read_model(const fs::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) refuse("the file cannot be opened; check its permissions");
+  onnx::ModelProto proto;
+  if (!proto.ParseFromIstream(&file) || !proto.has_graph()) {
+    refuse("this is not an ONNX model, or it is cut short; export the model as ONNX again");
+  }
+  const fs::path folder = fs::canonical(path).parent_path();
+  const onnx::GraphProto& graph = proto.graph();
+  Model model;
+  for (const auto& opset : proto.opset_import()) {
+    if (is_own_domain(opset.domain())) model.opset = std::max(model.opset, opset.version());
+  }
+  if (model.opset == 0) refuse("the model names no ONNX opset, or it is cut short; export it again");
+  for (const auto& tensor : graph.initializer()) {
+    model.initializers[tensor.name()] = read_tensor<std::variant<Unreadable, Operand>>(tensor, folder);
+  }
+  for (const auto& sparse : graph.sparse_initializer()) {
+    model.initializers[sparse.values().name()] =
+        Unreadable{"sparse tensors are not supported; export it dense"};
+  }
+  for (const auto& node : graph.node()) model.nodes.push_back(read_node(node, folder));
+  for (const auto& input : graph.input()) {
+    if (!model.initializers.contains(input.name())) model.inputs.push_back(read_port(input));
+  }
+  for (const auto& output : graph.output()) model.outputs.push_back(read_port(output));
+  return model;
+}
+
+}  // namespace nngen::onnx_import

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "import/operand.h"
+
+// An ONNX file as plain data, which keeps protobuf out of the converters.
+namespace nngen::onnx_import {
+
+// Something that we cannot represent. It is refused only if an output needs it.
+struct Unreadable {
+  std::string reason;
+};
+
+using Attribute = std::variant<Unreadable, int64_t, float, std::string, Shape, std::vector<float>, Operand>;
+
+struct ModelNode {
+  std::string name;                          // Never empty.
+  std::string type;                          // With its domain in front, unless that is ONNX's own.
+  std::vector<std::string> inputs, outputs;  // An optional one that is left out is empty.
+  std::map<std::string, Attribute> attributes;
+};
+
+struct ModelPort {
+  std::string name;
+  std::optional<ElementType> type;  // None if undeclared or unsupported.
+  std::optional<Shape> shape;       // With dynamic_size for a dimension left open.
+};
+
+constexpr int64_t dynamic_size = -1;
+
+struct Model {
+  int64_t opset = 0;
+  std::vector<ModelNode> nodes;
+  std::map<std::string, std::variant<Unreadable, Operand>> initializers;
+  std::vector<ModelPort> inputs;  // Without those that have an initializer.
+  std::vector<ModelPort> outputs;
+};
+
+Model read_model(const std::filesystem::path& path);
+
+// For a TensorProto.DataType. Booleans are held as uint8.
+std::optional<ElementType> element_type(int64_t data_type);
+constexpr int64_t boolean_data_type = 9;
+
+}  // namespace nngen::onnx_import

@@ -1,0 +1,212 @@
+#include <algorithm>
+#include <cmath>
+
+#include "import/onnx/call.h"
+#include "import/resize.h"
+#include "ops/shape_rules.h"
+
+namespace nngen::onnx_import {
+namespace {
+
+enum class Coordinates { half_pixel, symmetric, pytorch, align_corners, asymmetric, tf_nearest, crop };
+enum class Aspect { stretch, not_larger, not_smaller };
+
+// Scales and positions are floats, as in the runtimes: a position on a tie must round as theirs does.
+struct AxisResize {
+  int axis = 0;
+  int64_t input = 1, output = 1;
+  float scale = 1;
+  float crop_start = 0, crop_end = 1;
+
+  void set_scale(float factor, bool round = false) {
+    const float size = round ? std::round(factor * input) : std::floor(factor * input);
+    if (!(size >= 1 && size <= max_tensor_elements))
+      refuse("cannot scale an axis of {} by {}", input, factor);
+    scale = factor;
+    output = static_cast<int64_t>(size);
+  }
+
+  float position(Coordinates mode, float x) const {
+    const float centred = (x + 0.5F) / scale - 0.5F, last = input - 1;
+    switch (mode) {
+      case Coordinates::half_pixel:
+        return centred;
+      case Coordinates::symmetric:
+        return centred + 0.5F * input * (1 - output / (scale * input));
+      case Coordinates::pytorch:
+        return output > 1 ? centred : 0;
+      case Coordinates::align_corners:
+        return output > 1 ? x * last / (output - 1) : 0;
+      case Coordinates::asymmetric:
+        return x / scale;
+      case Coordinates::tf_nearest:
+        return (x + 0.5F) / scale;
+      case Coordinates::crop:
+        break;
+    }
+    if (output == 1) return 0.5F * (crop_start + crop_end) * last;
+    return crop_start * last + x * (crop_end - crop_start) * last / (output - 1);
+  }
+
+  // Empty if every output lies on its own input.
+  std::vector<double> positions(Coordinates mode) const {
+    if (scale == 1 && mode != Coordinates::crop) return {};
+    std::vector<double> all;
+    bool moves = output != input;
+    for (int64_t x = 0; x < output; ++x) moves |= all.emplace_back(position(mode, x)) != x;
+    return moves ? all : std::vector<double>{};
+  }
+};
+
+using AxisResizes = std::vector<AxisResize>;
+
+AxisResizes unchanged_axes(const Operand& x, const Shape& indices) {
+  check_tensor_shape(x.shape);
+  AxisResizes axes;
+  for (const int axis : resolve_axes(indices, x.rank())) axes.push_back({axis, x.shape[axis], x.shape[axis]});
+  return axes;
+}
+
+void set_scales(AxisResizes& axes, const std::vector<float>& scales) {
+  if (scales.size() != axes.size()) refuse("{} axes cannot take {} scales", axes.size(), scales.size());
+  for (size_t i = 0; i < axes.size(); ++i) axes[i].set_scale(scales[i]);
+}
+
+void set_sizes(AxisResizes& axes, const Shape& sizes, Aspect aspect) {
+  if (sizes.size() != axes.size()) refuse("{} axes cannot take {} sizes", axes.size(), sizes.size());
+  for (size_t i = 0; i < axes.size(); ++i) {
+    axes[i].output = sizes[i];
+    axes[i].scale = static_cast<float>(sizes[i]) / axes[i].input;
+  }
+  if (aspect == Aspect::stretch) return;
+  const auto [least, most] = std::ranges::minmax(axes, {}, &AxisResize::scale);
+  for (AxisResize& axis : axes) axis.set_scale(aspect == Aspect::not_larger ? least.scale : most.scale, true);
+}
+
+void set_crop(AxisResizes& axes, const std::vector<float>& roi) {
+  if (roi.size() != 2 * axes.size() ||
+      !std::ranges::all_of(roi, [](float value) { return std::abs(value) < 1e6F; })) {
+    refuse("its roi needs a start and an end for each of {} axes", axes.size());
+  }
+  for (size_t i = 0; i < axes.size(); ++i) {
+    axes[i].crop_start = roi[i];
+    axes[i].crop_end = roi[axes.size() + i];
+  }
+}
+
+Operand resize_axes(Call& call, const AxisResizes& axes, Coordinates mode, const Resampling& how,
+                    bool antialias) {
+  const Operand& x = call.input(0);
+  Shape shape = x.shape;
+  for (const AxisResize& axis : axes) shape[axis.axis] = axis.output;
+  check_tensor_shape(shape);
+  std::vector<ResampledAxis> resampled(x.rank());
+  for (const AxisResize& axis : axes) {
+    resampled[axis.axis] = {axis.positions(mode), antialias ? std::max(1.0 / axis.scale, 1.0) : 1.0};
+  }
+  return resample(call.builder, x, resampled, how);
+}
+
+// Puts `value` wherever a crop reaches outside the input.
+Operand fill_outside_crop(GraphBuilder& builder, Operand x, const AxisResizes& axes, float value) {
+  for (const AxisResize& axis : axes) {
+    std::vector<float> kept, filled;
+    for (const double position : axis.positions(Coordinates::crop)) {
+      const bool inside = position >= 0 && position <= axis.input - 1;
+      kept.push_back(inside);
+      filled.push_back(inside ? 0 : value);
+    }
+    if (std::ranges::count(kept, 0.0F) == 0) continue;
+    x = builder.add(builder.multiply(x, along_axis(kept, axis.axis, x.rank())),
+                    along_axis(filled, axis.axis, x.rank()));
+  }
+  return x;
+}
+
+// Upsample, and Resize of opset 10.
+Results convert_upsample(Call& call) {
+  using enum Resampling::Filter;
+  Resampling how{call.choice<Resampling::Filter>(
+      "mode", {{"nearest", nearest}, {"linear", linear}, {"bilinear", linear}})};
+  AxisResizes axes = unchanged_axes(call.input(0), all_axes(call.input(0).rank()));
+  const Operand* scales = call.optional_input(1);
+  set_scales(axes, scales ? scales->as_reals()->data : call.required<std::vector<float>>("scales"));
+
+  // These opsets leave the rounding open. ONNX Runtime rounds up along an axis that shrinks.
+  std::vector<ResampledAxis> resampled;
+  Shape shape;
+  for (const AxisResize& axis : axes) shape.push_back(axis.output);
+  check_tensor_shape(shape);
+  for (const AxisResize& axis : axes) {
+    resampled.push_back({axis.positions(Coordinates::asymmetric)});
+    if (how.filter != nearest || axis.scale >= 1) continue;
+    for (double& position : resampled.back().positions) position = std::ceil(position);
+  }
+  return {resample(call.builder, call.input(0), resampled, how)};
+}
+
+Resampling read_resampling(Call& call) {
+  using enum Resampling::Filter;
+  using enum Resampling::Rounding;
+  return {
+      call.choice<Resampling::Filter>("mode", {{"nearest", nearest}, {"linear", linear}, {"cubic", cubic}}),
+      call.choice<Resampling::Rounding>("nearest_mode", {{"round_prefer_floor", half_down},
+                                                         {"round_prefer_ceil", half_up},
+                                                         {"floor", floor},
+                                                         {"ceil", ceil}}),
+      call.real("cubic_coeff_a", -0.75F), call.flag("exclude_outside")};
+}
+
+Coordinates read_coordinates(Call& call) {
+  using enum Coordinates;
+  return call.choice<Coordinates>("coordinate_transformation_mode", {{"half_pixel", half_pixel},
+                                                                     {"half_pixel_symmetric", symmetric},
+                                                                     {"pytorch_half_pixel", pytorch},
+                                                                     {"align_corners", align_corners},
+                                                                     {"asymmetric", asymmetric},
+                                                                     {"tf_half_pixel_for_nn", tf_nearest},
+                                                                     {"tf_crop_and_resize", crop}});
+}
+
+AxisResizes read_resized_axes(Call& call) {
+  using enum Aspect;
+  const Operand& x = call.input(0);
+  AxisResizes axes = unchanged_axes(x, call.attribute<Shape>("axes").value_or(all_axes(x.rank())));
+  const auto aspect =
+      call.choice<Aspect>("keep_aspect_ratio_policy",
+                          {{"stretch", stretch}, {"not_larger", not_larger}, {"not_smaller", not_smaller}});
+  const auto is_given = [&](size_t index) {
+    return call.optional_input(index) && element_count(call.input(index).shape) > 0;
+  };
+  if (is_given(2) == is_given(3)) refuse("it needs either scales or sizes");
+  if (is_given(2)) {
+    set_scales(axes, call.input(2).as_reals()->data);
+  } else {
+    set_sizes(axes, call.input(3).as_integers().data, aspect);
+  }
+  return axes;
+}
+
+Results convert_resize(Call& call) {
+  if (call.opset < 11) return convert_upsample(call);
+  AxisResizes axes = read_resized_axes(call);
+  const Coordinates mode = read_coordinates(call);
+  // These two have effect only in a crop.
+  const Operand* roi = call.optional_input(1);
+  const float outside = call.real("extrapolation_value", 0);
+  const bool crops = mode == Coordinates::crop;
+  if (crops && roi) set_crop(axes, roi->as_reals()->data);
+  const Operand result = resize_axes(call, axes, mode, read_resampling(call), call.flag("antialias"));
+  return {crops ? fill_outside_crop(call.builder, result, axes, outside) : result};
+}
+
+}  // namespace
+
+Converters resize_converters() {
+  return {
+      {"Resize", convert_resize},
+      {"Upsample", convert_upsample},
+  };
+}
+
+}  // namespace nngen::onnx_import

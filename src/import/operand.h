@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "graph/graph.h"
+
+namespace nngen {
+
+using IntegerTensor = Tensor<int64_t>;
+
+constexpr bool is_integer_type(ElementType type) {
+  return type != ElementType::float32 && type != ElementType::float16 && type != ElementType::float64;
+}
+
+// A tensor while a model is read: a value of the graph, or a constant that is not yet part of it.
+// Unlike the graph's constants, these may be empty, and hold integers exactly.
+struct Operand {
+  Shape shape;
+  ElementType type = ElementType::float32;
+  ValueId value = -1;
+  std::shared_ptr<const FloatTensor> reals;
+  std::shared_ptr<const IntegerTensor> integers;
+
+  static Operand constant(FloatTensor tensor, ElementType type = ElementType::float32);
+  static Operand constant(IntegerTensor tensor, ElementType type = ElementType::int64);
+  static Operand scalar(float value) { return constant(FloatTensor{{}, {value}}); }
+
+  bool is_constant() const { return reals || integers; }
+  int rank() const { return static_cast<int>(shape.size()); }
+
+  // These refuse an operand of another kind.
+  std::shared_ptr<const FloatTensor> as_reals() const;  // Integers are converted.
+  const IntegerTensor& as_integers() const;
+  int axis(int64_t index) const;  // A negative index counts from the end.
+};
+
+int resolve_axis(int64_t index, int rank);
+
+}  // namespace nngen

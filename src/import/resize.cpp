@@ -1,0 +1,106 @@
+#include "import/resize.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "import/gather.h"
+
+namespace nngen {
+namespace {
+
+int64_t nearest_index(double position, Resampling::Rounding rounding, int64_t size) {
+  using enum Resampling::Rounding;
+  const double shift = rounding == half_up ? 0.5 : rounding == half_down ? -0.5 : 0;
+  const bool down = rounding == floor || rounding == half_up;
+  return std::clamp<double>(down ? std::floor(position + shift) : std::ceil(position + shift), 0, size - 1);
+}
+
+bool repeats_each_element(const Shape& indices, int64_t size) {
+  if (std::ssize(indices) % size != 0) return false;
+  const int64_t factor = std::ssize(indices) / size;
+  for (int64_t i = 0; i < std::ssize(indices); ++i) {
+    if (indices[i] != i / factor) return false;
+  }
+  return true;
+}
+
+// Whole factors wait until the end, where one Expand serves all their axes.
+Operand resample_nearest(GraphBuilder& builder, Operand x, const std::vector<ResampledAxis>& axes,
+                         Resampling::Rounding rounding) {
+  Shape factors(x.rank(), 1);
+  for (int axis = 0; axis < x.rank(); ++axis) {
+    if (axes[axis].positions.empty()) continue;
+    Shape indices;
+    for (const double position : axes[axis].positions)
+      indices.push_back(nearest_index(position, rounding, x.shape[axis]));
+    if (repeats_each_element(indices, x.shape[axis])) {
+      factors[axis] = std::ssize(indices) / x.shape[axis];
+    } else {
+      x = gather_axis(builder, x, axis, indices);
+    }
+  }
+  return repeat_elements(builder, x, factors);
+}
+
+// The cubic is that of Keys (1981).
+double filter_weight(const Resampling& how, double distance) {
+  if (how.filter == Resampling::Filter::linear) return std::max(1 - distance, 0.0);
+  const double a = how.cubic_coefficient;
+  if (distance <= 1) return ((a + 2) * distance - (a + 3)) * distance * distance + 1;
+  return distance < 2 ? a * (((distance - 5) * distance + 8) * distance - 4) : 0;
+}
+
+// One term of every output's weighted sum.
+struct FilterTap {
+  Shape indices;
+  std::vector<float> weights;
+};
+
+std::vector<FilterTap> filter_taps(const ResampledAxis& axis, int64_t size, const Resampling& how) {
+  const int64_t reach = std::ceil(axis.filter_stretch * (how.filter == Resampling::Filter::linear ? 1 : 2));
+  std::vector<FilterTap> taps(2 * reach);
+  for (const double position : axis.positions) {
+    const double near = std::clamp<double>(position, -1, size);
+    int64_t index = static_cast<int64_t>(std::floor(near)) - reach + 1;
+    double total = 0;
+    for (FilterTap& tap : taps) {
+      tap.indices.push_back(std::clamp<int64_t>(index, 0, size - 1));
+      const bool excluded = how.exclude_outside && tap.indices.back() != index;
+      tap.weights.push_back(excluded ? 0 : filter_weight(how, std::abs(index - near) / axis.filter_stretch));
+      total += tap.weights.back();
+      ++index;
+    }
+    for (FilterTap& tap : taps) tap.weights.back() /= total;
+  }
+  std::erase_if(taps, [](const FilterTap& tap) {
+    return std::ranges::count(tap.weights, 0.0F) == std::ssize(tap.weights);
+  });
+  return taps;
+}
+
+}  // namespace
+
+Operand along_axis(std::vector<float> values, int axis, int rank) {
+  Shape shape(rank, 1);
+  shape[axis] = std::ssize(values);
+  return Operand::constant(FloatTensor{shape, std::move(values)});
+}
+
+Operand resample(GraphBuilder& builder, Operand x, const std::vector<ResampledAxis>& axes,
+                 const Resampling& how) {
+  if (how.filter == Resampling::Filter::nearest) return resample_nearest(builder, x, axes, how.rounding);
+  for (int axis = 0; axis < x.rank(); ++axis) {
+    if (axes[axis].positions.empty()) continue;
+    std::optional<Operand> sum;
+    for (const FilterTap& tap : filter_taps(axes[axis], x.shape[axis], how)) {
+      const Operand term = builder.multiply(gather_axis(builder, x, axis, tap.indices),
+                                            along_axis(tap.weights, axis, x.rank()));
+      sum = sum ? builder.add(*sum, term) : term;
+    }
+    x = sum.value_or(x);
+  }
+  return x;
+}
+
+}  // namespace nngen
