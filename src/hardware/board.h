@@ -1,13 +1,18 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace nngen {
 
 // Which multiplier the Verilog instantiates; `inferred` is plain Verilog, for any vendor.
 enum class DspKind { dsp48e2, dsp48e1, inferred };
+constexpr std::array<std::string_view, 3> dsp_kind_names = {"dsp48e2", "dsp48e1", "inferred"};
+
+constexpr double min_clock_mhz = 1, max_clock_mhz = 1000;
 
 struct Resources {
   int64_t dsp = 0;
@@ -41,5 +46,8 @@ struct Board {
 // Takes a built-in board's name, or the path of a YAML file.
 Board load_board(const std::string& name_or_path);
 std::vector<Board> built_in_boards();
+
+// The same board on another clock: its DRAM keeps its bytes a second and its nanoseconds.
+Board with_clock(Board board, double clock_mhz);
 
 }  // namespace nngen
