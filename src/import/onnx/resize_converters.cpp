@@ -35,7 +35,7 @@ struct AxisResize {
         return centred + 0.5F * input * (1 - output / (scale * input));
       case Coordinates::pytorch:
         return output > 1 ? centred : 0;
-      case Coordinates::align_corners:
+      case Coordinates::align_corners:  // By the whole output size, as ONNX Runtime does.
         return output > 1 ? x * last / (output - 1) : 0;
       case Coordinates::asymmetric:
         return x / scale;

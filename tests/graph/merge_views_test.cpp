@@ -1,0 +1,13 @@
+#include "tests/graph/pass_fixture.h"
+
+namespace nngen {
+
+using MergeViews = PassTest;
+
+TEST_F(MergeViews, JoinsTransposesAndReshapes) {
+  ValueId y = graph.add_node(Transpose{{0, 2, 1, 3}}, {graph.add_node(Transpose{{0, 1, 3, 2}}, {x})});
+  y = graph.add_node(Reshape{{27}}, {graph.add_node(Reshape{{3, 9}}, {y})});
+  EXPECT_EQ(nodes_after(merge_views, y), "Transpose Reshape");
+}
+
+}  // namespace nngen
