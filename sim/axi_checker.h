@@ -1,0 +1,43 @@
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "sim/memory.h"
+#include "sim/shim/pins.h"
+
+namespace nngen {
+
+// Watches both buses and the interrupt. Throws CheckError at the first broken AXI rule or stray access.
+class AxiChecker {
+ public:
+  AxiChecker(const Memory& memory, int beat_bytes) : memory_(memory), beat_bytes_(beat_bytes) {}
+
+  // Takes the pins as they are at a rising edge.
+  void observe(const Pins& pins);
+
+  // The master neither asks for anything nor has a burst in flight.
+  bool is_idle() const;
+
+ private:
+  [[noreturn]] void fail(const std::string& what) const;
+  void check_stability(const char* name, const AxiBus& before, const AxiBus& now) const;
+  void check_request(const char* channel, const AxiAddress& request) const;
+  void check_write_beat(const AxiAddress& request, const AxiWriteBeat& beat) const;
+  void observe_master(const AxiBus& bus);
+  void observe_control(const AxiBus& bus);
+
+  const Memory& memory_;
+  int beat_bytes_;
+  int64_t cycle_ = 0;
+  Pins before_;
+
+  // Write addresses and write data come in either order; each waits here for the other.
+  std::deque<AxiAddress> write_requests_;
+  std::deque<AxiWriteBeat> write_beats_;
+  int beat_index_ = 0;
+  int open_reads_ = 0, open_writes_ = 0;
+  int control_addresses_ = 0, control_words_ = 0, control_reads_ = 0;  // Not yet answered.
+};
+
+}  // namespace nngen

@@ -1,0 +1,139 @@
+// Compiled with the Verilated model into a shared library: copies between Pins and the model's ports.
+#include <algorithm>
+#include <cstring>
+#include <memory>
+
+#include "Vtop.h"
+#include "pins.h"
+#include "verilated.h"
+
+#if VM_TRACE_FST
+#include "verilated_fst_c.h"
+using TraceFile = VerilatedFstC;
+#elif VM_TRACE
+#include "verilated_vcd_c.h"
+using TraceFile = VerilatedVcdC;
+#endif
+
+namespace nngen {
+namespace {
+
+// Verilator holds a data port as an integer or an array of words, by its width; both are little-endian here.
+template <typename Port>
+void put(Port& port, const BeatData& data) {
+  static_assert(sizeof port <= max_beat_bytes);
+  std::memcpy(static_cast<void*>(&port), data.data(), sizeof port);
+}
+
+template <typename Port>
+BeatData get(const Port& port) {
+  BeatData data{};
+  std::memcpy(data.data(), &port, sizeof port);
+  return data;
+}
+
+void drive_master(Vtop& top, const AxiBus& bus) {
+  top.maxi_awready = bus.aw.ready;
+  top.maxi_wready = bus.w.ready;
+  top.maxi_bresp = bus.b.payload.resp;
+  top.maxi_bvalid = bus.b.valid;
+  top.maxi_arready = bus.ar.ready;
+  put(top.maxi_rdata, bus.r.payload.data);
+  top.maxi_rresp = bus.r.payload.resp;
+  top.maxi_rlast = bus.r.payload.last;
+  top.maxi_rvalid = bus.r.valid;
+}
+
+void sample_master(const Vtop& top, AxiBus& bus) {
+  bus.aw.payload = {top.maxi_awaddr, top.maxi_awlen,   top.maxi_awsize, top.maxi_awburst,
+                    top.maxi_awlock, top.maxi_awcache, top.maxi_awprot, top.maxi_awqos};
+  bus.aw.valid = top.maxi_awvalid;
+  bus.w.payload = {get(top.maxi_wdata), top.maxi_wstrb, top.maxi_wlast != 0};
+  bus.w.valid = top.maxi_wvalid;
+  bus.b.ready = top.maxi_bready;
+  bus.ar.payload = {top.maxi_araddr, top.maxi_arlen,   top.maxi_arsize, top.maxi_arburst,
+                    top.maxi_arlock, top.maxi_arcache, top.maxi_arprot, top.maxi_arqos};
+  bus.ar.valid = top.maxi_arvalid;
+  bus.r.ready = top.maxi_rready;
+}
+
+void drive_control(Vtop& top, const AxiBus& bus) {
+  top.saxi_awaddr = bus.aw.payload.addr;
+  top.saxi_awprot = bus.aw.payload.prot;
+  top.saxi_awvalid = bus.aw.valid;
+  put(top.saxi_wdata, bus.w.payload.data);
+  top.saxi_wstrb = bus.w.payload.strb;
+  top.saxi_wvalid = bus.w.valid;
+  top.saxi_bready = bus.b.ready;
+  top.saxi_araddr = bus.ar.payload.addr;
+  top.saxi_arprot = bus.ar.payload.prot;
+  top.saxi_arvalid = bus.ar.valid;
+  top.saxi_rready = bus.r.ready;
+}
+
+void sample_control(const Vtop& top, AxiBus& bus) {
+  bus.aw.ready = top.saxi_awready;
+  bus.w.ready = top.saxi_wready;
+  bus.b.payload = {top.saxi_bresp};
+  bus.b.valid = top.saxi_bvalid;
+  bus.ar.ready = top.saxi_arready;
+  bus.r.payload = {get(top.saxi_rdata), top.saxi_rresp, true};
+  bus.r.valid = top.saxi_rvalid;
+}
+
+class Model {
+ public:
+  Model(int seed, [[maybe_unused]] const char* trace_path) {
+    constexpr int random_contents = 2;
+    context_.threads(1);
+    context_.randReset(random_contents);
+    context_.randSeed(std::max(seed, 1));  // Verilator takes 0 as "pick a seed".
+    context_.fatalOnError(false);
+    context_.traceEverOn(VM_TRACE);
+    top_ = std::make_unique<Vtop>(&context_);
+#if VM_TRACE
+    constexpr int all_levels = 99;
+    top_->trace(&trace_, all_levels);
+    trace_.open(trace_path);
+#endif
+  }
+
+  ~Model() { top_->final(); }
+
+  bool step(Pins& pins) {
+    top_->RESETN = pins.reset_n;
+    drive_master(*top_, pins.maxi);
+    drive_control(*top_, pins.saxi);
+    settle(0);
+    pins.irq = top_->irq;
+    sample_master(*top_, pins.maxi);
+    sample_control(*top_, pins.saxi);
+    settle(1);
+    return !context_.gotFinish();
+  }
+
+ private:
+  void settle(int clock) {
+    top_->CLK = clock;
+    top_->eval();
+#if VM_TRACE
+    trace_.dump(half_cycles_++);
+#endif
+  }
+
+  VerilatedContext context_;
+  std::unique_ptr<Vtop> top_;
+#if VM_TRACE
+  TraceFile trace_;
+  uint64_t half_cycles_ = 0;
+#endif
+};
+
+}  // namespace
+}  // namespace nngen
+
+extern "C" [[gnu::visibility("default")]] const nngen::ShimFunctions nngen_shim = {
+    [](int seed, const char* trace_path) -> void* { return new nngen::Model(seed, trace_path); },
+    [](void* model, nngen::Pins* pins) { return static_cast<nngen::Model*>(model)->step(*pins); },
+    [](void* model) { delete static_cast<nngen::Model*>(model); },
+};

@@ -1,0 +1,39 @@
+#include "sim/simulate.h"
+
+#include "sim/host.h"
+#include "sim/loaded_program.h"
+
+namespace nngen {
+
+Simulation simulate(const std::filesystem::path& verilog_folder, const Hardware& hardware,
+                    const DramTiming& dram, const IntegerGraph& graph, const Program& program,
+                    const std::vector<CodeFrame>& frames, const SimulationOptions& options) {
+  const uint32_t seed = options.stall_seed.value_or(0);
+  std::optional<StallOptions> stalls;
+  if (options.stall_seed) stalls = StallOptions{.seed = seed};
+
+  Memory memory;
+  LoadedProgram loaded(memory, graph, program, seed);
+  const auto core = verilated_core(verilog_folder, hardware.name, {seed, options.trace, options.progress});
+  Testbench bench(*core, memory, dram, hardware.axi_width, stalls);
+  Host host(bench, memory);
+
+  Simulation simulation;
+  const auto report = [&](double fraction_of_frame) {
+    if (options.progress)
+      options.progress("Simulating", (simulation.cycles.size() + fraction_of_frame) / frames.size());
+  };
+  for (const CodeFrame& frame : frames) {
+    loaded.set_inputs(frame);
+    FrameRun run = host.run_frame(program, loaded.regions(), report);
+    report(1);
+    simulation.outputs.push_back(loaded.outputs());
+    simulation.cycles.push_back(run.cycles);
+    simulation.read_bytes = run.read_bytes;
+    simulation.write_bytes = run.write_bytes;
+    simulation.layers = std::move(run.layers);
+  }
+  return simulation;
+}
+
+}  // namespace nngen
