@@ -1,0 +1,118 @@
+#include "quantize/calibrate.h"
+
+#include <array>
+
+#include "base/error.h"
+#include "reference/float_reference.h"
+
+namespace nngen {
+namespace {
+
+struct Wanted {
+  bool range = false, histogram = false, means = false;
+};
+
+std::vector<Wanted> wanted_statistics(const Plan& plan) {
+  std::vector<Wanted> wanted(plan.values.size());
+  for (const FusedLayer& layer : plan.layers) {
+    for (const ValueId value : layer.reads()) {
+      wanted[value].range = true;
+      wanted[value].histogram |= !keeps_codes(layer.core);
+    }
+    wanted[layer.output].range = true;
+    if (layer.activation) wanted[layer.activation->input].range = true;
+    if (layer.mixing) wanted[layer.mixing->own].range = true;
+    if (layer.weights) wanted[layer.inputs[0]].means = true;
+  }
+  for (const Port& input : plan.inputs) wanted[input.value].range = true;
+  for (const Port& output : plan.outputs) wanted[output.value].histogram = true;
+  return wanted;
+}
+
+// Nothing if a value is NaN or infinite. Works in lanes, which the compiler turns into vectors.
+std::optional<Range> finite_range(const std::vector<float>& values) {
+  constexpr size_t lanes = 8;
+  std::array<float, lanes> low{}, high{}, poison{};
+  low.fill(Range::infinity);
+  high.fill(-Range::infinity);
+  const auto include = [&](size_t lane, float value) {
+    low[lane] = value < low[lane] ? value : low[lane];
+    high[lane] = value > high[lane] ? value : high[lane];
+    poison[lane] += value * 0;
+  };
+  size_t done = 0;
+  for (; done + lanes <= values.size(); done += lanes) {
+    for (size_t lane = 0; lane < lanes; ++lane) include(lane, values[done + lane]);
+  }
+  for (; done < values.size(); ++done) include(0, values[done]);
+  if (std::ranges::any_of(poison, [](float sum) { return std::isnan(sum); })) return std::nullopt;
+  return Range{std::ranges::min(low), std::ranges::max(high)};
+}
+
+void check_constants(const Graph& graph) {
+  for (const Node& node : graph.nodes) {
+    for (const ValueId input : node.inputs) {
+      const Value& value = graph.values[input];
+      if (!value.constant || finite_range(value.constant->data)) continue;
+      refuse("The constant '{}' of node '{}' holds NaN or infinity. Export the model with finite weights.",
+             value.name, node.sources.empty() ? graph.values[node.output].name : node.sources[0]);
+    }
+  }
+}
+
+void check_frames(const Graph& graph, const std::vector<Frame>& frames) {
+  if (frames.empty()) refuse("There is no calibration frame. Give at least one.");
+  for (size_t frame = 0; frame < frames.size(); ++frame) {
+    ensure(frames[frame].size() == graph.inputs.size(), "a frame has a tensor for each input");
+    for (size_t input = 0; input < graph.inputs.size(); ++input) {
+      if (finite_range(frames[frame][input].data)) continue;
+      refuse("Calibration frame {} of input '{}' holds NaN or infinity. Remove or mend that frame.",
+             frame + 1, graph.inputs[input].name);
+    }
+  }
+}
+
+void add_channel_means(std::vector<double>& means, const FloatTensor& tensor, double share) {
+  const int64_t channels = tensor.shape[1], plane = tensor.shape[2] * tensor.shape[3];
+  means.resize(channels);
+  for (int64_t index = 0; index < tensor.shape[0] * channels; ++index) {
+    const float* first = tensor.data.data() + index * plane;
+    means[index % channels] += share * std::reduce(first, first + plane, 0.0) / (plane * tensor.shape[0]);
+  }
+}
+
+}  // namespace
+
+Statistics calibrate(const Graph& graph, const Plan& plan, const std::vector<Frame>& frames,
+                     const Progress& progress) {
+  check_constants(graph);
+  check_frames(graph, frames);
+  const std::vector<Wanted> wanted = wanted_statistics(plan);
+  Statistics statistics(plan.values.size());
+  const auto observe = [&](ValueId value, const FloatTensor& tensor, double share) {
+    if (!wanted[value].range) return;
+    const std::optional<Range> range = finite_range(tensor.data);
+    if (!range) {
+      refuse(
+          "The tensor '{}' becomes NaN or infinite on the calibration data. Calibrate with data that the "
+          "model is made for.",
+          plan.values[value].name);
+    }
+    ValueStatistics& entry = statistics[value];
+    entry.observed = entry.observed.with(*range);
+    if (wanted[value].histogram) entry.histogram.add(tensor.data, range->magnitude());
+    if (wanted[value].means) add_channel_means(entry.channel_means, tensor, share);
+  };
+  for (ValueId value = 0; value < std::ssize(plan.values); ++value) {
+    if (plan.values[value].constant) observe(value, *plan.values[value].constant, 1);
+  }
+  const double share = 1.0 / frames.size();
+  for (size_t frame = 0; frame < frames.size(); ++frame) {
+    run_float(graph, frames[frame],
+              [&](ValueId value, const FloatTensor& tensor) { observe(value, tensor, share); });
+    if (progress) progress("calibrating", (frame + 1.0) / frames.size());
+  }
+  return statistics;
+}
+
+}  // namespace nngen

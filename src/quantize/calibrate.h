@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "base/progress.h"
+#include "quantize/histogram.h"
+#include "quantize/plan.h"
+
+namespace nngen {
+
+struct ValueStatistics {
+  Range observed;
+  double reach = 0;                   // The magnitude that 16 bits should hold; see add_reach.
+  Histogram histogram;                // Of the values that layers read.
+  std::vector<double> channel_means;  // Of a convolution's input.
+};
+
+using Statistics = std::vector<ValueStatistics>;  // By the plan's ValueId.
+
+// Runs the float graph on each frame and keeps summaries only. Refuses values that are not finite.
+Statistics calibrate(const Graph& graph, const Plan& plan, const std::vector<Frame>& frames,
+                     const Progress& progress);
+
+}  // namespace nngen

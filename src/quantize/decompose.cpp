@@ -1,0 +1,146 @@
+#include "quantize/decompose.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/error.h"
+#include "quantize/plan.h"
+
+namespace nngen {
+namespace {
+
+constexpr float no_limit = std::numeric_limits<float>::infinity();
+constexpr Unary rescale{Unary::Kind::clip, -no_limit, no_limit};  // The identity, as a layer of its own.
+constexpr float lowest_exponent = -16;                            // Its exponential is zero in 16 bits.
+// Reaching further would leave a sum of 1, which a confident softmax gives, under 5 bits.
+constexpr double softmax_sum_reach = 1024;
+
+class Decomposer {
+ public:
+  explicit Decomposer(const Graph& graph) : graph_{graph.values, {}, graph.inputs, graph.outputs} {
+    for (const Port& input : graph.inputs) from_input_.insert(input.value);
+    for (const Node& node : graph.nodes) rewrite(node);
+    give_outputs_their_own_values();
+  }
+
+  Decomposition take() { return {std::move(graph_), std::move(hints_)}; }
+
+ private:
+  void rewrite(const Node& node) {
+    sources_ = node.sources;
+    name_ = graph_.values[node.output].name;
+    const auto* binary = std::get_if<Binary>(&node.op);
+    if (const auto* softmax = std::get_if<Softmax>(&node.op)) {
+      add_softmax(*softmax, node.inputs[0], node.output);
+    } else if (binary && binary->kind == Binary::Kind::divide) {
+      add_division(node.inputs[0], node.inputs[1], node.output);
+    } else if (binary && (binary->kind == Binary::Kind::min || binary->kind == Binary::Kind::max)) {
+      add_extremum(binary->kind == Binary::Kind::max, node.inputs[0], node.inputs[1], node.output);
+    } else {
+      keep(node);
+    }
+  }
+
+  // An index has a fixed scale, and the host may write -128 to an input, which the array cannot take as b.
+  void keep(Node node) {
+    const bool is_matmul = std::holds_alternative<MatMul>(node.op);
+    const bool sets_scale = uses_array(node.op) || std::holds_alternative<Concat>(node.op);
+    for (size_t i = 0; i < node.inputs.size(); ++i) {
+      ValueId& input = node.inputs[i];
+      if ((sets_scale && indices_.contains(input)) || (is_matmul && i == 1 && from_input_.contains(input))) {
+        input = add(rescale, {input});
+      }
+      if (keeps_codes(node.op) && from_input_.contains(input)) from_input_.insert(node.output);
+      if (keeps_codes(node.op) && indices_.contains(input)) indices_.insert(node.output);
+    }
+    if (gives_index(node.op)) indices_.insert(node.output);
+    graph_.nodes.push_back(std::move(node));
+  }
+
+  void add_softmax(const Softmax& op, ValueId x, ValueId output) {
+    const auto count = static_cast<float>(graph_.shape(x)[op.axis]);
+    const ValueId largest = add(Reduce{Reduce::Kind::max, {op.axis}}, {x});
+    const ValueId below = add_wide(Binary{Binary::Kind::subtract}, {x, largest});
+    const ValueId exponent =
+        op.logarithm ? below : add_wide(Unary{Unary::Kind::clip, lowest_exponent, 0}, {below});
+    const ValueId power = add_wide(Unary{Unary::Kind::exp}, {exponent});
+    const ValueId sum = add_wide(Reduce{Reduce::Kind::sum, {op.axis}}, {power});
+    hints_.least_reach[power] = 1;
+    hints_.least_reach[sum] = std::min<double>(count, softmax_sum_reach);
+    if (op.logarithm) {
+      const ValueId logarithm = add_wide(Unary{Unary::Kind::log}, {sum});
+      hints_.least_reach[logarithm] = std::log(count);
+      finish(Binary{Binary::Kind::subtract}, {below, logarithm}, output);
+    } else {
+      const ValueId inverse = add_wide(Unary{Unary::Kind::reciprocal}, {sum});
+      const ValueId factor = add_wide(Unary{Unary::Kind::clip, 0, 1}, {inverse});
+      hints_.least_reach[factor] = hints_.least_reach[output] = 1;
+      finish(Binary{Binary::Kind::multiply}, {power, factor}, output);
+    }
+  }
+
+  void add_division(ValueId dividend, ValueId divisor, ValueId output) {
+    ValueId inverse = 0;
+    if (const Value value = graph_.values[divisor]; value.constant) {
+      FloatTensor tensor = *value.constant;
+      for (float& element : tensor.data) element = 1 / element;
+      inverse = graph_.add_constant(std::move(tensor), "1 / " + value.name);
+    } else {
+      hints_.wide.insert(divisor);
+      inverse = add_wide(Unary{Unary::Kind::reciprocal}, {divisor});
+    }
+    finish(Binary{Binary::Kind::multiply}, {dividend, inverse}, output);
+  }
+
+  // max(a, b) = b + relu(a - b), and min(a, b) = b + min(a - b, 0).
+  void add_extremum(bool is_max, ValueId a, ValueId b, ValueId output) {
+    const auto limit_at = [&](float limit) {
+      return is_max ? Unary{Unary::Kind::clip, limit, no_limit} : Unary{Unary::Kind::clip, -no_limit, limit};
+    };
+    if (is_scalar_constant(graph_.values[a])) std::swap(a, b);
+    if (is_scalar_constant(graph_.values[b])) {
+      finish(limit_at(graph_.values[b].constant->data[0]), {a}, output);
+      return;
+    }
+    const ValueId excess = add_wide(limit_at(0), {add(Binary{Binary::Kind::subtract}, {a, b})});
+    finish(Binary{Binary::Kind::add}, {excess, b}, output);
+  }
+
+  // Each port has a region of its own in memory, so some layer must write it.
+  void give_outputs_their_own_values() {
+    std::set<ValueId> taken;
+    for (const Port& input : graph_.inputs) taken.insert(input.value);
+    for (Port& output : graph_.outputs) {
+      if (!graph_.values[output.value].constant && taken.insert(output.value).second) continue;
+      sources_ = {output.name};
+      name_ = output.name;
+      output.value = add(Reshape{graph_.shape(output.value)}, {output.value});
+    }
+  }
+
+  ValueId add(Operator op, std::vector<ValueId> operands) {
+    const ValueId value = graph_.add_node(std::move(op), std::move(operands), sources_);
+    graph_.values[value].name = fmt::format("{}.{}", name_, value);
+    return value;
+  }
+
+  ValueId add_wide(Operator op, std::vector<ValueId> operands) {
+    return *hints_.wide.insert(add(std::move(op), std::move(operands))).first;
+  }
+
+  void finish(Operator op, std::vector<ValueId> operands, ValueId output) {
+    graph_.nodes.push_back({std::move(op), std::move(operands), output, sources_});
+  }
+
+  Graph graph_;
+  Hints hints_;
+  std::set<ValueId> indices_, from_input_;
+  std::vector<std::string> sources_;  // Of the node being rewritten.
+  std::string name_;
+};
+
+}  // namespace
+
+Decomposition decompose(const Graph& graph) { return Decomposer(graph).take(); }
+
+}  // namespace nngen

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "graph/graph.h"
+
+namespace nngen {
+
+// What a decomposition knows about its own values that calibration cannot find out.
+struct Hints {
+  std::set<ValueId> wide;                 // These need 16 bits.
+  std::map<ValueId, double> least_reach;  // At 16 bits, these must hold such a magnitude.
+};
+
+struct Decomposition {
+  Graph graph;
+  Hints hints;
+};
+
+// Rewrites Softmax, division, Min and Max into what an epilogue can do, and copies the values whose codes are
+// not free to suit their reader. Values keep their ids.
+Decomposition decompose(const Graph& graph);
+
+}  // namespace nngen

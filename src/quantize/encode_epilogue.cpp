@@ -1,0 +1,118 @@
+#include "quantize/encode_epilogue.h"
+
+#include "quantize/table.h"
+
+namespace nngen {
+namespace {
+
+constexpr int table_guard_bits =
+    6;  // Below an 8-bit output's step; leaves the table twice the output's range.
+constexpr double domain_margin = 4;  // How many calibrated widths a table may cover beyond each end.
+constexpr double largest_operand_multiplier = (1 << (operand_multiplier_bits - 1)) - 1;
+
+class EpilogueEncoder {
+ public:
+  EpilogueEncoder(const FusedLayer& layer, const std::vector<Format>& formats, const Statistics& statistics)
+      : layer_(layer), formats_(formats), statistics_(statistics), output_(formats[layer.output]) {}
+
+  Epilogue encode(const std::vector<SumMeaning>& sums) {
+    epilogue_.output_zero_point = output_.quantization.zero_point;
+    epilogue_.low = output_.code(layer_.clamp.low);
+    epilogue_.high = output_.code(layer_.clamp.high);
+    const double step = layer_.mixing ? encode_mix(*layer_.mixing) : encode_plain_output();
+    encode_channels(sums, layer_.activation ? encode_table(*layer_.activation, step) : TableDomain{step});
+    return std::move(epilogue_);
+  }
+
+ private:
+  // These two return the real size of one step of the 16-bit value that they take; its sign is a gain's.
+  double encode_plain_output() {
+    const int guard = layer_.activation && output_.bits == 8 && !lands_on_knots() ? table_guard_bits : 0;
+    epilogue_.output_shift = mix_fraction_bits + guard;
+    return std::ldexp(output_.quantization.scale, -guard);
+  }
+
+  double encode_mix(const Mixing& mixing) {
+    const Quantization& operand = formats_[mixing.operand].quantization;
+    const bool adds = mixing.kind == Mix::add;
+    const double scale = output_.quantization.scale;
+    const double unshifted =
+        (adds ? std::ldexp(scale, mix_fraction_bits) : scale / operand.scale) / mixing.own_gain;
+    const double ratio = adds ? mixing.operand_gain * operand.scale / scale : 0;
+    const auto fits = [&](int shift) {
+      return std::ldexp(std::abs(unshifted), -shift) * INT16_MAX >= statistics_[mixing.own].reach &&
+             std::ldexp(std::abs(ratio), shift) <= largest_operand_multiplier;
+    };
+    int shift = max_output_shift;
+    while (shift > 0 && !fits(shift)) --shift;
+    epilogue_.mix = mixing.kind;
+    epilogue_.output_shift = shift;
+    epilogue_.operand_zero_point = operand.zero_point;
+    epilogue_.operand_multiplier = static_cast<int32_t>(std::clamp(
+        round_half_up(std::ldexp(ratio, shift)), -largest_operand_multiplier, largest_operand_multiplier));
+    return std::ldexp(unshifted, -shift);
+  }
+
+  // An element-wise layer has as many 8-bit inputs as its table has knots.
+  bool lands_on_knots() const {
+    const auto* sum = std::get_if<Reduce>(&layer_.core);
+    return sum && sum->axes.empty() && formats_[layer_.inputs[0]].bits == 8 &&
+           layer_.channels.terms.size() == 1 && layer_.channels.terms[0].gain != 0;
+  }
+
+  TableDomain encode_table(const Activation& activation, double step) {
+    const RealFunction code_of = [&](double x) { return activation.function(x) / step; };
+    const TableDomain domain = lands_on_knots() ? knot_domain() : calibrated_domain(activation, step);
+    epilogue_.table = build_table(code_of, domain);
+    return domain;
+  }
+
+  TableDomain knot_domain() const {
+    const Quantization& input = formats_[layer_.inputs[0]].quantization;
+    const auto [gain, offset] = layer_.channels.terms[0];
+    const double step = gain * input.scale / Table::size;
+    return {step, Table::size * input.zero_point - offset / step, TableDomain::Kind::on_knots};
+  }
+
+  TableDomain calibrated_domain(const Activation& activation, double step) const {
+    const ValueStatistics& input = statistics_[activation.input];
+    const Range& seen = input.observed;
+    if (activation.function.is_steep_near_zero() && seen.low * seen.high >= 0 && input.reach > 0) {
+      return {(seen.low < 0 ? -input.reach : input.reach) / INT16_MAX, 0, TableDomain::Kind::logarithmic};
+    }
+    const double margin = domain_margin * (seen.width() > 0 ? seen.width() : std::max(seen.magnitude(), 1.0));
+    const double reach = layer_.mixing ? statistics_[layer_.mixing->own].reach : 0;
+    const Range kept = layer_.mixing ? Range{-reach, reach}
+                                     : Range{output_.real(epilogue_.low), output_.real(epilogue_.high)};
+    const double tolerance = std::abs(step) * (output_.bits == 8 ? 2 : 0.5);
+    const Range range = where_function_varies([&](double x) { return kept.clamp(activation.function(x)); },
+                                              {seen.low - margin, seen.high + margin}, tolerance);
+    return uniform_domain(range, activation.function.jumps_at_integers());
+  }
+
+  void encode_channels(const std::vector<SumMeaning>& sums, const TableDomain& domain) {
+    epilogue_.channel_axis = layer_.channels.axis;
+    for (size_t channel = 0; channel < std::max(sums.size(), layer_.channels.terms.size()); ++channel) {
+      const SumMeaning& sum = sums[sums.size() == 1 ? 0 : channel];
+      const auto [gain, offset] = layer_.channels.at(channel);
+      epilogue_.channels.push_back(
+          encode_channel(gain * sum.unit / domain.step, sum.zero_sum,
+                         (gain * sum.offset + offset) / domain.step + domain.origin));
+    }
+  }
+
+  const FusedLayer& layer_;
+  const std::vector<Format>& formats_;
+  const Statistics& statistics_;
+  const Format& output_;
+  Epilogue epilogue_;
+};
+
+}  // namespace
+
+Epilogue encode_epilogue(const FusedLayer& layer, const std::vector<SumMeaning>& sums,
+                         const std::vector<Format>& formats, const Statistics& statistics) {
+  return EpilogueEncoder(layer, formats, statistics).encode(sums);
+}
+
+}  // namespace nngen

@@ -1,0 +1,127 @@
+#include "quantize/encode_graph.h"
+
+#include "base/error.h"
+#include "base/overloaded.h"
+#include "quantize/encode_epilogue.h"
+
+namespace nngen {
+namespace {
+
+class GraphEncoder {
+ public:
+  GraphEncoder(const Plan& plan, const Formats& formats, const Statistics& statistics, int weight_bits)
+      : plan_(plan),
+        formats_(formats),
+        statistics_(statistics),
+        weight_bits_(weight_bits),
+        ids_(plan.values.size(), -1) {}
+
+  IntegerGraph encode() {
+    for (const Port& input : plan_.inputs) {
+      const Shape& shape = plan_.values[input.value].shape;
+      graph_.inputs.push_back(
+          port(input, {{Shape(shape.size()), shape, formats_.values[input.value].quantization}}));
+    }
+    for (const FusedLayer& fused : plan_.layers) {
+      Layer layer{encode_operator(fused), {}, -1, fused.sources};
+      for (const ValueId input : fused.reads()) layer.inputs.push_back(id(input));
+      layer.output = id(fused.output);
+      graph_.layers.push_back(std::move(layer));
+    }
+    for (size_t index = 0; index < plan_.outputs.size(); ++index) {
+      graph_.outputs.push_back(port(plan_.outputs[index], formats_.output_parts[index]));
+    }
+    return std::move(graph_);
+  }
+
+ private:
+  IntegerPort port(const Port& declared, std::vector<Part> parts) {
+    return {{declared.name, id(declared.value), declared.type}, std::move(parts)};
+  }
+
+  ValueId id(ValueId planned) {
+    if (ids_[planned] >= 0) return ids_[planned];
+    const Value& value = plan_.values[planned];
+    const Format& format = formats_.values[planned];
+    graph_.values.push_back(
+        {value.name, value.shape, format.bits, format.quantization,
+         value.constant ? std::make_shared<CodeTensor>(quantize_tensor(*value.constant, format)) : nullptr});
+    return ids_[planned] = static_cast<ValueId>(graph_.values.size()) - 1;
+  }
+
+  const Format& input_format(const FusedLayer& layer, int index = 0) const {
+    return formats_.values[layer.inputs[index]];
+  }
+  const Shape& input_shape(const FusedLayer& layer) const { return plan_.values[layer.inputs[0]].shape; }
+
+  Epilogue epilogue(const FusedLayer& layer, const std::vector<SumMeaning>& sums) const {
+    return encode_epilogue(layer, sums, formats_.values, statistics_);
+  }
+
+  IntegerOperator encode_operator(const FusedLayer& layer) const {
+    return std::visit(
+        Overloaded{
+            [&](const Conv& op) { return encode_conv(layer, op); },
+            [&](const MatMul&) { return encode_matmul(layer); },
+            [&](const Reduce& op) { return encode_reduce(layer, op); },
+            [&](const MaxPool& op) -> IntegerOperator {
+              const Format& format = input_format(layer);
+              return IntegerMaxPool{op.window, op.pads_with_zero ? format.code(0) : -format.highest() - 1};
+            },
+            [](const auto& op) -> IntegerOperator {
+              if constexpr (std::is_constructible_v<IntegerOperator, decltype(op)>) return op;
+              throw std::logic_error("decomposition and fusion leave only integer operators");
+            }},
+        layer.core);
+  }
+
+  IntegerOperator encode_conv(const FusedLayer& layer, const Conv& op) const {
+    const ConvInput input{input_shape(layer), input_format(layer),
+                          statistics_[layer.inputs[0]].channel_means};
+    QuantizedWeights weights = quantize_weights(layer, input, weight_bits_);
+    return IntegerConv{op.window, op.groups, weight_bits_,
+                       std::make_shared<CodeTensor>(std::move(weights.codes)), epilogue(layer, weights.sums)};
+  }
+
+  IntegerOperator encode_matmul(const FusedLayer& layer) const {
+    limit_length(layer, input_shape(layer)[2], int64_t{1} << (total_bits - 2 - 15 - 7));
+    const double unit = input_format(layer, 0).quantization.scale * input_format(layer, 1).quantization.scale;
+    return IntegerMatMul{epilogue(layer, {{unit}})};
+  }
+
+  IntegerOperator encode_reduce(const FusedLayer& layer, const Reduce& op) const {
+    int64_t count = 1;
+    for (const int axis : op.axes) count *= input_shape(layer)[axis];
+    if (gives_index(op)) limit_length(layer, count, INT16_MAX + 1);
+    if (!has_epilogue(op)) return op;
+    limit_length(layer, count, int64_t{1} << (bias_bits - 3 - 7));
+    const auto [scale, zero_point] = input_format(layer).quantization;
+    return IntegerSum{
+        op.axes,
+        epilogue(layer, {{op.kind == Reduce::Kind::mean ? scale / count : scale, count * zero_point}})};
+  }
+
+  void limit_length(const FusedLayer& layer, int64_t length, int64_t limit) const {
+    if (length <= limit) return;
+    refuse(
+        "The tensor '{}' reduces {} elements, and the hardware can do {} there. Shorten the axis, or cut the "
+        "model before it with --outputs.",
+        plan_.values[layer.output].name, length, limit);
+  }
+
+  const Plan& plan_;
+  const Formats& formats_;
+  const Statistics& statistics_;
+  int weight_bits_;
+  std::vector<ValueId> ids_;  // From the plan's ValueId to the result's.
+  IntegerGraph graph_;
+};
+
+}  // namespace
+
+IntegerGraph encode_graph(const Plan& plan, const Formats& formats, const Statistics& statistics,
+                          int weight_bits) {
+  return GraphEncoder(plan, formats, statistics, weight_bits).encode();
+}
+
+}  // namespace nngen

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "graph/epilogue.h"
+#include "graph/graph.h"
+#include "quantize/scalar_function.h"
+
+namespace nngen {
+
+// gain x + offset, with one pair for all elements or one for each index of an axis.
+struct ChannelAffine {
+  struct Term {
+    double gain = 1, offset = 0;
+  };
+  std::vector<Term> terms{Term{}};
+  int axis = 1;
+
+  const Term& at(size_t channel) const { return terms[terms.size() == 1 ? 0 : channel]; }
+};
+
+struct Activation {
+  ScalarFunction function;
+  ValueId input = -1;
+};
+
+// own_gain own + operand_gain operand, or own_gain own operand.
+struct Mixing {
+  Mix kind = Mix::add;
+  ValueId own = -1, operand = -1;
+  double own_gain = 1, operand_gain = 1;
+};
+
+// A layer in real numbers: core, channels, activation, mixing, clamp. Its ValueIds name the float values that
+// it passes through, whose calibrated ranges set its scales.
+struct FusedLayer {
+  Operator core = Reduce{};  // A sum over no axes is element-wise.
+  std::vector<ValueId> inputs;
+  std::shared_ptr<const FloatTensor> weights, bias;  // Of a Conv.
+  ChannelAffine channels;
+  std::optional<Activation> activation;
+  std::optional<Mixing> mixing;
+  Range clamp = Range::everything();
+  ValueId output = -1;
+  std::vector<std::string> sources;
+
+  std::vector<ValueId> reads() const {
+    std::vector<ValueId> all = inputs;
+    if (mixing) all.push_back(mixing->operand);
+    return all;
+  }
+};
+
+// A float network cut into layers. No constant has more than one reader.
+struct Plan {
+  std::vector<Value> values;
+  std::vector<FusedLayer> layers;
+  std::vector<Port> inputs, outputs;
+
+  ValueId duplicate(ValueId value) {
+    values.push_back(Value(values[value]));
+    return static_cast<ValueId>(values.size()) - 1;
+  }
+};
+
+inline bool is_scalar_constant(const Value& value) {
+  return value.constant && element_count(value.shape) == 1;
+}
+
+inline bool uses_array(const Operator& op) {
+  return std::holds_alternative<Conv>(op) || std::holds_alternative<MatMul>(op);
+}
+
+inline bool is_reduction(const Operator& op, Reduce::Kind one, Reduce::Kind other) {
+  const auto* reduce = std::get_if<Reduce>(&op);
+  return reduce && (reduce->kind == one || reduce->kind == other);
+}
+
+inline bool gives_index(const Operator& op) {
+  return is_reduction(op, Reduce::Kind::arg_max, Reduce::Kind::arg_min);
+}
+
+inline bool has_epilogue(const Operator& op) {
+  return uses_array(op) || is_reduction(op, Reduce::Kind::sum, Reduce::Kind::mean);
+}
+
+inline bool is_movement(const Operator& op) {
+  return std::holds_alternative<Reshape>(op) || std::holds_alternative<Transpose>(op) ||
+         std::holds_alternative<Slice>(op) || std::holds_alternative<Expand>(op) ||
+         std::holds_alternative<Concat>(op);
+}
+
+// Every output code is one of the input codes.
+inline bool keeps_codes(const Operator& op) {
+  return is_movement(op) || std::holds_alternative<MaxPool>(op) ||
+         is_reduction(op, Reduce::Kind::max, Reduce::Kind::min);
+}
+
+}  // namespace nngen

@@ -1,0 +1,77 @@
+#include "quantize/reach.h"
+
+#include "ops/elementwise.h"
+
+namespace nngen {
+namespace {
+
+constexpr double usual_headroom = 2;
+constexpr double headroom_towards_bound = 64;  // Leaves what was seen 9 bits and a sign.
+
+Range hull(std::initializer_list<double> points) {
+  if (std::ranges::any_of(points, [](double x) { return std::isnan(x); })) return Range::everything();
+  return {std::min(points), std::max(points)};
+}
+
+// Every Unary is monotonic on each side of zero.
+Range unary_bound(const Unary& op, const Range& x) {
+  const auto at = [&](double point) { return evaluate(op, point); };
+  if (std::isinf(at(x.clamp(0)))) return Range::everything();
+  return hull({at(x.low), at(x.high), at(x.clamp(0))});
+}
+
+Range binary_bound(const Binary& op, const Range& a, const Range& b) {
+  const auto at = [&](double x, double y) { return evaluate(op, x, y); };
+  return hull({at(a.low, b.low), at(a.low, b.high), at(a.high, b.low), at(a.high, b.high)});
+}
+
+std::vector<Range> proven_bounds(const Graph& graph) {
+  std::vector<Range> bounds(graph.values.size(), Range::everything());
+  for (const Node& node : graph.nodes) {
+    if (uses_array(node.op)) continue;
+    Range inputs;
+    for (const ValueId input : node.inputs) {
+      if (const auto& constant = graph.values[input].constant; constant && !constant->data.empty()) {
+        bounds[input] = {std::ranges::min(constant->data), std::ranges::max(constant->data)};
+      }
+      inputs = inputs.with(bounds[input]);
+    }
+    Range& bound = bounds[node.output];
+    if (const auto* unary = std::get_if<Unary>(&node.op)) {
+      bound = unary_bound(*unary, inputs);
+    } else if (const auto* binary = std::get_if<Binary>(&node.op)) {
+      bound = binary_bound(*binary, bounds[node.inputs[0]], bounds[node.inputs[1]]);
+    } else if (keeps_codes(node.op)) {
+      bound = std::holds_alternative<MaxPool>(node.op) ? inputs.with(0) : inputs;
+    }
+  }
+  return bounds;
+}
+
+}  // namespace
+
+void add_reach(const Decomposition& decomposition, Statistics& statistics) {
+  std::vector<Range> bounds = proven_bounds(decomposition.graph);
+  // The plan's further values are constants, which reach what was seen.
+  for (size_t value = bounds.size(); value < statistics.size(); ++value)
+    bounds.push_back(statistics[value].observed);
+  for (size_t value = 0; value < statistics.size(); ++value) {
+    const double seen = statistics[value].observed.magnitude(), bound = bounds[value].magnitude();
+    double& reach = statistics[value].reach;
+    if (std::isinf(bound)) {
+      reach = usual_headroom * seen;
+    } else {
+      reach = seen == 0 ? bound : std::min(bound, headroom_towards_bound * seen);
+    }
+  }
+  for (const auto& [value, least] : decomposition.hints.least_reach) {
+    statistics[value].reach = std::max(statistics[value].reach, least);
+  }
+  for (const Node& node : decomposition.graph.nodes) {
+    if (!is_movement(node.op) || std::holds_alternative<Slice>(node.op)) continue;
+    double& reach = statistics[node.output].reach;
+    for (const ValueId input : node.inputs) reach = std::max(reach, statistics[input].reach);
+  }
+}
+
+}  // namespace nngen

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "graph/operators.h"
+#include "quantize/range.h"
+
+namespace nngen {
+
+// clamp(gain x + offset): what an epilogue does without a table.
+struct Ramp {
+  double gain = 1, offset = 0;
+  Range clamp = Range::everything();
+
+  Ramp then(const Ramp& next) const;
+  bool clamps() const { return clamp != Range::everything(); }
+};
+
+// A straight-line program of one variable. Register 0 is the variable, and instruction i writes register i
+// + 1.
+struct ScalarFunction {
+  struct Instruction {
+    std::variant<float, Unary, Binary> op;
+    int left = 0, right = 0;
+  };
+  std::vector<Instruction> instructions;
+
+  double operator()(double x) const;
+  std::optional<Ramp> as_ramp() const;
+  bool is_steep_near_zero() const;
+  bool jumps_at_integers() const;
+};
+
+}  // namespace nngen

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "graph/epilogue.h"
+#include "quantize/range.h"
+
+namespace nngen {
+
+using RealFunction = std::function<double(double)>;
+
+// What the 16-bit value after the channel scale means: real = step (code - origin).
+struct TableDomain {
+  enum class Kind { uniform, on_knots, logarithmic };  // On knots, no input falls inside a segment.
+  double step = 1, origin = 0;
+  Kind kind = Kind::uniform;
+
+  double real(double code) const { return step * (code - origin); }
+};
+
+// The part of `range` outside which `function` stays within `tolerance` of its value at the nearer end.
+Range where_function_varies(const RealFunction& function, Range range, double tolerance);
+
+// Covers `range` with zero on a knot; with `integer_knots`, segments are a power of two wide.
+TableDomain uniform_domain(const Range& range, bool integer_knots);
+
+// `function` gives the table's output code, unrounded, for a real input.
+Table build_table(const RealFunction& function, const TableDomain& domain);
+
+}  // namespace nngen

@@ -1,0 +1,79 @@
+#include "quantize/weights.h"
+
+#include <span>
+
+namespace nngen {
+namespace {
+
+constexpr int largest_wide_weight = 127 * 256 + 127;
+constexpr double sum_budget = static_cast<double>(int64_t{1} << (total_bits - 2));  // The rest is the bias's.
+
+int16_t nearest_legal_weight(double value) {
+  // Biased to be positive, so that truncation rounds down.
+  const int nearest = static_cast<int>(value + (0.5 - INT16_MIN)) + INT16_MIN;
+  if (WeightBytes(nearest).is_legal()) return static_cast<int16_t>(nearest);
+  return static_cast<int16_t>(value < nearest ? nearest - 1 : nearest + 1);
+}
+
+// For each tap of the kernel, the share of output pixels at which it lies inside the input.
+std::vector<double> tap_shares(const Window& window, const Shape& input) {
+  const auto share = [&](int axis, int64_t tap) {
+    const int64_t size = input[2 + axis], outputs = window.output_size(axis, size);
+    int64_t inside = 0;
+    for (int64_t output = 0; output < outputs; ++output) {
+      const int64_t at = output * window.stride[axis] + tap * window.dilation[axis] - window.pad_begin[axis];
+      inside += at >= 0 && at < size;
+    }
+    return static_cast<double>(inside) / outputs;
+  };
+  std::vector<double> shares;
+  for (int64_t y = 0; y < window.kernel[0]; ++y) {
+    for (int64_t x = 0; x < window.kernel[1]; ++x) shares.push_back(share(0, y) * share(1, x));
+  }
+  return shares;
+}
+
+// Rounding at most doubles a weight, which the factor 2 in the two sums' limits allows for.
+double weight_scale(std::span<const float> weights, double bias, const Format& input, int bits) {
+  double largest = 0, total = 0;
+  for (const float weight : weights) {
+    largest = std::max<double>(largest, std::abs(weight));
+    total += std::abs(weight);
+  }
+  return std::max({largest / (bits == 8 ? INT8_MAX : largest_wide_weight),
+                   std::abs(bias) / (input.quantization.scale * offset_budget),
+                   2 * total * (input.highest() + 1) / sum_budget,
+                   2 * total * std::abs(input.quantization.zero_point) / (offset_budget / 2)});
+}
+
+}  // namespace
+
+QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input, int bits) {
+  const Conv& op = std::get<Conv>(conv.core);
+  const FloatTensor& weights = *conv.weights;
+  const int64_t outputs = weights.shape[0], depth = weights.shape[1],
+                row = std::ssize(weights.data) / outputs;
+  const std::vector<double> shares = tap_shares(op.window, input.shape);
+  QuantizedWeights result{{weights.shape, std::vector<int16_t>(weights.data.size())}};
+  for (int64_t output = 0; output < outputs; ++output) {
+    const double bias = conv.bias->data[output];
+    const double scale =
+        weight_scale(std::span(weights.data).subspan(output * row, row), bias, input.format, bits);
+    const double inverse = scale == 0 ? 0 : 1 / scale;
+    const int64_t first_channel = output / (outputs / op.groups) * depth;
+    SumMeaning sum{scale * input.format.quantization.scale, 0, bias};
+    for (int64_t channel = 0, at = output * row; channel < depth; ++channel) {
+      for (const double share : shares) {
+        const int16_t code = nearest_legal_weight(weights.data[at] * inverse);
+        sum.zero_sum += int64_t{code} * input.format.quantization.zero_point;
+        sum.offset -=
+            (code * scale - weights.data[at]) * share * input.channel_means[first_channel + channel];
+        result.codes.data[at++] = code;
+      }
+    }
+    result.sums.push_back(sum);
+  }
+  return result;
+}
+
+}  // namespace nngen

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "quantize/fixed_point.h"
+#include "quantize/plan.h"
+
+namespace nngen {
+
+// What the sum of raw codes in one channel means: real = unit (sum - zero_sum) + offset.
+struct SumMeaning {
+  double unit = 1;
+  int64_t zero_sum = 0;
+  double offset = 0;
+};
+
+struct QuantizedWeights {
+  CodeTensor codes;
+  std::vector<SumMeaning> sums;  // For each output channel.
+};
+
+struct ConvInput {
+  Shape shape;
+  Format format;
+  std::vector<double> channel_means;
+};
+
+// Symmetric for each output channel, with legal bytes and no total that can overflow. The offsets hold the
+// bias, less the mean error that the rounded weights cause.
+QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input, int bits);
+
+}  // namespace nngen

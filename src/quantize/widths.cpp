@@ -1,0 +1,58 @@
+#include "quantize/widths.h"
+
+#include "quantize/value_classes.h"
+
+namespace nngen {
+namespace {
+
+constexpr int64_t few_elements = 2048;  // Pooled features and gates: their second byte costs next to nothing.
+
+// A class takes the strongest claim of its members.
+enum class WidthClaim { prefers_16, prefers_8, asks_16, needs_8, needs_16 };
+
+}  // namespace
+
+std::vector<bool> values_before_array(const Plan& plan) {
+  std::vector<bool> before(plan.values.size());
+  for (auto layer = plan.layers.rbegin(); layer != plan.layers.rend(); ++layer) {
+    if (before[layer->output]) {
+      for (const ValueId value : layer->reads()) before[value] = true;
+    } else if (uses_array(layer->core)) {
+      for (const ValueId value : layer->inputs) before[value] = true;
+    }
+  }
+  return before;
+}
+
+std::vector<int> choose_widths(const Plan& plan, const Hints& hints, Precision precision) {
+  ValueClasses classes(plan);
+  for (const FusedLayer& layer : plan.layers) {
+    if (keeps_codes(layer.core)) classes.join_across(layer);
+  }
+  std::vector<WidthClaim> claims(plan.values.size(), WidthClaim::prefers_16);
+  const auto claim = [&](ValueId value, WidthClaim wish) {
+    WidthClaim& strongest = claims[classes.leader(value)];
+    strongest = std::max(strongest, wish);
+  };
+  const std::vector<bool> before_array = values_before_array(plan);
+  const bool narrow = precision == Precision::int8;
+  for (const FusedLayer& layer : plan.layers) {
+    for (const ValueId value : layer.reads()) {
+      const bool is_large = element_count(plan.values[value].shape) > few_elements;
+      if (narrow && before_array[value] && is_large) claim(value, WidthClaim::prefers_8);
+    }
+    if (narrow && uses_array(layer.core)) claim(layer.inputs[0], WidthClaim::needs_8);
+    if (std::holds_alternative<MatMul>(layer.core)) claim(layer.inputs[1], WidthClaim::needs_8);
+    if (gives_index(layer.core)) claim(layer.output, WidthClaim::needs_16);
+  }
+  for (const ValueId value : hints.wide) claim(value, WidthClaim::asks_16);
+
+  std::vector<int> widths;
+  for (ValueId value = 0; value < std::ssize(plan.values); ++value) {
+    const WidthClaim strongest = claims[classes.leader(value)];
+    widths.push_back(strongest == WidthClaim::prefers_8 || strongest == WidthClaim::needs_8 ? 8 : 16);
+  }
+  return widths;
+}
+
+}  // namespace nngen

@@ -1,0 +1,95 @@
+#include "reference/integer_layers.h"
+
+#include <cstdlib>
+
+#include "base/error.h"
+#include "base/integers.h"
+#include "ops/conv.h"
+#include "ops/movement.h"
+#include "ops/pool.h"
+#include "ops/reduce.h"
+
+namespace nngen {
+namespace {
+
+// A float adds integers exactly, in any order, while their sizes add up to no more than this.
+constexpr int64_t exact_in_float = int64_t{1} << std::numeric_limits<float>::digits;
+
+int64_t largest_filter_weight(const CodeTensor& weights) {
+  const int64_t length = std::ssize(weights.data) / weights.shape[0];
+  int64_t largest = 0;
+  for (auto filter = weights.data.begin(); filter != weights.data.end(); filter += length) {
+    const auto add_size = [](int64_t sum, int weight) { return sum + std::abs(weight); };
+    largest = std::max(largest, std::accumulate(filter, filter + length, int64_t{0}, add_size));
+  }
+  return largest;
+}
+
+struct LayerRunner {
+  const IntegerValue &input, &output;
+  const Operands<int16_t>& operands;
+
+  CodeTensor operator()(const IntegerConv& op) const {
+    const bool float_is_exact = largest_filter_weight(*op.weights) << (input.bits - 1) <= exact_in_float;
+    return float_is_exact ? convolve_in<float>(op) : convolve_in<double>(op);
+  }
+  CodeTensor operator()(const IntegerMatMul& op) const {
+    return finish(op.epilogue,
+                  multiply_matrices(cast_tensor<double>(*operands[0]), cast_tensor<double>(*operands[1])));
+  }
+  CodeTensor operator()(const IntegerSum& op) const {
+    if (op.axes.empty()) return finish(op.epilogue, *operands[0]);
+    return finish(op.epilogue, sum_axes<int64_t>(*operands[0], op.axes));
+  }
+  CodeTensor operator()(const IntegerMaxPool& op) const {
+    const int32_t lowest = input.bits == 8 ? INT8_MIN : INT16_MIN;
+    return max_pool(op.window, *operands[0], static_cast<int16_t>(std::max(op.pad_code, lowest)));
+  }
+  CodeTensor operator()(const Reduce& op) const { return reduce_extreme(op, *operands[0]); }
+  template <MovementOperator Op>
+  CodeTensor operator()(const Op& op) const {
+    return move_data(op, operands);
+  }
+
+  template <typename Real>
+  CodeTensor convolve_in(const IntegerConv& op) const {
+    return finish(op.epilogue,
+                  convolve(Conv{op.window, op.groups}, cast_tensor<Real>(*operands[0]),
+                           cast_tensor<Real>(*op.weights), static_cast<Real>(input.quantization.zero_point)));
+  }
+
+  template <typename Sum>
+  CodeTensor finish(const Epilogue& epilogue, const Tensor<Sum>& sums) const {
+    const CodeTensor no_operand = filled_tensor<int16_t>(Shape(output.shape.size(), 1));
+    const CodeTensor& operand = epilogue.mix == Mix::none ? no_operand : *operands.back();
+    Shape channel_strides(output.shape.size());
+    if (epilogue.channels.size() != 1) {
+      ensure(std::ssize(epilogue.channels) == output.shape.at(epilogue.channel_axis),
+             "one scale for each channel");
+      channel_strides[epilogue.channel_axis] = 1;
+    }
+    auto result = filled_tensor<int16_t>(output.shape);
+    const auto row = [&](int64_t position, int64_t length, auto offsets, auto steps) {
+      for (int64_t i = 0; i < length; ++i) {
+        const auto sum = static_cast<int64_t>(sums.data[offsets[0] + i * steps[0]]);
+        const ChannelScale& channel = epilogue.channels[offsets[1] + i * steps[1]];
+        if (!fits_signed(sum + channel.bias, total_bits))
+          throw std::logic_error("a total fits its accumulator");
+        result.data[position + i] = epilogue.apply(sum, channel, operand.data[offsets[2] + i * steps[2]]);
+      }
+    };
+    for_each_row<3>(output.shape,
+                    {broadcast_strides(sums.shape), channel_strides, broadcast_strides(operand.shape)}, row);
+    return result;
+  }
+};
+
+}  // namespace
+
+CodeTensor run_layer(const IntegerGraph& graph, const Layer& layer,
+                     const std::vector<const CodeTensor*>& operands) {
+  return std::visit(LayerRunner{graph.values[layer.inputs[0]], graph.values[layer.output], operands},
+                    layer.op);
+}
+
+}  // namespace nngen
