@@ -32,7 +32,7 @@ struct AxisResize {
       case Coordinates::half_pixel:
         return centred;
       case Coordinates::symmetric:
-        return centred + 0.5F * input * (1 - output / (scale * input));
+        return static_cast<float>(0.5F * input * (1 - output / (scale * input)) + (x + 0.5) / scale - 0.5);
       case Coordinates::pytorch:
         return output > 1 ? centred : 0;
       case Coordinates::align_corners:  // By the whole output size, as ONNX Runtime does.
