@@ -1,0 +1,65 @@
+`default_nettype none
+
+// Steers three granted streams to one port of every bank. No two of them claim the same bank.
+// One of the three is a writer; its bytes are already in column order.
+module nngen_bank_side #(
+    parameter BANKS     = 4,
+    parameter BANK_BITS = 2,
+    parameter WORD_BITS = 11
+) (
+    input  wire                           clk_i,
+    input  wire [              BANKS-1:0] tap_claim_i,
+    input  wire [BANK_BITS+WORD_BITS+3:0] tap_address_i,
+    input  wire [              BANKS-1:0] read_claim_i,
+    input  wire [BANK_BITS+WORD_BITS+3:0] read_address_i,
+    input  wire [              BANKS-1:0] write_claim_i,
+    input  wire [BANK_BITS+WORD_BITS+3:0] write_address_i,
+    input  wire [                   15:0] write_mask_i,
+    input  wire [                  127:0] write_data_i,
+    input  wire                           tap_grant_i,
+    output wire [              BANKS-1:0] enable_o,
+    output wire [    BANKS*WORD_BITS-1:0] word_o,
+    output wire [    BANKS*WORD_BITS-1:0] next_word_o,
+    output wire [           BANKS*16-1:0] wraps_o,
+    output wire [           BANKS*16-1:0] writes_o,
+    output reg  [                  127:0] data_o
+);
+  localparam PORT_BITS = 2 * WORD_BITS + 16;
+
+  function [PORT_BITS-1:0] port_of(input [WORD_BITS+3:0] address);
+    port_of = {address[4+:WORD_BITS], address[4+:WORD_BITS] + 1'b1, ~(16'hffff << address[3:0])};
+  endfunction
+
+  wire [PORT_BITS-1:0] tap_port = port_of(tap_address_i[WORD_BITS+3:0]);
+  wire [PORT_BITS-1:0] read_port = port_of(read_address_i[WORD_BITS+3:0]);
+  wire [PORT_BITS-1:0] write_port = port_of(write_address_i[WORD_BITS+3:0]);
+  wire unused = &{1'b0, tap_address_i[4+WORD_BITS+:BANK_BITS], read_address_i[4+WORD_BITS+:BANK_BITS]};
+
+  // A write in a bank's last word puts its wrapped columns into the next bank.
+  wire [15:0] spilled = &write_address_i[4+:WORD_BITS] ? write_port[15:0] : 16'd0;
+
+  always @(posedge clk_i) data_o <= write_data_i;
+
+  genvar bank;
+  generate
+    for (bank = 0; bank < BANKS; bank = bank + 1) begin : g_bank
+      localparam [31:0] THIS = bank;
+      wire starts_here = write_address_i[4+WORD_BITS+:BANK_BITS] == THIS[BANK_BITS-1:0];
+      reg [PORT_BITS-1:0] port_q;
+      reg [15:0] writes_q;
+      reg enable_q;
+
+      always @(posedge clk_i) begin
+        enable_q <= write_claim_i[bank] || read_claim_i[bank] || (tap_grant_i && tap_claim_i[bank]);
+        port_q   <= write_claim_i[bank] ? write_port : read_claim_i[bank] ? read_port : tap_port;
+        writes_q <= write_claim_i[bank] ? write_mask_i & (starts_here ? ~spilled : spilled) : 16'd0;
+      end
+
+      assign enable_o[bank] = enable_q;
+      assign {word_o[WORD_BITS*bank+:WORD_BITS], next_word_o[WORD_BITS*bank+:WORD_BITS], wraps_o[16*bank+:16]} = port_q;
+      assign writes_o[16*bank+:16] = writes_q;
+    end
+  endgenerate
+endmodule
+
+`default_nettype wire

@@ -1,0 +1,212 @@
+`default_nettype none
+
+// Runs one compute command at a time: walks pixels and taps, feeds the array, and drains it into the epilogue.
+// The command stays in place until done_o.
+module nngen_compute_unit #(
+    parameter DSP_KIND       = 0,
+    parameter ADDRESS_BITS   = 17,
+    parameter LANES          = 16,
+    parameter OUTPUTS        = 16,
+    parameter ROW_BITS       = 10,
+    parameter HAS_TABLES     = 1,
+    parameter HAS_LOG_TABLES = 1,
+    parameter HAS_MIX        = 1,
+    parameter HAS_ARG_SELECT = 1
+) (
+    input  wire                    clk_i,
+    input  wire                    reset_i,
+    input  wire                    valid_i,
+    input  wire [          1407:0] command_i,
+    output wire                    done_o,
+    input  wire                    write_weights_i,
+    input  wire                    write_lane_weights_i,
+    input  wire                    write_channels_i,
+    input  wire                    write_table_i,
+    input  wire [            19:0] write_word_i,
+    input  wire [           127:0] write_data_i,
+    output wire                    tap_valid_o,
+    input  wire                    tap_ready_i,
+    output wire [ADDRESS_BITS-1:0] tap_address_a_o,
+    output wire [ADDRESS_BITS-1:0] tap_address_b_o,
+    output wire [   ROW_BITS+68:0] tap_tag_o,
+    input  wire [   ROW_BITS+68:0] tap_tag_i,
+    output wire                    tap_hold_o,
+    input  wire                    tap_grant_i,
+    input  wire [           127:0] tap_data_a_i,
+    input  wire [           127:0] tap_data_b_i,
+    output wire                    operand_valid_o,
+    output wire [ADDRESS_BITS-1:0] operand_address_o,
+    input  wire [           127:0] operand_data_i,
+    output wire                    result_valid_o,
+    output wire [ADDRESS_BITS-1:0] result_address_o,
+    output wire [            15:0] result_mask_o,
+    output wire [           127:0] result_data_o
+);
+  // The command's layout. The compiler reads these lines: they are its only definition.
+  wire [79:0] pixel_repeats = command_i[128+:80];
+  wire [119:0] input_jumps = command_i[208+:120];
+  wire [119:0] output_jumps = command_i[328+:120];
+  wire [119:0] operand_jumps = command_i[448+:120];
+  wire [79:0] x_jumps = command_i[568+:80];
+  wire [79:0] y_jumps = command_i[648+:80];
+  wire [63:0] tap_repeats = command_i[728+:64];
+  wire [95:0] tap_jumps = command_i[792+:96];
+  wire [63:0] tap_x_jumps = command_i[888+:64];
+  wire [63:0] tap_y_jumps = command_i[952+:64];
+  wire [23:0] input_address = command_i[1016+:24];
+  wire [23:0] output_address = command_i[1040+:24];
+  wire [23:0] operand_address = command_i[1064+:24];
+  wire [15:0] x_start = command_i[1088+:16];
+  wire [15:0] y_start = command_i[1104+:16];
+  wire [15:0] x_limit = command_i[1120+:16];
+  wire [15:0] y_limit = command_i[1136+:16];
+  wire [15:0] weight_row = command_i[1152+:16];
+  wire [15:0] group_rows = command_i[1168+:16];
+  wire [5:0] channel_entry = command_i[1184+:6];
+  wire [5:0] group_entries = command_i[1190+:6];
+  wire [7:0] group_lanes = command_i[1196+:8];
+  wire [7:0] last_group_lanes = command_i[1204+:8];
+  wire [4:0] last_run_lanes = command_i[1212+:5];
+  wire [6:0] interval = command_i[1217+:7];
+  wire [15:0] pad_bytes = command_i[1224+:16];
+  wire [15:0] operand_zero = command_i[1240+:16];
+  wire [15:0] output_zero = command_i[1256+:16];
+  wire [15:0] low = command_i[1272+:16];
+  wire [15:0] high = command_i[1288+:16];
+  wire [24:0] operand_multiplier = command_i[1304+:25];
+  wire [4:0] output_shift = command_i[1329+:5];
+  wire [1:0] pool_levels = command_i[1334+:2];
+  wire lane_mode = command_i[1336+:1];
+  wire fold = command_i[1337+:1];
+  wire weights_advance = command_i[1338+:1];
+  wire wide_input = command_i[1339+:1];
+  wire wide_output = command_i[1340+:1];
+  wire wide_operand = command_i[1341+:1];
+  wire splat_operand = command_i[1342+:1];
+  wire read_partial = command_i[1343+:1];
+  wire write_partial = command_i[1344+:1];
+  wire use_table = command_i[1345+:1];
+  wire log_table = command_i[1346+:1];
+  wire table_slot = command_i[1347+:1];
+  wire mix_add = command_i[1348+:1];
+  wire mix_multiply = command_i[1349+:1];
+  wire select_smallest = command_i[1350+:1];
+  wire select_latest = command_i[1351+:1];
+  wire select_index = command_i[1352+:1];
+
+  wire unused = &{1'b0, command_i[127:0], command_i[1407:1353], input_address, output_address, operand_address,
+                  weight_row, group_rows, tap_data_a_i, tap_data_b_i, operand_data_i};
+
+  reg running_q, start_q;
+  always @(posedge clk_i) begin
+    running_q <= !reset_i && valid_i && !done_o;
+    start_q   <= !reset_i && valid_i && !running_q;
+  end
+
+  wire pair_valid, pair_ready, pair_has_b, pair_last_group, pair_final;
+  wire [ADDRESS_BITS+31:0] source_a, source_b;
+  wire [2*ADDRESS_BITS:0] target_a, target_b;
+  wire [ROW_BITS-1:0] pair_row;
+  wire [5:0] pair_entry;
+  nngen_pixel_walker #(.ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES), .ROW_BITS(ROW_BITS)) pixel_walker (
+      .clk_i(clk_i), .reset_i(reset_i), .start_i(start_q), .repeats_i(pixel_repeats),
+      .input_address_i(input_address[ADDRESS_BITS-1:0]), .input_jumps_i(input_jumps),
+      .output_address_i(output_address[ADDRESS_BITS-1:0]), .output_jumps_i(output_jumps),
+      .operand_address_i(operand_address[ADDRESS_BITS-1:0]), .operand_jumps_i(operand_jumps),
+      .x_start_i(x_start), .x_jumps_i(x_jumps), .y_start_i(y_start), .y_jumps_i(y_jumps),
+      .weight_row_i(weight_row[ROW_BITS-1:0]), .group_rows_i(group_rows[ROW_BITS-1:0]),
+      .channel_entry_i(channel_entry), .group_entries_i(group_entries), .pool_levels_i(pool_levels),
+      .wide_input_i(wide_input), .valid_o(pair_valid), .ready_i(pair_ready), .has_b_o(pair_has_b),
+      .source_a_o(source_a), .source_b_o(source_b), .target_a_o(target_a), .target_b_o(target_b),
+      .weight_row_o(pair_row), .channel_entry_o(pair_entry), .last_group_o(pair_last_group), .final_o(pair_final));
+
+  nngen_tap_walker #(.ADDRESS_BITS(ADDRESS_BITS), .ROW_BITS(ROW_BITS)) tap_walker (
+      .clk_i(clk_i), .reset_i(reset_i), .start_i(start_q), .repeats_i(tap_repeats), .jumps_i(tap_jumps),
+      .x_jumps_i(tap_x_jumps), .y_jumps_i(tap_y_jumps), .weights_advance_i(weights_advance),
+      .pair_valid_i(pair_valid), .pair_ready_o(pair_ready), .has_b_i(pair_has_b),
+      .source_a_i(source_a), .source_b_i(source_b), .weight_row_i(pair_row),
+      .valid_o(tap_valid_o), .ready_i(tap_ready_i), .address_a_o(tap_address_a_o), .address_b_o(tap_address_b_o),
+      .weight_row_o(tap_tag_o[69+:ROW_BITS]), .places_o(tap_tag_o[5+:64]), .has_b_o(tap_tag_o[4]),
+      .ends_run_o(tap_tag_o[3]), .first_o(tap_tag_o[2]), .promote_o(tap_tag_o[1]), .last_o(tap_tag_o[0]));
+
+  wire [ROW_BITS-1:0] tap_row;
+  wire [63:0] tap_places;
+  wire tap_has_b, tap_ends_run, tap_first, tap_promote, tap_last;
+  assign {tap_row, tap_places, tap_has_b, tap_ends_run, tap_first, tap_promote, tap_last} = tap_tag_i;
+
+  // Pairs finish at least `interval` cycles apart, the time that the drain needs.
+  reg [6:0] cooling_q;
+  reg too_soon_q;
+  always @(posedge clk_i)
+    if (reset_i) begin
+      too_soon_q <= 1'b0;
+    end else if (tap_grant_i && tap_last) begin
+      cooling_q  <= interval;
+      too_soon_q <= 1'b1;
+    end else if (too_soon_q) begin
+      cooling_q  <= cooling_q - 1'b1;
+      too_soon_q <= cooling_q > 2;
+    end
+  assign tap_hold_o = too_soon_q && tap_last;
+
+  wire [8*LANES-1:0] pixel_a, pixel_b;
+  nngen_feeder #(.LANES(LANES)) feeder (
+      .clk_i(clk_i), .x_limit_i(x_limit), .y_limit_i(y_limit), .fold_i(fold), .wide_input_i(wide_input),
+      .pad_bytes_i(pad_bytes), .last_run_lanes_i(last_run_lanes), .places_i(tap_places), .has_b_i(tap_has_b),
+      .ends_run_i(tap_ends_run), .read_a_i(tap_data_a_i[8*LANES-1:0]), .read_b_i(tap_data_b_i[8*LANES-1:0]),
+      .pixel_a_o(pixel_a), .pixel_b_o(pixel_b));
+
+  wire [ROW_BITS-1:0] array_row;
+  wire array_valid, array_first, array_promote, array_last;
+  nngen_delay #(.WIDTH(ROW_BITS + 4), .CYCLES(3)) to_array (
+      .clk_i(clk_i), .clear_i(reset_i), .data_i({tap_row, tap_grant_i, tap_first, tap_promote, tap_last}),
+      .data_o({array_row, array_valid, array_first, array_promote, array_last}));
+
+  wire finished, pick, pick_b;
+  wire [2:0] pick_slice;
+  wire [38*LANES-1:0] sums;
+  nngen_mac_array #(.DSP_KIND(DSP_KIND), .LANES(LANES), .OUTPUTS(OUTPUTS), .ROW_BITS(ROW_BITS)) array (
+      .clk_i(clk_i), .reset_i(reset_i), .write_i(write_weights_i || write_lane_weights_i),
+      .write_everywhere_i(write_lane_weights_i), .write_word_i(write_word_i), .write_data_i(write_data_i),
+      .lane_mode_i(lane_mode), .valid_i(array_valid), .first_i(array_first), .promote_i(array_promote),
+      .last_i(array_last), .row_i(array_row), .pixel_a_i(pixel_a), .pixel_b_i(pixel_b),
+      .finished_o(finished), .pick_i(pick), .pick_b_i(pick_b), .pick_slice_i(pick_slice), .sums_o(sums));
+
+  wire sums_valid, sums_low_bytes, sums_end_pool, sums_final;
+  wire [ADDRESS_BITS-1:0] sums_output_address, sums_operand_address;
+  wire [5:0] sums_entry;
+  wire [4:0] sums_lanes;
+  wire [2:0] sums_slice;
+  nngen_drain #(.ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES)) drain (
+      .clk_i(clk_i), .reset_i(reset_i), .group_lanes_i(group_lanes), .last_group_lanes_i(last_group_lanes),
+      .wide_input_i(wide_input), .wide_output_i(wide_output), .wide_operand_i(wide_operand),
+      .splat_operand_i(splat_operand), .pair_issued_i(pair_valid && pair_ready), .has_b_i(pair_has_b),
+      .target_a_i(target_a), .target_b_i(target_b), .channel_entry_i(pair_entry), .last_group_i(pair_last_group),
+      .final_i(pair_final), .finished_i(finished), .pick_o(pick), .pick_b_o(pick_b), .pick_slice_o(pick_slice),
+      .valid_o(sums_valid), .low_bytes_o(sums_low_bytes), .channel_entry_o(sums_entry),
+      .output_address_o(sums_output_address), .operand_address_o(sums_operand_address), .lanes_o(sums_lanes),
+      .slice_o(sums_slice), .ends_pool_o(sums_end_pool), .final_o(sums_final));
+
+  nngen_epilogue #(
+      .DSP_KIND(DSP_KIND), .ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES), .SLICES(OUTPUTS / LANES),
+      .HAS_TABLES(HAS_TABLES), .HAS_LOG_TABLES(HAS_LOG_TABLES), .HAS_MIX(HAS_MIX), .HAS_ARG_SELECT(HAS_ARG_SELECT)
+  ) epilogue (
+      .clk_i(clk_i), .reset_i(reset_i), .write_channels_i(write_channels_i), .write_table_i(write_table_i),
+      .write_word_i(write_word_i[8:0]), .write_data_i(write_data_i), .start_i(start_q),
+      .read_partial_i(read_partial), .write_partial_i(write_partial), .use_table_i(use_table),
+      .log_table_i(log_table), .table_slot_i(table_slot), .mix_add_i(mix_add), .mix_multiply_i(mix_multiply),
+      .wide_operand_i(wide_operand), .splat_operand_i(splat_operand), .operand_zero_i(operand_zero),
+      .operand_multiplier_i(operand_multiplier), .output_shift_i(output_shift), .output_zero_i(output_zero),
+      .low_i(low), .high_i(high), .select_smallest_i(select_smallest), .select_latest_i(select_latest),
+      .select_index_i(select_index), .wide_output_i(wide_output),
+      .arriving_i(pick), .valid_i(sums_valid), .sums_i(sums), .low_bytes_i(sums_low_bytes),
+      .channel_entry_i(sums_entry), .output_address_i(sums_output_address),
+      .operand_address_i(sums_operand_address), .lanes_i(sums_lanes), .slice_i(sums_slice),
+      .ends_pool_i(sums_end_pool), .final_i(sums_final),
+      .operand_valid_o(operand_valid_o), .operand_address_o(operand_address_o),
+      .operand_data_i(operand_data_i[8*LANES-1:0]), .result_valid_o(result_valid_o),
+      .result_address_o(result_address_o), .result_mask_o(result_mask_o), .result_data_o(result_data_o),
+      .done_o(done_o));
+endmodule
+
+`default_nettype wire

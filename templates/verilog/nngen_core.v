@@ -1,0 +1,244 @@
+`default_nettype none
+
+// The accelerator: registers and sequencer, the two bus ports, the activation banks and the compute unit.
+module nngen_core #(
+    parameter [          63:0] HARDWARE_ID       = 64'd0,
+    parameter                  AXI_BYTES         = 16,
+    parameter                  LANES             = 16,
+    parameter                  OUTPUTS           = 16,
+    parameter                  DSP_KIND          = 0,
+    parameter                  BANKS             = 4,
+    parameter                  BANK_WORDS        = 2048,
+    parameter                  WEIGHT_ROWS       = 1024,
+    parameter                  HAS_TABLES        = 1,
+    parameter                  HAS_LOG_TABLES    = 1,
+    parameter                  HAS_MIX           = 1,
+    parameter                  HAS_ARG_SELECT    = 1,
+    parameter                  REGIONS           = 4,
+    parameter [32*REGIONS-1:0] DEFAULT_ADDRESSES = 0,
+    parameter [          31:0] DEFAULT_MAP_BYTES = 32'd0
+) (
+    input  wire                   clk_i,
+    input  wire                   reset_n_i,
+    output wire                   irq_o,
+    output wire [           31:0] maxi_awaddr_o,
+    output wire [            7:0] maxi_awlen_o,
+    output wire [            2:0] maxi_awsize_o,
+    output wire [            1:0] maxi_awburst_o,
+    output wire                   maxi_awlock_o,
+    output wire [            3:0] maxi_awcache_o,
+    output wire [            2:0] maxi_awprot_o,
+    output wire [            3:0] maxi_awqos_o,
+    output wire                   maxi_awvalid_o,
+    input  wire                   maxi_awready_i,
+    output wire [8*AXI_BYTES-1:0] maxi_wdata_o,
+    output wire [  AXI_BYTES-1:0] maxi_wstrb_o,
+    output wire                   maxi_wlast_o,
+    output wire                   maxi_wvalid_o,
+    input  wire                   maxi_wready_i,
+    input  wire [            1:0] maxi_bresp_i,
+    input  wire                   maxi_bvalid_i,
+    output wire                   maxi_bready_o,
+    output wire [           31:0] maxi_araddr_o,
+    output wire [            7:0] maxi_arlen_o,
+    output wire [            2:0] maxi_arsize_o,
+    output wire [            1:0] maxi_arburst_o,
+    output wire                   maxi_arlock_o,
+    output wire [            3:0] maxi_arcache_o,
+    output wire [            2:0] maxi_arprot_o,
+    output wire [            3:0] maxi_arqos_o,
+    output wire                   maxi_arvalid_o,
+    input  wire                   maxi_arready_i,
+    input  wire [8*AXI_BYTES-1:0] maxi_rdata_i,
+    input  wire [            1:0] maxi_rresp_i,
+    input  wire                   maxi_rlast_i,
+    input  wire                   maxi_rvalid_i,
+    output wire                   maxi_rready_o,
+    input  wire [           11:0] saxi_awaddr_i,
+    input  wire [            2:0] saxi_awprot_i,
+    input  wire                   saxi_awvalid_i,
+    output wire                   saxi_awready_o,
+    input  wire [           31:0] saxi_wdata_i,
+    input  wire [            3:0] saxi_wstrb_i,
+    input  wire                   saxi_wvalid_i,
+    output wire                   saxi_wready_o,
+    output wire [            1:0] saxi_bresp_o,
+    output wire                   saxi_bvalid_o,
+    input  wire                   saxi_bready_i,
+    input  wire [           11:0] saxi_araddr_i,
+    input  wire [            2:0] saxi_arprot_i,
+    input  wire                   saxi_arvalid_i,
+    output wire                   saxi_arready_o,
+    output wire [           31:0] saxi_rdata_o,
+    output wire [            1:0] saxi_rresp_o,
+    output wire                   saxi_rvalid_o,
+    input  wire                   saxi_rready_i
+);
+  localparam BANK_BITS = BANKS > 1 ? $clog2(BANKS) : 1;
+  localparam WORD_BITS = $clog2(BANK_WORDS);
+  localparam ADDRESS_BITS = BANK_BITS + WORD_BITS + 4;
+  localparam ROW_BITS = $clog2(WEIGHT_ROWS);
+  localparam [31:0] BEAT_SIZE = $clog2(AXI_BYTES);
+  localparam CONSTANTS = 0, LOAD = 1, COMPUTE = 2, STORE = 3;
+
+  // Full-width incrementing bursts, bufferable and modifiable.
+  localparam [16:0] ATTRIBUTES = {BEAT_SIZE[2:0], 2'b01, 1'b0, 4'b0011, 3'd0, 4'd0};
+  assign {maxi_awsize_o, maxi_awburst_o, maxi_awlock_o, maxi_awcache_o, maxi_awprot_o, maxi_awqos_o} = ATTRIBUTES;
+  assign {maxi_arsize_o, maxi_arburst_o, maxi_arlock_o, maxi_arcache_o, maxi_arprot_o, maxi_arqos_o} = ATTRIBUTES;
+  assign {saxi_bresp_o, saxi_rresp_o} = 4'd0;
+
+  wire reset = !reset_n_i;
+  wire busy, abort;
+  reg idle_q, halted_q;
+  always @(posedge clk_i) begin
+    idle_q   <= reset || !busy;
+    halted_q <= reset || !busy || abort;
+  end
+  // The ports stop in the very cycle that the frame or the reset does.
+  wire ports_reset = reset || idle_q;
+  wire ports_stop = abort || !busy;
+
+  wire register_write;
+  wire [11:0] register_write_address, register_read_address;
+  wire [31:0] register_write_data, register_write_mask, register_read_data;
+  nngen_lite_slave slave (
+      .clk_i(clk_i), .reset_i(reset), .awaddr_i(saxi_awaddr_i), .awvalid_i(saxi_awvalid_i), .awready_o(saxi_awready_o),
+      .wdata_i(saxi_wdata_i), .wstrb_i(saxi_wstrb_i), .wvalid_i(saxi_wvalid_i), .wready_o(saxi_wready_o),
+      .bvalid_o(saxi_bvalid_o), .bready_i(saxi_bready_i), .araddr_i(saxi_araddr_i), .arvalid_i(saxi_arvalid_i),
+      .arready_o(saxi_arready_o), .rdata_o(saxi_rdata_o), .rvalid_o(saxi_rvalid_o), .rready_i(saxi_rready_i),
+      .write_o(register_write), .write_address_o(register_write_address), .write_data_o(register_write_data),
+      .write_mask_o(register_write_mask), .read_address_o(register_read_address), .read_data_i(register_read_data));
+
+  wire start, soft_reset, begins, ends, clears;
+  wire [32*REGIONS-1:0] bases;
+  wire [191:0] counts;
+  wire [31:0] counter_target, counter_divider, error_address;
+  wire [15:0] layer;
+  wire [2:0] error;
+  nngen_registers #(
+      .HARDWARE_ID(HARDWARE_ID), .REGIONS(REGIONS), .DEFAULT_ADDRESSES(DEFAULT_ADDRESSES),
+      .DEFAULT_MAP_BYTES(DEFAULT_MAP_BYTES)
+  ) registers (
+      .clk_i(clk_i), .reset_i(reset), .write_i(register_write), .write_address_i(register_write_address),
+      .write_data_i(register_write_data), .write_mask_i(register_write_mask), .read_address_i(register_read_address),
+      .read_data_o(register_read_data), .start_o(start), .soft_reset_o(soft_reset), .bases_o(bases),
+      .counter_target_o(counter_target), .counter_divider_o(counter_divider), .irq_o(irq_o), .busy_i(busy),
+      .ends_i(ends), .clears_i(clears), .error_i(error), .error_address_i(error_address), .layer_i(layer),
+      .counts_i(counts));
+
+  wire finished, invalid_opcode, foreign, reads_idle, writes_idle, read_error, write_error;
+  wire [31:0] read_error_address, write_error_address;
+  wire [2:0] invalid_region;
+  nngen_control control (
+      .clk_i(clk_i), .reset_i(reset), .start_i(start), .soft_reset_i(soft_reset), .finished_i(finished),
+      .bus_idle_i(reads_idle && writes_idle), .read_error_i(read_error), .read_error_address_i(read_error_address),
+      .write_error_i(write_error), .write_error_address_i(write_error_address),
+      .invalid_i(invalid_opcode || invalid_region != 0), .foreign_i(foreign), .busy_o(busy), .abort_o(abort),
+      .begins_o(begins), .ends_o(ends), .clears_o(clears), .error_o(error), .error_address_o(error_address));
+
+  wire [3:0] compute_waits_for;
+  wire tap_blocked;
+  nngen_profile profile (
+      .clk_i(clk_i), .clear_i(reset || begins || clears), .busy_i(busy), .layer_i(layer), .target_i(counter_target),
+      .divider_i(counter_divider), .waits_for_i(compute_waits_for), .bank_blocked_i(tap_blocked), .counts_o(counts));
+
+  wire [3:0] command_valid, command_ready, command_done, word_target;
+  wire [383:0] constants_command, load_command, store_command;
+  wire [1407:0] compute_command;
+  wire [2:0] read_burst_valid, read_burst_ready;
+  wire [72:0] fetch_burst, constants_burst, load_burst, store_burst;
+  wire [127:0] word;
+  wire [19:0] word_index;
+  wire word_valid, word_last, store_burst_valid, store_burst_ready;
+  nngen_sequencer #(.HARDWARE_ID(HARDWARE_ID), .AXI_BYTES(AXI_BYTES)) sequencer (
+      .clk_i(clk_i), .reset_i(idle_q), .parameters_i(bases[32*(REGIONS-1)+:32]),
+      .burst_valid_o(read_burst_valid[2]), .burst_ready_i(read_burst_ready[2]), .burst_o(fetch_burst),
+      .word_valid_i(word_valid), .word_target_i(word_target), .word_index_i(word_index[1:0]), .word_i(word),
+      .valid_o(command_valid), .ready_i(command_ready), .done_i(command_done),
+      .constants_command_o(constants_command), .load_command_o(load_command), .compute_command_o(compute_command),
+      .store_command_o(store_command), .layer_o(layer), .compute_waits_for_o(compute_waits_for),
+      .foreign_o(foreign), .invalid_o(invalid_opcode), .finished_o(finished));
+
+  nngen_transfer_walker #(.AXI_BYTES(AXI_BYTES), .REGIONS(REGIONS)) constants_walker (
+      .clk_i(clk_i), .reset_i(idle_q), .bases_i(bases), .valid_i(command_valid[CONSTANTS]),
+      .ready_o(command_ready[CONSTANTS]), .command_i(constants_command), .invalid_o(invalid_region[0]),
+      .burst_valid_o(read_burst_valid[0]), .burst_ready_i(read_burst_ready[0]), .burst_o(constants_burst));
+  nngen_transfer_walker #(.AXI_BYTES(AXI_BYTES), .REGIONS(REGIONS)) load_walker (
+      .clk_i(clk_i), .reset_i(idle_q), .bases_i(bases), .valid_i(command_valid[LOAD]),
+      .ready_o(command_ready[LOAD]), .command_i(load_command), .invalid_o(invalid_region[1]),
+      .burst_valid_o(read_burst_valid[1]), .burst_ready_i(read_burst_ready[1]), .burst_o(load_burst));
+  nngen_transfer_walker #(.AXI_BYTES(AXI_BYTES), .REGIONS(REGIONS)) store_walker (
+      .clk_i(clk_i), .reset_i(idle_q), .bases_i(bases), .valid_i(command_valid[STORE]),
+      .ready_o(command_ready[STORE]), .command_i(store_command), .invalid_o(invalid_region[2]),
+      .burst_valid_o(store_burst_valid), .burst_ready_i(store_burst_ready), .burst_o(store_burst));
+
+  wire [127:0] load_data, store_data;
+  wire [23:0] load_address, store_address;
+  wire [15:0] load_mask;
+  wire load_valid, load_ready, load_last;
+  nngen_read_port #(.AXI_BYTES(AXI_BYTES)) read_port (
+      .clk_i(clk_i), .reset_i(ports_reset), .abort_i(ports_stop), .idle_o(reads_idle), .error_o(read_error),
+      .error_address_o(read_error_address), .burst_valid_i(read_burst_valid), .burst_ready_o(read_burst_ready),
+      .bursts_i({fetch_burst, load_burst, constants_burst}), .load_valid_o(load_valid), .load_ready_i(load_ready),
+      .load_address_o(load_address), .load_mask_o(load_mask), .load_data_o(load_data), .load_last_o(load_last),
+      .word_valid_o(word_valid), .word_target_o(word_target), .word_index_o(word_index), .word_o(word),
+      .word_last_o(word_last), .araddr_o(maxi_araddr_o), .arlen_o(maxi_arlen_o), .arvalid_o(maxi_arvalid_o),
+      .arready_i(maxi_arready_i), .rdata_i(maxi_rdata_i), .rerror_i(maxi_rresp_i[1]), .rlast_i(maxi_rlast_i),
+      .rvalid_i(maxi_rvalid_i), .rready_o(maxi_rready_o));
+  assign command_done[CONSTANTS] = word_valid && word_last;
+
+  wire [AXI_BYTES:0] store_tag, granted_store_tag;
+  wire store_valid, store_ready, store_grant;
+  nngen_write_port #(.AXI_BYTES(AXI_BYTES)) write_port (
+      .clk_i(clk_i), .reset_i(ports_reset), .abort_i(ports_stop), .idle_o(writes_idle), .error_o(write_error),
+      .error_address_o(write_error_address), .done_o(command_done[STORE]), .burst_valid_i(store_burst_valid),
+      .burst_ready_o(store_burst_ready), .burst_i(store_burst), .store_valid_o(store_valid),
+      .store_ready_i(store_ready), .store_address_o(store_address), .store_tag_o(store_tag),
+      .store_tag_i(granted_store_tag), .store_grant_i(store_grant), .store_data_i(store_data[8*AXI_BYTES-1:0]),
+      .awaddr_o(maxi_awaddr_o), .awlen_o(maxi_awlen_o), .awvalid_o(maxi_awvalid_o), .awready_i(maxi_awready_i),
+      .wdata_o(maxi_wdata_o), .wstrb_o(maxi_wstrb_o), .wlast_o(maxi_wlast_o), .wvalid_o(maxi_wvalid_o),
+      .wready_i(maxi_wready_i), .berror_i(maxi_bresp_i[1]), .bvalid_i(maxi_bvalid_i), .bready_o(maxi_bready_o));
+
+  wire [ADDRESS_BITS-1:0] tap_address_a, tap_address_b, operand_address, result_address;
+  wire [ROW_BITS+68:0] tap_tag, next_tap_tag;
+  wire [127:0] tap_data_a, tap_data_b, operand_data, result_data;
+  wire [15:0] result_mask;
+  wire tap_valid, tap_ready, tap_hold, tap_grant, operand_valid, result_valid;
+  nngen_activation_memory #(
+      .BANKS(BANKS), .BANK_BITS(BANK_BITS), .WORD_BITS(WORD_BITS), .TAP_TAG_BITS(ROW_BITS + 69),
+      .STORE_TAG_BITS(AXI_BYTES + 1)
+  ) memory (
+      .clk_i(clk_i), .reset_i(idle_q), .tap_valid_i(tap_valid), .tap_ready_o(tap_ready),
+      .tap_address_a_i(tap_address_a), .tap_address_b_i(tap_address_b), .tap_tag_i(tap_tag), .tap_tag_o(next_tap_tag),
+      .tap_hold_i(tap_hold), .tap_grant_o(tap_grant), .tap_blocked_o(tap_blocked), .tap_data_a_o(tap_data_a),
+      .tap_data_b_o(tap_data_b), .operand_valid_i(operand_valid), .operand_address_i(operand_address),
+      .operand_data_o(operand_data), .result_valid_i(result_valid), .result_address_i(result_address),
+      .result_mask_i(result_mask), .result_data_i(result_data), .load_valid_i(load_valid), .load_ready_o(load_ready),
+      .load_address_i(load_address[ADDRESS_BITS-1:0]), .load_mask_i(load_mask), .load_data_i(load_data),
+      .load_last_i(load_last), .load_done_o(command_done[LOAD]), .store_valid_i(store_valid),
+      .store_ready_o(store_ready), .store_address_i(store_address[ADDRESS_BITS-1:0]), .store_tag_i(store_tag),
+      .store_tag_o(granted_store_tag), .store_grant_o(store_grant), .store_data_o(store_data));
+
+  // A load's target says which memory its words are for.
+  localparam [3:0] TO_WEIGHTS = 4'd1, TO_LANE_WEIGHTS = 4'd2, TO_CHANNELS = 4'd3, TO_TABLE = 4'd4;
+  nngen_compute_unit #(
+      .DSP_KIND(DSP_KIND), .ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES), .OUTPUTS(OUTPUTS), .ROW_BITS(ROW_BITS),
+      .HAS_TABLES(HAS_TABLES), .HAS_LOG_TABLES(HAS_LOG_TABLES), .HAS_MIX(HAS_MIX), .HAS_ARG_SELECT(HAS_ARG_SELECT)
+  ) compute_unit (
+      .clk_i(clk_i), .reset_i(halted_q), .valid_i(command_valid[COMPUTE]), .command_i(compute_command),
+      .done_o(command_done[COMPUTE]), .write_weights_i(word_valid && word_target == TO_WEIGHTS),
+      .write_lane_weights_i(word_valid && word_target == TO_LANE_WEIGHTS),
+      .write_channels_i(word_valid && word_target == TO_CHANNELS),
+      .write_table_i(word_valid && word_target == TO_TABLE), .write_word_i(word_index), .write_data_i(word),
+      .tap_valid_o(tap_valid), .tap_ready_i(tap_ready), .tap_address_a_o(tap_address_a),
+      .tap_address_b_o(tap_address_b), .tap_tag_o(tap_tag), .tap_tag_i(next_tap_tag), .tap_hold_o(tap_hold),
+      .tap_grant_i(tap_grant), .tap_data_a_i(tap_data_a), .tap_data_b_i(tap_data_b), .operand_valid_o(operand_valid),
+      .operand_address_o(operand_address), .operand_data_i(operand_data), .result_valid_o(result_valid),
+      .result_address_o(result_address), .result_mask_o(result_mask), .result_data_o(result_data));
+  assign command_ready[COMPUTE] = command_done[COMPUTE];
+
+  wire unused = &{1'b0, saxi_awprot_i, saxi_arprot_i, maxi_bresp_i[0], maxi_rresp_i[0], load_address, store_address,
+                  store_data};
+endmodule
+
+`default_nettype wire

@@ -1,0 +1,66 @@
+`default_nettype none
+
+// One output of the array: two pixels' dot products with the same weights, from chains of packed DSPs.
+// Lane k of a chain arrives k cycles late. The sums come CHAIN + 4 cycles after lane 0.
+module nngen_dot_product #(
+    parameter DSP_KIND = 0,
+    parameter LANES    = 16,
+    parameter CHAIN    = 8,
+    parameter OWN_LANE = 0    // The one lane that counts in lane mode.
+) (
+    input  wire               clk_i,
+    input  wire               lane_mode_i,
+    input  wire [8*LANES-1:0] pixel_a_i,
+    input  wire [8*LANES-1:0] pixel_b_i,
+    input  wire [8*LANES-1:0] weights_i,
+    output reg  [       19:0] sum_a_o,
+    output reg  [       19:0] sum_b_o
+);
+  localparam CHAINS = LANES / CHAIN;
+  localparam SPLIT = DSP_KIND == 1 ? 16 : 18;  // Pixel a's product sits above this many bits of pixel b's.
+
+  genvar lane, chain;
+  generate
+    for (lane = 0; lane < LANES; lane = lane + 1) begin : g_lane
+      wire [7:0] a = pixel_a_i[8*lane+:8];
+      wire [7:0] b = pixel_b_i[8*lane+:8];
+      wire [7:0] weight = weights_i[8*lane+:8];
+      wire [47:0] cascade_in, cascade_out, sum;
+      wire unused = &{1'b0, cascade_out, sum};
+
+      if (lane % CHAIN == 0) begin : g_first
+        assign cascade_in = 48'd0;
+      end else begin : g_next
+        assign cascade_in = g_lane[lane-1].cascade_out;
+      end
+
+      nngen_dsp #(.DSP_KIND(DSP_KIND), .CHAINED(1), .FIRST(lane % CHAIN == 0 ? 1 : 0)) dsp (
+          .clk_i(clk_i), .mute_i(lane_mode_i && lane != OWN_LANE),
+          .a_i({{19 - SPLIT{a[7]}}, a, {SPLIT{1'b0}}}), .d_i({{19{b[7]}}, b}), .b_i({{10{weight[7]}}, weight}),
+          .c_i(48'd0), .cascade_i(cascade_in), .cascade_o(cascade_out), .sum_o(sum));
+    end
+
+    for (chain = 0; chain < CHAINS; chain = chain + 1) begin : g_chain
+      wire [SPLIT+19:0] both = g_lane[CHAIN*chain+CHAIN-1].sum[SPLIT+19:0];
+      // A negative low half has borrowed one from the high half.
+      wire [19:0] a = both[SPLIT+:20] + {19'd0, both[SPLIT-1]};
+      wire [19:0] b = {{20 - SPLIT{both[SPLIT-1]}}, both[SPLIT-1:0]};
+      wire [19:0] sum_a, sum_b;
+
+      if (chain == 0) begin : g_first
+        assign sum_a = a;
+        assign sum_b = b;
+      end else begin : g_next
+        assign sum_a = g_chain[chain-1].sum_a + a;
+        assign sum_b = g_chain[chain-1].sum_b + b;
+      end
+    end
+  endgenerate
+
+  always @(posedge clk_i) begin
+    sum_a_o <= g_chain[CHAINS-1].sum_a;
+    sum_b_o <= g_chain[CHAINS-1].sum_b;
+  end
+endmodule
+
+`default_nettype wire

@@ -1,0 +1,95 @@
+`default_nettype none
+
+// One DSP slice: sum_o = (a + d) b + addend, with every pipeline register in use.
+//
+//   CHAINED = 1: latency 4. The addend is the cascade input, which joins in the last cycle.
+//   CHAINED = 0: latency 3, d is ignored. The addend is c_i, taken one cycle after a and b.
+//
+// Synthesis gets the vendor's slice (DSP_KIND 1: DSP48E1, 2: DSP48E2); simulation and DSP_KIND 0 get its twin.
+module nngen_dsp #(
+    parameter DSP_KIND = 0,
+    parameter CHAINED  = 0,
+    parameter FIRST    = 1   // Of a chain: it has no cascade input.
+) (
+    input  wire        clk_i,
+    input  wire        mute_i,     // Holds the product at zero.
+    input  wire [26:0] a_i,        // Within 25 bits for a DSP48E1, like d_i.
+    input  wire [26:0] d_i,
+    input  wire [17:0] b_i,
+    input  wire [47:0] c_i,
+    input  wire [47:0] cascade_i,
+    output wire [47:0] cascade_o,
+    output wire [47:0] sum_o
+);
+`ifdef SYNTHESIS
+  localparam KIND = DSP_KIND;
+`else
+  localparam KIND = 0 * DSP_KIND;
+`endif
+
+  generate
+    if (KIND == 0 && CHAINED != 0) begin : g_chained_twin
+      reg signed [26:0] a_q;
+      reg signed [17:0] b_q;
+      reg signed [47:0] product_q, product_q2, sum_q;
+      wire unused = &{1'b0, c_i};
+      always @(posedge clk_i) begin
+        sum_q <= FIRST != 0 ? product_q2 : product_q2 + cascade_i;
+        product_q2 <= mute_i ? 48'd0 : product_q;
+        product_q <= a_q * b_q;
+        a_q <= a_i + d_i;
+        b_q <= b_i;
+      end
+      assign {sum_o, cascade_o} = {sum_q, sum_q};
+    end else if (KIND == 0) begin : g_twin
+      reg signed [26:0] a_q;
+      reg signed [17:0] b_q;
+      reg signed [47:0] c_q, product_q, sum_q;
+      wire unused = &{1'b0, d_i, cascade_i};
+      always @(posedge clk_i) begin
+        sum_q <= product_q + c_q;
+        product_q <= mute_i ? 48'sd0 : a_q * b_q;
+        a_q <= a_i;
+        b_q <= b_i;
+        c_q <= c_i;
+      end
+      assign {sum_o, cascade_o} = {sum_q, sum_q};
+    end
+`ifdef SYNTHESIS
+    // OPMODE picks the product for X and Y, and for Z the C port, nothing, or the cascade.
+    localparam [6:0] OPMODE = {CHAINED == 0 ? 3'b011 : FIRST != 0 ? 3'b000 : 3'b001, 4'b0101};
+    localparam [4:0] INMODE = CHAINED != 0 ? 5'b00100 : 5'b00000;
+    localparam B_REGISTERS = CHAINED != 0 ? 2 : 1;
+    if (KIND == 1) begin : g_dsp48e1
+      DSP48E1 #(
+          .USE_DPORT(CHAINED != 0 ? "TRUE" : "FALSE"), .AREG(1), .ACASCREG(1), .DREG(1), .ADREG(1),
+          .BREG(B_REGISTERS), .BCASCREG(B_REGISTERS), .CREG(1), .MREG(1), .PREG(1),
+          .INMODEREG(0), .OPMODEREG(0), .ALUMODEREG(0), .CARRYINREG(0), .CARRYINSELREG(0)
+      ) slice (
+          .CLK(clk_i), .A({{3{a_i[26]}}, a_i}), .D(d_i[24:0]), .B(b_i), .C(c_i), .P(sum_o),
+          .PCIN(cascade_i), .PCOUT(cascade_o), .ACIN(30'd0), .BCIN(18'd0), .CARRYCASCIN(1'b0), .MULTSIGNIN(1'b0),
+          .INMODE(INMODE), .OPMODE(OPMODE), .ALUMODE(4'd0), .CARRYIN(1'b0), .CARRYINSEL(3'd0),
+          .CEA1(1'b1), .CEA2(1'b1), .CEB1(1'b1), .CEB2(1'b1), .CEC(1'b1), .CED(1'b1), .CEAD(1'b1), .CEM(1'b1),
+          .CEP(1'b1), .CEINMODE(1'b0), .CECTRL(1'b0), .CEALUMODE(1'b0), .CECARRYIN(1'b0),
+          .RSTM(mute_i), .RSTA(1'b0), .RSTB(1'b0), .RSTC(1'b0), .RSTD(1'b0), .RSTP(1'b0),
+          .RSTINMODE(1'b0), .RSTCTRL(1'b0), .RSTALUMODE(1'b0), .RSTALLCARRYIN(1'b0));
+    end
+    if (KIND == 2) begin : g_dsp48e2
+      DSP48E2 #(
+          .AMULTSEL(CHAINED != 0 ? "AD" : "A"), .AREG(1), .ACASCREG(1), .DREG(1), .ADREG(1),
+          .BREG(B_REGISTERS), .BCASCREG(B_REGISTERS), .CREG(1), .MREG(1), .PREG(1),
+          .INMODEREG(0), .OPMODEREG(0), .ALUMODEREG(0), .CARRYINREG(0), .CARRYINSELREG(0)
+      ) slice (
+          .CLK(clk_i), .A({{3{a_i[26]}}, a_i}), .D(d_i), .B(b_i), .C(c_i), .P(sum_o),
+          .PCIN(cascade_i), .PCOUT(cascade_o), .ACIN(30'd0), .BCIN(18'd0), .CARRYCASCIN(1'b0), .MULTSIGNIN(1'b0),
+          .INMODE(INMODE), .OPMODE({2'b00, OPMODE}), .ALUMODE(4'd0), .CARRYIN(1'b0), .CARRYINSEL(3'd0),
+          .CEA1(1'b1), .CEA2(1'b1), .CEB1(1'b1), .CEB2(1'b1), .CEC(1'b1), .CED(1'b1), .CEAD(1'b1), .CEM(1'b1),
+          .CEP(1'b1), .CEINMODE(1'b0), .CECTRL(1'b0), .CEALUMODE(1'b0), .CECARRYIN(1'b0),
+          .RSTM(mute_i), .RSTA(1'b0), .RSTB(1'b0), .RSTC(1'b0), .RSTD(1'b0), .RSTP(1'b0),
+          .RSTINMODE(1'b0), .RSTCTRL(1'b0), .RSTALUMODE(1'b0), .RSTALLCARRYIN(1'b0));
+    end
+`endif
+  endgenerate
+endmodule
+
+`default_nettype wire

@@ -1,0 +1,161 @@
+`default_nettype none
+
+// Turns sums into output codes, LANES a cycle: scale, table, second tensor, clamp, selection.
+// The pipeline never stalls. Its arithmetic is that of Epilogue in the compiler's graph/epilogue.h.
+module nngen_epilogue #(
+    parameter DSP_KIND       = 0,
+    parameter ADDRESS_BITS   = 17,
+    parameter LANES          = 16,
+    parameter SLICES         = 1,
+    parameter HAS_TABLES     = 1,
+    parameter HAS_LOG_TABLES = 1,
+    parameter HAS_MIX        = 1,
+    parameter HAS_ARG_SELECT = 1
+) (
+    input  wire                    clk_i,
+    input  wire                    reset_i,
+    input  wire                    write_channels_i,
+    input  wire                    write_table_i,
+    input  wire [             8:0] write_word_i,
+    input  wire [           127:0] write_data_i,
+    input  wire                    start_i,
+    input  wire                    read_partial_i,
+    input  wire                    write_partial_i,
+    input  wire                    use_table_i,
+    input  wire                    log_table_i,
+    input  wire                    table_slot_i,
+    input  wire                    mix_add_i,
+    input  wire                    mix_multiply_i,
+    input  wire                    wide_operand_i,
+    input  wire                    splat_operand_i,
+    input  wire [            15:0] operand_zero_i,
+    input  wire [            24:0] operand_multiplier_i,
+    input  wire [             4:0] output_shift_i,
+    input  wire [            15:0] output_zero_i,
+    input  wire [            15:0] low_i,
+    input  wire [            15:0] high_i,
+    input  wire                    select_smallest_i,
+    input  wire                    select_latest_i,
+    input  wire                    select_index_i,
+    input  wire                    wide_output_i,
+    input  wire                    arriving_i,            // Sums come in the next cycle.
+    input  wire                    valid_i,
+    input  wire [    38*LANES-1:0] sums_i,
+    input  wire                    low_bytes_i,
+    input  wire [             5:0] channel_entry_i,
+    input  wire [ADDRESS_BITS-1:0] output_address_i,
+    input  wire [ADDRESS_BITS-1:0] operand_address_i,
+    input  wire [             4:0] lanes_i,
+    input  wire [             2:0] slice_i,
+    input  wire                    ends_pool_i,
+    input  wire                    final_i,
+    output wire                    operand_valid_o,
+    output wire [ADDRESS_BITS-1:0] operand_address_o,
+    input  wire [     8*LANES-1:0] operand_data_i,
+    output wire                    result_valid_o,
+    output wire [ADDRESS_BITS-1:0] result_address_o,
+    output wire [            15:0] result_mask_o,
+    output wire [           127:0] result_data_o,
+    output wire                    done_o
+);
+  // Cycles from the sums to each stage's input.
+  localparam AT_MIXER = 10 + (HAS_TABLES != 0 ? 7 : 0);
+  localparam AT_OPERAND_READER = AT_MIXER - 9;
+  localparam AT_SELECTOR = AT_MIXER + 9;
+  localparam AT_WRITER = AT_SELECTOR + 2;
+  localparam ENTRY_WORD_BITS = $clog2(LANES / 2);
+
+  // The lanes stand still between bursts of results, which saves power and simulation time.
+  reg [4:0] awake_q;
+  reg enable_q;
+  always @(posedge clk_i) begin
+    if (reset_i) awake_q <= 0;
+    else if (arriving_i) awake_q <= 5'd27;
+    else if (awake_q != 0) awake_q <= awake_q - 1'b1;
+    enable_q <= arriving_i || awake_q != 0;
+  end
+
+  reg [5:0] partial_entry_q;
+  wire [5:0] kept_entry;
+  wire keep_partial;
+  always @(posedge clk_i)
+    if (start_i) partial_entry_q <= 0;
+    else if (valid_i) partial_entry_q <= partial_entry_q + 1'b1;
+  nngen_delay #(.WIDTH(7), .CYCLES(2)) to_partials (
+      .clk_i(clk_i), .clear_i(1'b0), .data_i({valid_i && write_partial_i, partial_entry_q}),
+      .data_o({keep_partial, kept_entry}));
+
+  wire produces = valid_i && !write_partial_i;
+  wire [16*LANES-1:0] operands, codes, selected;
+
+  genvar lane;
+  generate
+    for (lane = 0; lane < LANES; lane = lane + 1) begin : g_lane
+      localparam [31:0] WORD = lane / 2;
+      wire [15:0] scaled, activated;
+
+      nngen_scaler #(.DSP_KIND(DSP_KIND)) scaler (
+          .clk_i(clk_i), .enable_i(enable_q),
+          .write_channel_i(write_channels_i && write_word_i[ENTRY_WORD_BITS-1:0] == WORD[ENTRY_WORD_BITS-1:0]),
+          .write_entry_i(write_word_i[ENTRY_WORD_BITS+:6]), .write_data_i(write_data_i[64*(lane%2)+:64]),
+          .read_partial_i(read_partial_i), .sum_i(sums_i[38*lane+:38]), .low_bytes_i(low_bytes_i),
+          .channel_entry_i(channel_entry_i), .partial_entry_i(partial_entry_q),
+          .keep_partial_i(keep_partial), .kept_entry_i(kept_entry), .scaled_o(scaled));
+
+      if (HAS_TABLES != 0) begin : g_table
+        nngen_table #(.DSP_KIND(DSP_KIND), .HAS_LOG_TABLES(HAS_LOG_TABLES)) lookup (
+            .clk_i(clk_i), .enable_i(enable_q), .write_i(write_table_i), .write_entry_i(write_word_i),
+            .write_data_i(write_data_i[32:0]), .bypass_i(!use_table_i), .logarithmic_i(log_table_i),
+            .slot_i(table_slot_i), .value_i(scaled), .value_o(activated));
+      end else begin : g_no_table
+        wire unused = &{1'b0, write_table_i, write_word_i, use_table_i, log_table_i, table_slot_i};
+        assign activated = scaled;
+      end
+
+      nngen_mixer #(.DSP_KIND(DSP_KIND), .HAS_MIX(HAS_MIX)) mixer (
+          .clk_i(clk_i), .enable_i(enable_q), .add_i(mix_add_i), .multiply_i(mix_multiply_i),
+          .operand_zero_i(operand_zero_i), .operand_multiplier_i(operand_multiplier_i), .shift_i(output_shift_i),
+          .zero_i(output_zero_i), .low_i(low_i), .high_i(high_i),
+          .value_i(activated), .operand_i(operands[16*lane+:16]), .code_o(codes[16*lane+:16]));
+    end
+  endgenerate
+
+  wire reads_operand;
+  wire [ADDRESS_BITS-1:0] operand_address;
+  nngen_delay #(.CYCLES(AT_OPERAND_READER)) operand_due (
+      .clk_i(clk_i), .clear_i(reset_i), .data_i(HAS_MIX != 0 && produces && (mix_add_i || mix_multiply_i)),
+      .data_o(reads_operand));
+  nngen_delay #(.WIDTH(ADDRESS_BITS), .CYCLES(AT_OPERAND_READER)) to_operand_reader (
+      .clk_i(clk_i), .clear_i(1'b0), .data_i(operand_address_i), .data_o(operand_address));
+  nngen_operand_reader #(.ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES)) operand_reader (
+      .clk_i(clk_i), .enable_i(enable_q), .wide_i(wide_operand_i), .splat_i(splat_operand_i),
+      .valid_i(reads_operand), .address_i(operand_address), .read_valid_o(operand_valid_o),
+      .read_address_o(operand_address_o), .read_data_i(operand_data_i), .operands_o(operands));
+
+  wire selects, ends_pool;
+  wire [2:0] slice;
+  nngen_delay #(.CYCLES(AT_SELECTOR)) selection_due (
+      .clk_i(clk_i), .clear_i(reset_i), .data_i(produces), .data_o(selects));
+  nngen_delay #(.WIDTH(4), .CYCLES(AT_SELECTOR)) to_selector (
+      .clk_i(clk_i), .clear_i(1'b0), .data_i({ends_pool_i, slice_i}), .data_o({ends_pool, slice}));
+  nngen_selector #(.LANES(LANES), .SLICES(SLICES), .HAS_ARG_SELECT(HAS_ARG_SELECT)) selector (
+      .clk_i(clk_i), .start_i(start_i), .smallest_i(select_smallest_i), .latest_i(select_latest_i),
+      .index_i(select_index_i), .valid_i(selects), .ends_pool_i(ends_pool), .slice_i(slice),
+      .codes_i(codes), .codes_o(selected));
+
+  wire writes;
+  wire [ADDRESS_BITS-1:0] output_address;
+  wire [4:0] lanes;
+  nngen_delay #(.CYCLES(AT_WRITER - AT_SELECTOR)) write_due (
+      .clk_i(clk_i), .clear_i(reset_i), .data_i(selects && ends_pool), .data_o(writes));
+  nngen_delay #(.WIDTH(ADDRESS_BITS + 5), .CYCLES(AT_WRITER)) to_writer (
+      .clk_i(clk_i), .clear_i(1'b0), .data_i({output_address_i, lanes_i}), .data_o({output_address, lanes}));
+  nngen_result_writer #(.ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES)) writer (
+      .clk_i(clk_i), .reset_i(reset_i), .wide_i(wide_output_i), .valid_i(writes), .address_i(output_address),
+      .lanes_i(lanes), .codes_i(selected), .valid_o(result_valid_o), .address_o(result_address_o),
+      .mask_o(result_mask_o), .data_o(result_data_o));
+
+  nngen_delay #(.CYCLES(AT_WRITER + 1)) to_done (.clk_i(clk_i), .clear_i(reset_i), .data_i(final_i), .data_o(done_o));
+endmodule
+
+`default_nettype wire

@@ -1,0 +1,48 @@
+`default_nettype none
+
+// Turns the two tap reads into the array's two pixels, six cycles after their grant.
+// For 16-bit input, pixel a is the high bytes and pixel b the low bytes less 128.
+module nngen_feeder #(
+    parameter LANES = 16
+) (
+    input  wire               clk_i,
+    input  wire [       15:0] x_limit_i,
+    input  wire [       15:0] y_limit_i,
+    input  wire               fold_i,
+    input  wire               wide_input_i,
+    input  wire [       15:0] pad_bytes_i,       // For pixel a, then pixel b.
+    input  wire [        4:0] last_run_lanes_i,
+    input  wire [       63:0] places_i,
+    input  wire               has_b_i,
+    input  wire               ends_run_i,
+    input  wire [8*LANES-1:0] read_a_i,
+    input  wire [8*LANES-1:0] read_b_i,
+    output wire [8*LANES-1:0] pixel_a_o,
+    output wire [8*LANES-1:0] pixel_b_o
+);
+  wire [16*LANES-1:0] elements = {read_b_i, read_a_i};
+  wire [4:0] used_lanes = ends_run_i ? last_run_lanes_i : 5'd16;
+  reg [8*LANES-1:0] bytes_a, bytes_b;
+
+  integer lane;
+  always @* begin
+    bytes_a = read_a_i;
+    bytes_b = read_b_i;
+    if (wide_input_i)
+      for (lane = 0; lane < LANES; lane = lane + 1) begin
+        bytes_a[8*lane+:8] = elements[16*lane+8+:8];
+        bytes_b[8*lane+:8] = elements[16*lane+:8] ^ 8'h80;
+      end
+  end
+
+  nngen_padder #(.LANES(LANES)) pad_a (
+      .clk_i(clk_i), .x_limit_i(x_limit_i), .y_limit_i(y_limit_i), .fold_i(fold_i), .pad_i(pad_bytes_i[15:8]),
+      .x_i(places_i[63:48]), .y_i(places_i[47:32]), .used_lanes_i(used_lanes),
+      .bytes_i(bytes_a), .vector_o(pixel_a_o));
+  nngen_padder #(.LANES(LANES)) pad_b (
+      .clk_i(clk_i), .x_limit_i(x_limit_i), .y_limit_i(y_limit_i), .fold_i(fold_i), .pad_i(pad_bytes_i[7:0]),
+      .x_i(places_i[31:16]), .y_i(places_i[15:0]), .used_lanes_i(has_b_i ? used_lanes : 5'd0),
+      .bytes_i(bytes_b), .vector_o(pixel_b_o));
+endmodule
+
+`default_nettype wire

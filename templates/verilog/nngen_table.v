@@ -1,0 +1,61 @@
+`default_nettype none
+
+// One lane's function table: 256 linear segments, evenly spaced or sixteen to an octave. Latency 7.
+module nngen_table #(
+    parameter DSP_KIND       = 0,
+    parameter HAS_LOG_TABLES = 1
+) (
+    input  wire        clk_i,
+    input  wire        enable_i,
+    input  wire        write_i,
+    input  wire [ 8:0] write_entry_i,
+    input  wire [32:0] write_data_i,   // {slope, base}
+    input  wire        bypass_i,
+    input  wire        logarithmic_i,
+    input  wire        slot_i,
+    input  wire [15:0] value_i,
+    output wire [15:0] value_o
+);
+  (* ram_style = "block" *) reg [32:0] segments[0:511];
+  reg [32:0] segment_q3, segment_q4;
+  reg [15:0] value_q, value_q2, value_q3, value_q4, position_q2, base_q5;
+  reg [7:0] fraction_q3, fraction_q4;
+  reg [3:0] width_q;
+
+  function [3:0] width_of(input [15:0] value);
+    integer place;
+    begin
+      width_of = 0;
+      for (place = 0; place < 15; place = place + 1) if (value[place] && !value[15]) width_of = place[3:0] + 1'b1;
+    end
+  endfunction
+
+  wire logarithmic = HAS_LOG_TABLES != 0 && logarithmic_i;
+  wire [14:0] normal = value_q[14:0] << ~width_q;
+  wire [47:0] sum;
+  wire unused = &{1'b0, normal[14], normal[1:0], sum[47:24], sum[7:0]};
+
+  always @(posedge clk_i) begin
+    if (enable_i) begin
+      base_q5 <= bypass_i ? value_q4 : segment_q4[15:0];
+      segment_q4 <= segment_q3;
+      segment_q3 <= segments[{slot_i, position_q2[15:8]}];
+      fraction_q4 <= fraction_q3;
+      fraction_q3 <= position_q2[7:0];
+      position_q2 <= logarithmic ? {width_q, normal[13:2]} : value_q ^ 16'h8000;
+      {value_q4, value_q3, value_q2, value_q} <= {value_q3, value_q2, value_q, value_i};
+      if (logarithmic) width_q <= width_of(value_i);
+    end
+    if (write_i) segments[write_entry_i] <= write_data_i;
+  end
+
+  wire [47:0] unused_cascade;
+  nngen_dsp #(.DSP_KIND(DSP_KIND), .CHAINED(0)) interpolate (
+      .clk_i(clk_i), .mute_i(bypass_i), .a_i({{10{segment_q4[32]}}, segment_q4[32:16]}), .d_i(27'd0),
+      .b_i({10'd0, fraction_q4}), .c_i({24'd0, base_q5, 8'h80}), .cascade_i(48'd0), .cascade_o(unused_cascade),
+      .sum_o(sum));
+
+  assign value_o = sum[23:8];
+endmodule
+
+`default_nettype wire

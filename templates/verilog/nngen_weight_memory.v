@@ -1,0 +1,54 @@
+`default_nettype none
+
+// The weight ring. A row holds LANES x OUTPUTS bytes, as cells of LANES outputs' weights for one input lane.
+// Lane k of a DSP chain is read k cycles late, which skews the weights without registers.
+// Data comes three cycles after the row number, plus that skew.
+module nngen_weight_memory #(
+    parameter LANES    = 16,
+    parameter OUTPUTS  = 16,
+    parameter CHAIN    = 8,
+    parameter ROW_BITS = 10
+) (
+    input  wire                       clk_i,
+    input  wire                       write_i,
+    input  wire                       write_everywhere_i,  // For lane mode: one word fills a whole row.
+    input  wire [               19:0] write_word_i,        // A row number if everywhere.
+    input  wire [              127:0] write_data_i,
+    input  wire [       ROW_BITS-1:0] row_i,
+    output wire [8*LANES*OUTPUTS-1:0] weights_o            // Cell (slice, lane) at index slice * LANES + lane.
+);
+  localparam CELL_BITS = 8 * LANES;
+  localparam ROW_WORDS = LANES * OUTPUTS / 16;
+  localparam [31:0] WORD_MASK = ROW_WORDS - 1;
+
+  reg [ROW_BITS*CHAIN-1:0] rows_q;
+  reg [ROW_BITS-1:0] write_row_q;
+  reg [127:0] write_data_q;
+
+  always @(posedge clk_i) begin
+    rows_q <= {rows_q[ROW_BITS*(CHAIN-1)-1:0], row_i};
+    write_row_q <= write_everywhere_i ? write_word_i[0+:ROW_BITS] : write_word_i[$clog2(ROW_WORDS)+:ROW_BITS];
+    write_data_q <= write_data_i;
+  end
+
+  genvar index;
+  generate
+    for (index = 0; index < OUTPUTS; index = index + 1) begin : g_cell
+      localparam [31:0] WORD = index * LANES / 16;
+      (* ram_style = "block" *) reg [CELL_BITS-1:0] rows[0:(1<<ROW_BITS)-1];
+      reg [CELL_BITS-1:0] read_q, read_q2;
+      reg write_q;
+
+      always @(posedge clk_i) begin
+        read_q2 <= read_q;
+        read_q  <= rows[rows_q[ROW_BITS*(index%CHAIN)+:ROW_BITS]];
+        if (write_q) rows[write_row_q] <= write_data_q[(CELL_BITS*index)%128+:CELL_BITS];
+        write_q <= write_i && (write_everywhere_i || (write_word_i & WORD_MASK[19:0]) == WORD[19:0]);
+      end
+
+      assign weights_o[CELL_BITS*index+:CELL_BITS] = read_q2;
+    end
+  endgenerate
+endmodule
+
+`default_nettype wire
