@@ -1,0 +1,74 @@
+#include "tools/yosys.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "base/error.h"
+#include "io/files.h"
+#include "tools/logic_depth.h"
+#include "tools/process.h"
+#include "tools/verilog_sources.h"
+
+namespace nngen {
+namespace {
+
+constexpr std::string_view synthesis_step = "Synthesising";
+
+// The word goes into a Yosys script.
+void require_plain_word(const char* what, const std::string& word) {
+  const auto is_plain = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  if (word.empty() || !std::ranges::all_of(word, is_plain)) {
+    refuse("the {} '{}' must be made of letters, digits and underscores", what, word);
+  }
+}
+
+// Follows the log through passes that synth_xilinx runs in this order.
+std::function<void(std::string_view)> progress_from_log(const Progress& progress) {
+  static constexpr std::array<std::string_view, 8> passes = {
+      "SYNTH_XILINX", "FLATTEN", "ALUMACC", "MEMORY_LIBMAP", "MEMORY_MAP", "ABC", "XILINX_DFFOPT", "JSON"};
+  if (!progress) return {};
+  progress(synthesis_step, 0);
+  return [&progress, passed = size_t{0}](std::string_view line) mutable {
+    if (passed == passes.size() || line.find(fmt::format("Executing {} ", passes[passed])) == line.npos)
+      return;
+    progress(synthesis_step, static_cast<double>(passed++) / passes.size());
+  };
+}
+
+Synthesis measure_netlist(const Netlist& netlist) {
+  const DeepestPath deepest = deepest_path(netlist);
+  Synthesis result{.logic_levels = deepest.levels, .deepest_endpoint = deepest.endpoint};
+  for (const NetlistCell& cell : netlist.cells) {
+    const auto [kind, luts] = cell_type(cell.type);
+    result.lut += luts;
+    if (luts > 0) result.luts_by_cell[cell.type] += luts;
+    if (kind == CellKind::flip_flop) ++result.ff;
+    if (kind == CellKind::dsp) ++result.dsp;
+    if (kind == CellKind::uram) ++result.uram;
+    if (kind == CellKind::bram18) result.bram36 += 0.5;
+    if (kind == CellKind::bram36) result.bram36 += 1;
+  }
+  return result;
+}
+
+}  // namespace
+
+Synthesis synthesize(const std::filesystem::path& verilog_folder, const std::string& top,
+                     const std::string& yosys_family, const Progress& progress) {
+  require_plain_word("top module", top);
+  require_plain_word("Yosys family", yosys_family);
+  const TemporaryFolder work;
+  stage_verilog_sources(read_verilog_sources(verilog_folder), work.path());
+  // Source positions would make up most of the netlist's text.
+  const std::string script = fmt::format(
+      "read_verilog -defer hdl/*.v; synth_xilinx -family {} -top {} -flatten -noiopad -noclkbuf; "
+      "setattr -unset src; write_json netlist.json",
+      yosys_family, top);
+  run_program({"yosys", "yosys"}, {"-p", script}, work.path(), progress_from_log(progress));
+  Synthesis result = measure_netlist(parse_netlist(read_file(work.path() / "netlist.json"), top));
+  if (progress) progress(synthesis_step, 1);
+  return result;
+}
+
+}  // namespace nngen
