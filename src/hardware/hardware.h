@@ -18,6 +18,10 @@ constexpr int max_burst_beats = 16;
 constexpr int max_outstanding_bursts = 8;
 constexpr int max_address_registers = 128;
 
+struct ArrayShape {
+  int pixels = 0, inputs = 0, outputs = 0;
+};
+
 // Parts of the epilogue that are built only for models that use them.
 struct Units {
   bool tables = false;

@@ -10,10 +10,6 @@
 
 namespace nngen {
 
-struct ArrayShape {
-  int pixels = 0, inputs = 0, outputs = 0;
-};
-
 struct CompileOptions {
   std::string name = "nngen";
   std::optional<ArrayShape> array;

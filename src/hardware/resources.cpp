@@ -1,0 +1,60 @@
+#include "hardware/resources.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/integers.h"
+
+namespace nngen {
+namespace {
+
+// In the shape of an 18 Kb block that needs fewest. Only a RAM with one read and one write port can be 36
+// bits wide.
+double block_rams(int64_t depth, int64_t width_bits, bool true_dual_port) {
+  constexpr std::array<int64_t, 6> widths = {1, 2, 4, 9, 18, 36};
+  int64_t fewest = INT64_MAX;
+  for (size_t shape = 0; shape < widths.size() - (true_dual_port ? 1 : 0); ++shape) {
+    fewest = std::min(fewest, ceil_div(width_bits, widths[shape]) * ceil_div(depth, 16384 >> shape));
+  }
+  return static_cast<double>(fewest) / 2;
+}
+
+// A linear fit to Yosys's counts.
+int64_t estimate_luts(const Hardware& hardware) {
+  const int64_t lane = 900 + (hardware.units.tables ? 60 : 0) + (hardware.units.logarithmic_tables ? 60 : 0) +
+                       (hardware.units.mix ? 90 : 0) + (hardware.units.arg_select ? 16 : 0);
+  const int64_t output = hardware.dsp_kind == DspKind::dsp48e2 ? 250 : 150 + 40 * hardware.lanes;
+  return 11'000 + 20 * hardware.axi_width + 800 * hardware.banks + lane * hardware.lanes +
+         output * hardware.outputs + 110 * static_cast<int64_t>(hardware.default_addresses.size());
+}
+
+}  // namespace
+
+std::vector<Ram> list_rams(const Hardware& hardware) {
+  const int64_t lanes = hardware.lanes;
+  std::vector<Ram> rams = {
+      {"activation banks", hardware.banks, hardware.bank_words, 8 * word_bytes,
+       hardware.banks * word_bytes * block_rams(hardware.bank_words, 8, true)},
+      {"weight ring", hardware.outputs, hardware.weight_rows, 8 * lanes,
+       hardware.outputs * block_rams(hardware.weight_rows, 8 * lanes, false)},
+      {"channel scales", lanes, channel_entries, 64},
+      {"partial sums", lanes, partial_entries, 45},
+      {"command queues", 4, 32, 8 * word_bytes},
+  };
+  if (hardware.units.tables) {
+    constexpr int64_t segments = 256 * table_slots;
+    rams.push_back({"function tables", lanes, segments, 33, lanes * block_rams(segments, 33, false)});
+  }
+  return rams;
+}
+
+Resources estimate_resources(const Hardware& hardware) {
+  Resources resources;
+  const int lane_dsps = 2 + (hardware.units.tables ? 1 : 0) + (hardware.units.mix ? 1 : 0);
+  resources.dsp = hardware.lanes * (hardware.outputs + lane_dsps);
+  for (const Ram& ram : list_rams(hardware)) resources.bram36 += ram.bram36;
+  resources.lut = estimate_luts(hardware);
+  return resources;
+}
+
+}  // namespace nngen

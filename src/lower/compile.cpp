@@ -1,0 +1,105 @@
+#include "lower/compile.h"
+
+#include "base/error.h"
+#include "base/integers.h"
+#include "lower/describe.h"
+#include "scheduler/assign.h"
+#include "scheduler/sizing.h"
+#include "scheduler/tasks.h"
+
+namespace nngen {
+namespace {
+
+constexpr int64_t address_space = int64_t{1} << 32;
+
+void check_size(int64_t bytes, std::string_view what) {
+  if (bytes >= address_space) {
+    refuse("{} would take {} bytes of DRAM, and addresses have 32 bits; use a smaller input shape", what,
+           bytes);
+  }
+}
+
+// The default map: outputs, inputs, parameters, temporaries.
+void map_memory(Program& program, const Plan& plan) {
+  const auto next_region = [&](const Buffer& buffer, int64_t bytes) {
+    const Region region{address_register_of(plan.graph, buffer), program.map_bytes, bytes};
+    program.map_bytes += round_up(bytes, region_alignment);
+    return region;
+  };
+  const auto port_layout = [&](const View& view) {
+    const Buffer& buffer = plan.graph.buffers[view.buffer];
+    PortLayout layout{next_region(buffer, buffer.bytes()), view.strides};
+    for (int64_t& stride : layout.byte_strides) stride *= buffer.element_bytes;
+    return layout;
+  };
+  for (const View& view : plan.graph.outputs) program.outputs.push_back(port_layout(view));
+  for (const View& view : plan.graph.inputs) program.inputs.push_back(port_layout(view));
+  program.parameters =
+      next_region({.kind = Buffer::Kind::constant}, static_cast<int64_t>(program.parameter_image.size()));
+  program.temporaries = next_region({.kind = Buffer::Kind::temporary}, plan.temporaries_bytes);
+  check_size(program.map_bytes, "the model");
+}
+
+Program lower(const Plan& plan, const Hardware& hardware, const DramTiming& dram, bool overlap) {
+  check_size(plan.temporaries_bytes, "the temporaries");
+  for (const Buffer& buffer : plan.graph.buffers) check_size(buffer.bytes(), buffer.name);
+  const TaskList list = list_tasks(plan, hardware);
+  const Dependencies dependencies = find_dependencies(list.tasks, overlap);
+  Image image = link_image(plan, list, dependencies, hardware);
+
+  Program program;
+  program.layers =
+      describe_layers(plan, list.tasks, estimate_timeline(plan, list.tasks, dependencies, hardware, dram));
+  program.tensors = describe_tensors(plan, image);
+  program.parameter_image = std::move(image.bytes);
+  for (const LayerPlan& layer : program.layers) {
+    program.macs += layer.macs;
+    program.estimated_cycles += layer.estimated_cycles;
+  }
+  map_memory(program, plan);
+  return program;
+}
+
+int address_registers_needed(const IntegerGraph& graph) {
+  return static_cast<int>(graph.inputs.size() + graph.outputs.size()) + 2;
+}
+
+}  // namespace
+
+Compiled compile(const IntegerGraph& graph, const Board& board, const CompileOptions& options) {
+  if (address_registers_needed(graph) > max_address_registers) {
+    refuse("the model has {} inputs and outputs, and the limit is {}; keep fewer with --outputs",
+           graph.inputs.size() + graph.outputs.size(), max_address_registers - 2);
+  }
+  auto [hardware, plan] = size_hardware(graph, board, options.array, options.optimisations);
+  Program program = lower(plan, hardware, board.dram, options.optimisations.overlap);
+  hardware.name = options.name;
+  hardware.default_map_bytes = program.map_bytes;
+  hardware.default_addresses = {static_cast<uint32_t>(program.temporaries.offset)};
+  for (const auto* ports : {&program.outputs, &program.inputs}) {
+    for (const PortLayout& port : *ports) hardware.default_addresses.push_back(port.region.offset);
+  }
+  hardware.default_addresses.push_back(program.parameters.offset);
+  stamp_image(program.parameter_image, hardware_id(hardware));
+  return {std::move(hardware), std::move(program)};
+}
+
+Program compile_for(const IntegerGraph& graph, const Hardware& hardware, const DramTiming& dram,
+                    const Optimisations& optimisations) {
+  check_units(graph, hardware);
+  const int registers = static_cast<int>(hardware.default_addresses.size());
+  if (address_registers_needed(graph) > registers) {
+    refuse(
+        "the model has {} inputs and outputs, and hardware '{}' has address registers for {}; build new "
+        "hardware",
+        graph.inputs.size() + graph.outputs.size(), hardware.name, registers - 2);
+  }
+  KernelGraph kernels = assign_kernels(graph, hardware, optimisations);
+  kernels.spare_registers = registers - address_registers_needed(graph);
+  Program program = lower(make_plan(std::move(kernels), hardware, dram, optimisations), hardware, dram,
+                          optimisations.overlap);
+  stamp_image(program.parameter_image, hardware_id(hardware));
+  return program;
+}
+
+}  // namespace nngen

@@ -1,0 +1,115 @@
+#include "lower/image.h"
+
+#include <boost/range/iterator_range.hpp>
+
+#include "base/integers.h"
+#include "lower/encode.h"
+#include "runtime/c/nngen_registers.h"
+
+namespace nngen {
+namespace {
+
+constexpr int header_bytes = 64;
+constexpr int identity_bytes = 16;
+constexpr int first_opcode = 0xA0;
+constexpr int64_t last_layer_number = 0xffff;
+
+// Returns where the bytes begin. Everything starts on a DRAM line.
+int64_t append_aligned(Bytes& image, const Bytes& bytes) {
+  const auto offset = static_cast<int64_t>(image.size());
+  image.insert(image.end(), bytes.begin(), bytes.end());
+  image.resize(round_up(static_cast<int64_t>(image.size()), region_alignment));
+  return offset;
+}
+
+void append_buffers(Image& image, const Plan& plan) {
+  for (size_t index = 0; index < plan.buffers.size(); ++index) {
+    const Buffer& buffer = plan.graph.buffers[index];
+    image.buffer_offsets.push_back(plan.buffers[index].address);
+    if (buffer.kind != Buffer::Kind::constant || plan.buffers[index].kernels.size() == 0) continue;
+    Bytes bytes;
+    for (const int16_t code : buffer.codes) append_little_endian(bytes, code, buffer.element_bytes);
+    image.buffer_offsets.back() = append_aligned(image.bytes, bytes);
+  }
+}
+
+// Small blocks repeat often (rows of ones, tables), and are stored once.
+std::vector<int64_t> append_blocks(Bytes& image, const KernelGraph& graph, const TaskList& list,
+                                   const Hardware& hardware) {
+  constexpr size_t largest_shared = Table::size * word_bytes;
+  std::map<Bytes, int64_t> shared;
+  std::vector<int64_t> offsets;
+  for (const ConstantBlock& block : list.blocks) {
+    const Bytes bytes = pack_block(graph, block, hardware);
+    const auto known = shared.find(bytes);
+    offsets.push_back(known != shared.end() ? known->second : append_aligned(image, bytes));
+    if (bytes.size() <= largest_shared) shared.emplace(bytes, offsets.back());
+  }
+  return offsets;
+}
+
+}  // namespace
+
+int address_register_of(const KernelGraph& graph, const Buffer& buffer) {
+  const int outputs = static_cast<int>(graph.outputs.size());
+  if (buffer.kind == Buffer::Kind::temporary) return 0;
+  if (buffer.kind == Buffer::Kind::output) return 1 + buffer.port;
+  return 1 + outputs +
+         (buffer.kind == Buffer::Kind::input ? buffer.port
+                                             : static_cast<int>(graph.inputs.size()) + graph.spare_registers);
+}
+
+Image link_image(const Plan& plan, const TaskList& list, const Dependencies& dependencies,
+                 const Hardware& hardware) {
+  const KernelGraph& graph = plan.graph;
+  Image image{Bytes(header_bytes)};
+  append_buffers(image, plan);
+  const std::vector<int64_t> block_offsets = append_blocks(image.bytes, graph, list, hardware);
+  const int parameters = address_register_of(graph, {.kind = Buffer::Kind::constant});
+
+  const auto encode = [&](const Task& task) {
+    const auto* transfer = std::get_if<Transfer>(&task.work);
+    if (transfer == nullptr)
+      return encode_compute(graph, graph.kernels[task.kernel], std::get<Compute>(task.work), hardware);
+    if (transfer->block >= 0) return encode_transfer(*transfer, parameters, block_offsets[transfer->block]);
+    return encode_transfer(*transfer, address_register_of(graph, graph.buffers[transfer->buffer]),
+                           image.buffer_offsets[transfer->buffer]);
+  };
+
+  std::array<Bytes, queue_count> lists;
+  std::array<int64_t, queue_count> counts{};
+  std::vector<int64_t> completed_after;  // What each task's queue has counted once the task is complete.
+  for (const Task& task : list.tasks) {
+    std::vector<int64_t> tokens(queue_count);
+    for (const size_t earlier :
+         boost::make_iterator_range(boost::adjacent_vertices(completed_after.size(), dependencies))) {
+      tokens[list.tasks[earlier].queue] = completed_after[earlier];
+    }
+    completed_after.push_back(++counts[task.queue]);
+    Command command = encode(task);
+    command.set("opcode", first_opcode + task.queue);
+    command.set("layer", std::min<int64_t>(task.kernel, last_layer_number));
+    command.set_each("tokens", tokens);
+    lists[task.queue].insert(lists[task.queue].end(), command.bytes().begin(), command.bytes().end());
+  }
+
+  Bytes directory;
+  for (const Bytes& commands : lists)
+    append_little_endian(directory, append_aligned(image.bytes, commands), 4);
+  for (const Bytes& commands : lists) {
+    append_little_endian(directory, round_up(static_cast<int64_t>(commands.size()), region_alignment), 4);
+  }
+  for (const int64_t count : counts) append_little_endian(directory, count, 4);
+  std::ranges::copy(directory, image.bytes.begin() + identity_bytes);
+  return image;
+}
+
+void stamp_image(Bytes& image, uint64_t hardware_id) {
+  Bytes identity;
+  append_little_endian(identity, NNGEN_MAGIC, 4);
+  append_little_endian(identity, NNGEN_FORMAT, 4);
+  append_little_endian(identity, hardware_id, 8);
+  std::ranges::copy(identity, image.begin());
+}
+
+}  // namespace nngen

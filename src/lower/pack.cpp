@@ -1,0 +1,161 @@
+#include "lower/pack.h"
+
+#include "base/error.h"
+#include "base/integers.h"
+#include "graph/integer_graph.h"
+#include "scheduler/step.h"
+
+namespace nngen {
+namespace {
+
+constexpr int stored_bias_bits = 40;
+
+// Offsets into the weights of every position of the axes, the first axis fastest.
+Shape weight_offsets(const Kernel& kernel, const Box& box, const std::vector<int>& axes) {
+  Shape offsets{0};
+  for (const int axis : axes) {
+    const size_t inner = offsets.size();
+    for (int64_t position = 1; position < box.extent[axis]; ++position) {
+      for (size_t index = 0; index < inner; ++index) {
+        offsets.push_back(offsets[index] + position * kernel.axes[axis].weight_stride);
+      }
+    }
+  }
+  return offsets;
+}
+
+class BlockPacker {
+ public:
+  BlockPacker(const KernelGraph& graph, const ConstantBlock& block, const Hardware& hardware)
+      : kernel_(graph.kernels[block.kernel]),
+        box_(block.box),
+        hardware_(hardware),
+        step_(plan_step(graph, kernel_, box_.extent, hardware)),
+        wide_input_(graph.element_bytes(kernel_, input_stream) == 2) {}
+
+  Bytes weights() const {
+    if (!kernel_.weights) return Bytes(word_bytes, 1);
+    Bytes bytes;
+    const Shape taps = weight_offsets(kernel_, box_, step_.tap_axes);
+    for (int64_t group = 0; group < step_.groups; ++group) {
+      const int16_t* first = kernel_.weights->data.data() + start_of(group, &Axis::weight_stride);
+      for (int pass = kernel_.weight_bytes; pass-- > 0;) {
+        for (const int64_t tap : taps) {
+          for (int64_t vector = 0; vector < step_.run_vectors; ++vector)
+            append_row(bytes, first + tap, group, vector, pass);
+        }
+      }
+    }
+    return bytes;
+  }
+
+  Bytes channels() const {
+    Bytes bytes;
+    const Axis& lanes = kernel_.axes[lane_axis];
+    const Shape terms = wide_input_ && kernel_.weights ? whole_reduction() : Shape{};
+    for (int64_t group = 0; group < (kernel_.has_channels() ? step_.groups : 1); ++group) {
+      for (int64_t lane = 0; lane < step_.slices * hardware_.lanes; ++lane) {
+        const int64_t used = std::min(lane, lanes_of(group) - 1);
+        ChannelScale channel = kernel_.epilogue.channels.at(start_of(group, &Axis::channel_stride) +
+                                                            used * lanes.channel_stride);
+        // The low byte of a 16-bit input enters the array less 128.
+        if (wide_input_)
+          channel.bias +=
+              128 * weight_sum(terms, start_of(group, &Axis::weight_stride) + used * lanes.weight_stride);
+        append_channel(bytes, channel);
+      }
+    }
+    return bytes;
+  }
+
+ private:
+  int64_t lanes_of(int64_t group) const {
+    return group + 1 == step_.groups ? step_.last_group_lanes : step_.group_lanes;
+  }
+
+  int64_t start_of(int64_t group, int64_t Axis::*stride) const {
+    int64_t start = group * (step_.group_axis == lane_axis ? step_.group_lanes : 1) *
+                    kernel_.axes[step_.group_axis].*stride;
+    for (size_t axis = 0; axis < kernel_.axes.size(); ++axis)
+      start += box_.start[axis] * kernel_.axes[axis].*stride;
+    return start;
+  }
+
+  void append_row(Bytes& bytes, const int16_t* weights, int64_t group, int64_t vector, int pass) const {
+    const int64_t lanes = hardware_.lanes;
+    const int64_t inputs = std::min(lanes, box_.extent[run_axis] - vector * lanes);
+    const size_t row = bytes.size();
+    bytes.resize(row + (kernel_.lane_mode ? word_bytes : hardware_.weight_row_bytes()));
+    for (int64_t output = 0; output < lanes_of(group); ++output) {
+      const int16_t* own = weights + output * kernel_.axes[lane_axis].weight_stride;
+      uint8_t* cell = &bytes[row + output / lanes * lanes * lanes + output % lanes];
+      for (int64_t input = 0; input < inputs; ++input) {
+        const WeightBytes weight(own[(vector * lanes + input) * kernel_.axes[run_axis].weight_stride]);
+        ensure(weight.is_legal(), "a weight could overflow the packed DSP chains");
+        cell[input * lanes] = static_cast<uint8_t>(pass == 1 ? weight.high : weight.low);
+      }
+    }
+    // A lane-mode word is written to every cell, and narrow cells each see a different part of it.
+    for (int64_t byte = lanes; kernel_.lane_mode && byte < word_bytes; ++byte)
+      bytes[row + byte] = bytes[row + byte - lanes];
+  }
+
+  Shape whole_reduction() const {
+    Box whole;
+    std::vector<int> axes;
+    for (int axis = 0; axis < kernel_.axes.size(); ++axis) {
+      whole.extent.push_back(kernel_.axes[axis].size);
+      if (kernel_.axes[axis].reduces()) axes.push_back(axis);
+    }
+    return weight_offsets(kernel_, whole, axes);
+  }
+
+  int64_t weight_sum(const Shape& terms, int64_t first) const {
+    int64_t sum = kernel_.has_weights() ? 0 : 1;
+    for (const int64_t term : terms) sum += kernel_.weights->data[first + term];
+    for (const Axis& axis : kernel_.axes) {
+      if (!kernel_.has_weights() && axis.reduces()) sum *= axis.size;
+    }
+    return sum;
+  }
+
+  static void append_channel(Bytes& bytes, const ChannelScale& channel) {
+    ensure(fits_signed(channel.bias, stored_bias_bits) && fits_signed(channel.multiplier, multiplier_bits) &&
+               channel.shift >= 0 && channel.shift <= max_channel_shift,
+           "a channel's scale does not fit its fields");
+    append_little_endian(bytes, channel.bias, stored_bias_bits / 8);
+    append_little_endian(
+        bytes, (channel.multiplier & ((1 << multiplier_bits) - 1)) | channel.shift << multiplier_bits, 3);
+  }
+
+  const Kernel& kernel_;
+  const Box& box_;
+  const Hardware& hardware_;
+  const Step step_;
+  const bool wide_input_;
+};
+
+// One segment a word, since every lane's copy takes one segment a cycle.
+Bytes pack_table(const Table& table) {
+  Bytes bytes;
+  for (const Table::Segment& segment : table.segments) {
+    append_little_endian(bytes, segment.base, 2);
+    append_little_endian(bytes, segment.slope, 4);
+    bytes.resize(round_up(static_cast<int64_t>(bytes.size()), word_bytes));
+  }
+  return bytes;
+}
+
+}  // namespace
+
+void append_little_endian(Bytes& bytes, uint64_t value, int count) {
+  for (int byte = 0; byte < count; ++byte) bytes.push_back(static_cast<uint8_t>(value >> (8 * byte)));
+}
+
+Bytes pack_block(const KernelGraph& graph, const ConstantBlock& block, const Hardware& hardware) {
+  if (block.target == Target::table) return pack_table(graph.kernels[block.kernel].epilogue.table.value());
+  const BlockPacker packer(graph, block, hardware);
+  return block.target == Target::channels ? packer.channels() : packer.weights();
+}
+
+}  // namespace nngen

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <algorithm>
+#include <compare>
+#include <vector>
+
+#include "graph/tensor.h"
+
+namespace nngen {
+
+// A part of a kernel's loop nest, with one entry for each axis.
+struct Box {
+  Shape start, extent;
+  auto operator<=>(const Box&) const = default;
+};
+
+// Cuts a box into pieces of at most `piece`, and visits them with the axes of `order` from outermost to
+// innermost.
+template <typename Visit>
+void for_each_piece(const Box& whole, const Shape& piece, const std::vector<int>& order, Visit visit) {
+  Box box = whole;
+  for (bool more = true; more;) {
+    for (const int axis : order) {
+      box.extent[axis] = std::min(piece[axis], whole.start[axis] + whole.extent[axis] - box.start[axis]);
+    }
+    visit(box);
+    more = false;
+    for (auto axis = order.rbegin(); axis != order.rend() && !more; ++axis) {
+      box.start[*axis] += piece[*axis];
+      more = box.start[*axis] < whole.start[*axis] + whole.extent[*axis];
+      if (!more) box.start[*axis] = whole.start[*axis];
+    }
+  }
+}
+
+}  // namespace nngen

@@ -1,0 +1,95 @@
+#include "scheduler/constant_loads.h"
+
+namespace nngen {
+
+int64_t constant_unit_bytes(Target target, const Hardware& hardware) {
+  constexpr int64_t channel_bytes = 8;
+  if (target == Target::weights) return hardware.weight_row_bytes();
+  if (target == Target::channels) return hardware.lanes * channel_bytes;
+  return target == Target::table ? Table::size * word_bytes : word_bytes;
+}
+
+std::optional<Use> dram_use(const Plan& plan, int buffer, const Runs& runs, bool writes) {
+  const Buffer& source = plan.graph.buffers[buffer];
+  if (source.kind == Buffer::Kind::output)
+    return Use{first_output_memory + source.port, {runs.offset, runs.end()}, writes};
+  if (source.kind != Buffer::Kind::temporary) return std::nullopt;
+  const int64_t base = plan.buffers[buffer].address;
+  return Use{temporaries_memory, {base + runs.offset, base + runs.end()}, writes};
+}
+
+void ConstantLoader::load_for(Task& task) {
+  auto& compute = std::get<Compute>(task.work);
+  const Kernel& kernel = plan_.graph.kernels[task.kernel];
+  const Step step = plan_step(plan_.graph, kernel, compute.box.extent, hardware_);
+
+  if (kernel.epilogue.table) {
+    if (table_kernel_ < 0 || plan_.graph.kernels[table_kernel_].epilogue.table != kernel.epilogue.table) {
+      table_kernel_ = task.kernel;
+    }
+    compute.table_slot = load(task, tables_, table_memory, block_of(Target::table, table_kernel_, {}), 1);
+  }
+  const int channels = block_of(Target::channels, task.kernel, compute.box);
+  const Step of_channels = plan_step(plan_.graph, kernel, list_.blocks[channels].box.extent, hardware_);
+  compute.channel_entry = load(task, channels_, channel_memory, channels, of_channels.channel_entries());
+  const Target target = kernel.has_weights() && !kernel.lane_mode ? Target::weights : Target::lane_weights;
+  compute.weight_row =
+      load(task, weights_, weight_memory, block_of(target, task.kernel, compute.box), step.weight_rows());
+}
+
+// Steps that differ only along axes that the constants do not depend on share a block.
+int ConstantLoader::block_of(Target target, int kernel, Box box) {
+  const Kernel& source = plan_.graph.kernels[kernel];
+  const bool of_channels = target == Target::channels;
+  const bool varies = of_channels ? source.has_channels() : source.has_weights();
+  for (int axis = 0; axis < box.start.size(); ++axis) {
+    if (varies && (axis <= lane_axis || (!of_channels && source.axes[axis].reduces()))) continue;
+    box.start[axis] = 0;
+    box.extent[axis] =
+        axis == lane_axis ? std::min(source.axes[axis].size, group_width(source, hardware_)) : 1;
+  }
+  const auto [entry, is_new] = blocks_.try_emplace({target, kernel, std::move(box)}, list_.blocks.size());
+  if (is_new) list_.blocks.push_back(entry->first);
+  return entry->second;
+}
+
+int64_t ConstantLoader::load(Task& task, Ring& ring, Memory memory, int block, int64_t entries) {
+  const ConstantBlock& source = list_.blocks[block];
+  const Kernel& kernel = plan_.graph.kernels[task.kernel];
+  const auto [first, needs_loading] = ring.find_or_take(block, entries);
+  std::vector<Use> uses{{memory, {first, std::min(first + entries, ring.capacity())}, false}};
+  if (first + entries > ring.capacity())
+    uses.push_back({memory, {0, first + entries - ring.capacity()}, false});
+  task.uses.insert(task.uses.end(), uses.begin(), uses.end());
+  if (!needs_loading) return first;
+
+  for (Use& use : uses) use.writes = true;
+  if (source.target == Target::weights && kernel.weight_buffer >= 0) {
+    load_computed_weights(task, plan_step(plan_.graph, kernel, source.box.extent, hardware_), uses, first);
+    return first;
+  }
+  const int64_t unit = constant_unit_bytes(source.target, hardware_);
+  list_.tasks.push_back({constants_queue, task.kernel,
+                         Transfer{source.target, -1, block, {0, entries * unit}, first * unit},
+                         std::move(uses)});
+  return first;
+}
+
+void ConstantLoader::load_computed_weights(const Task& task, const Step& step, const std::vector<Use>& uses,
+                                           int64_t first_row) {
+  const Kernel& kernel = plan_.graph.kernels[task.kernel];
+  const Box& box = std::get<Compute>(task.work).box;
+  Runs runs{0, step.run_vectors * hardware_.weight_row_bytes()};
+  for (const int axis : {select_axis, lane_axis, run_axis})
+    runs.offset += box.start[axis] * kernel.axes[axis].weight_stride;
+  const int64_t group_step = step.group_axis == lane_axis ? step.group_lanes : 1;
+  runs.loops = {{step.taps / step.run_vectors, 0},
+                {step.groups, group_step * kernel.axes[step.group_axis].weight_stride}};
+  list_.tasks.push_back(
+      {constants_queue, task.kernel,
+       Transfer{Target::weights, kernel.weight_buffer, -1, runs, first_row * hardware_.weight_row_bytes()},
+       uses});
+  list_.tasks.back().uses.push_back(dram_use(plan_, kernel.weight_buffer, runs, false).value());
+}
+
+}  // namespace nngen

@@ -1,0 +1,154 @@
+#include "scheduler/dense_kernels.h"
+
+#include "base/integers.h"
+
+namespace nngen {
+namespace {
+
+using Role = Axis::Role;
+
+// From (M, C, kh, kw) to (M, kh, kw, C).
+std::shared_ptr<const CodeTensor> with_channels_last(const CodeTensor& weights) {
+  const int64_t channels = weights.shape[1];
+  const int64_t taps = weights.shape[2] * weights.shape[3];
+  CodeTensor result{{weights.shape[0], weights.shape[2], weights.shape[3], channels}, weights.data};
+  for (int64_t index = 0; index < weights.data.size(); ++index) {
+    const int64_t filter = index / (channels * taps);
+    result.data[(filter * taps + index % taps) * channels + index / taps % channels] = weights.data[index];
+  }
+  return std::make_shared<const CodeTensor>(std::move(result));
+}
+
+bool folding_pays(const IntegerConv& conv, const View& input, int lanes) {
+  const int64_t channels = input.shape[1];
+  const int64_t width = conv.window.kernel[1];
+  return lanes > 0 && conv.groups == 1 && conv.window.dilation[1] == 1 && input.strides[3] == channels &&
+         ceil_div(width * channels, lanes) < width * ceil_div(channels, lanes);
+}
+
+// A kernel row is one run of bytes when pixels are dense, so its taps and channels can share the lanes.
+void fold_kernel_row(Kernel& kernel, Axis& row_tap, Axis& column_tap) {
+  Axis& run = kernel.axes[run_axis];
+  const int64_t channels = run.size;
+  for (Axis& axis : kernel.axes) axis.sweep[0] *= channels;
+  kernel.sweeps[0] = {kernel.sweeps[0].size * channels, 1, kernel.sweeps[0].origin * channels};
+  run = {Role::run, channels * column_tap.size, {}, {1, 0}, 1};
+  row_tap.weight_stride = run.size;
+  column_tap = {Role::tap};
+  kernel.weights = with_channels_last(*kernel.weights);
+}
+
+struct PackedStrides {
+  int64_t row, group, batch;
+};
+
+PackedStrides packed_strides(int64_t depth, int64_t columns, const Hardware& hardware) {
+  const int64_t row = hardware.weight_row_bytes();
+  const int64_t group = row * ceil_div(depth, hardware.lanes);
+  return {row, group, group * ceil_div(columns, hardware.lanes)};
+}
+
+}  // namespace
+
+Kernel conv_kernel(const IntegerConv& conv, const KernelViews& views, int32_t pad_code, Window::Pair pool,
+                   int fold_lanes) {
+  const Shape& filter = conv.weights->shape;
+  const Shape weight_strides = row_major_strides(filter);
+  const int64_t group_outputs = filter[0] / conv.groups;
+  const bool depthwise = conv.groups > 1 && group_outputs == 1 && filter[1] == 1;
+
+  Kernel kernel = kernel_over(depthwise ? "depthwise" : "conv", views);
+  kernel.epilogue = conv.epilogue;
+  kernel.weights = conv.weights;
+  kernel.weight_bytes = conv.weight_bits / 8;
+  kernel.pad_code = pad_code;
+  kernel.lane_mode = depthwise;
+  kernel.macs = element_count(views.output.shape) * pool[0] * pool[1] * weight_strides[0];
+
+  Axis& lane = kernel.axes[lane_axis];
+  lane = axis_of(views, 1, Role::lane);
+  lane.weight_stride = weight_strides[0];
+  lane.channel_stride = conv.epilogue.channels.size() > 1 ? 1 : 0;
+  if (!depthwise) {
+    lane.size = group_outputs;
+    lane.stride[input_stream] = 0;
+    kernel.axes[run_axis] = {Role::run, filter[1], {1, 0, 0}, {}, weight_strides[1]};
+    kernel.axes[select_axis] = {Role::select,
+                                conv.groups,
+                                {filter[1], lane.stride[operand_stream] * group_outputs, group_outputs},
+                                {},
+                                lane.weight_stride * group_outputs,
+                                lane.channel_stride * group_outputs};
+  }
+  kernel.axes.push_back(axis_of(views, 0));
+  std::array<size_t, 2> taps{};
+  for (const int direction : {0, 1}) {
+    add_window(kernel, views, conv.window, direction, Role::tap, pool[direction]);
+    kernel.axes.back().weight_stride = weight_strides[2 + direction];
+    taps[direction] = kernel.axes.size() - 1;
+  }
+  if (folding_pays(conv, views.input, fold_lanes))
+    fold_kernel_row(kernel, kernel.axes[taps[0]], kernel.axes[taps[1]]);
+  return kernel;
+}
+
+int64_t packed_matrix_bytes(const Shape& shape, const Hardware& hardware) {
+  return shape[0] * packed_strides(shape[1], shape[2], hardware).batch;
+}
+
+std::vector<std::pair<View, View>> packing_copies(const View& matrix, int packed_buffer,
+                                                  const Hardware& hardware) {
+  const int64_t lanes = hardware.lanes;
+  const PackedStrides packed = packed_strides(matrix.shape[1], matrix.shape[2], hardware);
+  struct Blocks {
+    int64_t first, count, size;
+  };
+  const auto whole_and_rest = [&](int64_t size) {
+    return std::array<Blocks, 2>{{{0, size / lanes, lanes}, {size / lanes, 1, size % lanes}}};
+  };
+  std::vector<std::pair<View, View>> copies;
+  for (const Blocks& rows : whole_and_rest(matrix.shape[1])) {
+    for (const Blocks& columns : whole_and_rest(matrix.shape[2])) {
+      const Shape shape{matrix.shape[0], rows.count, rows.size, columns.count, columns.size};
+      if (element_count(shape) == 0) continue;
+      const Shape& from = matrix.strides;
+      copies.emplace_back(View{matrix.buffer,
+                               matrix.offset + (rows.first * from[1] + columns.first * from[2]) * lanes,
+                               shape,
+                               {from[0], from[1] * lanes, from[1], from[2] * lanes, from[2]}},
+                          View{packed_buffer,
+                               rows.first * packed.row + columns.first * packed.group,
+                               shape,
+                               {packed.batch, packed.row, lanes, packed.group, 1}});
+    }
+  }
+  return copies;
+}
+
+Kernel matmul_kernel(const IntegerMatMul& matmul, const KernelViews& views, bool wide_input,
+                     int packed_buffer, const Hardware& hardware) {
+  const int64_t depth = views.input.shape[2];
+  const PackedStrides packed = packed_strides(depth, views.output.shape[2], hardware);
+  Kernel kernel = kernel_over("matmul", views);
+  kernel.epilogue = matmul.epilogue;
+  kernel.weight_buffer = packed_buffer;
+  kernel.lane_mode = false;
+  kernel.macs = element_count(views.output.shape) * depth;
+  // The weight strides hold for whole vectors, which is how tiles are cut.
+  kernel.axes[select_axis] = axis_of(views, 0, Role::select);
+  kernel.axes[select_axis].weight_stride = packed.batch;
+  kernel.axes[lane_axis] = axis_of(views, 2, Role::lane);
+  kernel.axes[lane_axis].stride[input_stream] = 0;
+  kernel.axes[lane_axis].weight_stride = packed.group / hardware.lanes;
+  kernel.axes[run_axis] = {Role::run, depth, {1, 0, 0}, {}, packed.row / hardware.lanes};
+  kernel.axes.push_back(axis_of(views, 1));
+  if (wide_input) {
+    // Low bytes enter less 128, which no bias can make up for with weights unknown. A second pass over
+    // padding does.
+    kernel.axes.push_back({Role::tap, 2, {}, {0, 1}});
+    kernel.pad_code = 256;
+  }
+  return kernel;
+}
+
+}  // namespace nngen

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "graph/epilogue.h"
+#include "scheduler/view.h"
+
+// Every operator becomes the same thing: a nest of loops over strided memory, which the compute unit can
+// walk.
+namespace nngen {
+
+struct Buffer {
+  enum class Kind { temporary, input, output, constant };
+  std::string name;
+  Kind kind = Kind::temporary;
+  int element_bytes = 1;
+  int64_t elements = 0;
+  int port = -1;
+  bool holds_weights = false;  // The weight ring loads from DRAM only.
+  std::vector<int16_t> codes;  // Of a constant.
+
+  int64_t bytes() const { return elements * element_bytes; }
+};
+
+enum Stream { input_stream, operand_stream, output_stream };
+constexpr std::array<Stream, 3> all_streams = {input_stream, operand_stream, output_stream};
+
+struct Axis {
+  enum class Role {
+    pixel,   // Independent results.
+    pool,    // Results of which the epilogue keeps one.
+    tap,     // Terms of a sum.
+    select,  // Independent results that have their own weights or scales.
+    lane,    // Results side by side in a vector.
+    run,     // Terms of a sum side by side in a vector.
+  };
+  Role role = Role::pixel;
+  int64_t size = 1;
+  std::array<int64_t, 3> stride{};  // In elements, by Stream.
+  std::array<int64_t, 2> sweep{};   // Steps along the kernel's two sweeps.
+  int64_t weight_stride = 0;
+  int64_t channel_stride = 0;
+
+  bool reduces() const { return role == Role::tap || role == Role::run; }
+  bool moves(Stream stream) const {
+    return stride[stream] != 0 || (stream == input_stream && (sweep[0] != 0 || sweep[1] != 0));
+  }
+};
+
+// An input dimension that several axes move along, and that a window may overhang: padding lies outside
+// 0..size.
+struct Sweep {
+  int64_t size = 1;
+  int64_t stride = 0;
+  int64_t origin = 0;
+};
+
+struct Access {
+  int buffer = -1;
+  int64_t offset = 0;
+};
+
+// Every kernel has these three axes first, if only with size 1; the rest follow, outermost first.
+constexpr int select_axis = 0;
+constexpr int lane_axis = 1;
+constexpr int run_axis = 2;
+
+struct Kernel {
+  std::string name;
+  std::string kind;
+  std::vector<std::string> sources;
+  Shape result_shape;
+  int64_t macs = 0;
+
+  std::vector<Axis> axes = {{Axis::Role::select}, {Axis::Role::lane}, {Axis::Role::run}};
+  std::array<Access, 3> access;  // By Stream.
+  std::array<Sweep, 2> sweeps;   // x, then y.
+  int32_t pad_code = 0;
+
+  bool lane_mode = true;                      // Each lane reads its own input; otherwise all read the run.
+  std::shared_ptr<const CodeTensor> weights;  // Without these or a weight buffer, every weight is 1.
+  int weight_buffer = -1;                     // Computed weights, packed in rows.
+  int weight_bytes = 1;
+  Epilogue epilogue;
+  bool selects_smallest = false, selects_latest = false, selects_index = false;
+
+  bool uses(Stream stream) const { return access[stream].buffer >= 0; }
+  bool has_weights() const { return weights || weight_buffer >= 0; }
+  bool has_channels() const {
+    return axes[select_axis].channel_stride != 0 || axes[lane_axis].channel_stride != 0;
+  }
+};
+
+// Kernels run in order.
+struct KernelGraph {
+  std::vector<Buffer> buffers;
+  std::vector<Kernel> kernels;
+  std::vector<View> inputs, outputs;
+  int spare_registers = 0;  // Address registers of the hardware that this model has no port for.
+
+  int element_bytes(const Kernel& kernel, Stream stream) const {
+    return kernel.uses(stream) ? buffers[kernel.access[stream].buffer].element_bytes : 1;
+  }
+};
+
+}  // namespace nngen

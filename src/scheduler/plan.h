@@ -1,0 +1,29 @@
+#pragma once
+
+#include "scheduler/cost.h"
+#include "scheduler/optimisations.h"
+
+namespace nngen {
+
+struct BufferPlan {
+  Range kernels;  // Its live range; empty if no kernel uses it.
+  bool on_chip = false;
+  int64_t address = 0;  // In the banks, or among the temporaries.
+};
+
+// Which buffers stay on chip, where the others lie in DRAM, and how each kernel is tiled.
+struct Plan {
+  KernelGraph graph;
+  std::vector<BufferPlan> buffers;
+  std::vector<TilingChoice> tilings;
+  Occupancy banks{0};
+  int64_t temporaries_bytes = 0;
+
+  double cycles() const;  // A first estimate, layer by layer.
+};
+
+// Throws InputError if a kernel's smallest tile is too large for the banks.
+Plan make_plan(KernelGraph graph, const Hardware& hardware, const DramTiming& dram,
+               const Optimisations& optimisations);
+
+}  // namespace nngen

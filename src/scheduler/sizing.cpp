@@ -1,0 +1,181 @@
+#include "scheduler/sizing.h"
+
+#include <bit>
+
+#include "base/error.h"
+#include "hardware/resources.h"
+#include "scheduler/assign.h"
+
+namespace nngen {
+namespace {
+
+constexpr int full_bank_words = 2048;  // Shallower banks take as many block RAMs.
+constexpr int most_banks = 16;
+constexpr int least_weight_rows = 512;  // Likewise.
+constexpr int most_slices = 8;
+constexpr double tolerated_loss = 1.01;
+constexpr double negligible_cycles =
+    20'000;  // The host takes about as long to start a frame and hear of its end.
+
+Units units_needed(const Layer& layer) {
+  Units units;
+  std::visit(
+      [&](const auto& op) {
+        if constexpr (requires { op.epilogue; }) {
+          units.tables = op.epilogue.table.has_value();
+          units.logarithmic_tables = op.epilogue.table && op.epilogue.table->logarithmic;
+          units.mix = op.epilogue.mix != Mix::none;
+        } else if constexpr (requires { op.last_index; }) {
+          units.arg_select = op.kind == Reduce::Kind::arg_max || op.kind == Reduce::Kind::arg_min;
+        }
+      },
+      layer.op);
+  return units;
+}
+
+constexpr std::array<std::pair<const char*, bool Units::*>, 4> unit_fields = {
+    {{"tables", &Units::tables},
+     {"logarithmic_tables", &Units::logarithmic_tables},
+     {"mix", &Units::mix},
+     {"arg_select", &Units::arg_select}}};
+
+// Says what the hardware needs too much of, if anything.
+std::string excess(const Hardware& hardware, const Resources& budget) {
+  const Resources needed = estimate_resources(hardware);
+  if (needed.dsp > budget.dsp) return fmt::format("{} DSP, and the budget is {}", needed.dsp, budget.dsp);
+  if (needed.bram36 > budget.bram36)
+    return fmt::format("{} BRAM36, and the budget is {}", needed.bram36, budget.bram36);
+  if (needed.lut > budget.lut)
+    return fmt::format("about {} LUT, and the budget is {}", needed.lut, budget.lut);
+  return {};
+}
+
+Hardware with_array(Hardware hardware, const ArrayShape& array) {
+  hardware.lanes = array.inputs;
+  hardware.outputs = array.outputs;
+  hardware.banks = 1;
+  hardware.bank_words = full_bank_words;
+  hardware.weight_rows = least_weight_rows;
+  return hardware;
+}
+
+// Banks first, until each stream can have its own; then a ring that holds the next weights; then more banks.
+Hardware with_memories(Hardware hardware, const Resources& budget) {
+  constexpr int banks_for_all_streams = 6;
+  const auto grow = [&](int Hardware::*field, int value) {
+    Hardware larger = hardware;
+    larger.*field = value;
+    const bool fits = excess(larger, budget).empty();
+    if (fits) hardware = larger;
+    return fits;
+  };
+  while (hardware.banks < banks_for_all_streams && grow(&Hardware::banks, hardware.banks + 1)) continue;
+  grow(&Hardware::weight_rows, 2 * least_weight_rows);
+  while (hardware.banks < most_banks && grow(&Hardware::banks, hardware.banks + 1)) continue;
+  return hardware;
+}
+
+// From the largest down.
+std::vector<ArrayShape> array_shapes(const std::optional<ArrayShape>& wanted) {
+  if (!wanted)
+    return {{2, 16, 128}, {2, 16, 64}, {2, 16, 32}, {2, 16, 16}, {2, 8, 16}, {2, 8, 8}, {2, 4, 8}, {2, 4, 4}};
+  const auto [pixels, inputs, outputs] = *wanted;
+  if (pixels != array_pixels || (inputs != 4 && inputs != 8 && inputs != 16) || outputs < inputs ||
+      outputs > most_slices * inputs || !std::has_single_bit(static_cast<unsigned>(outputs))) {
+    refuse(
+        "an array of {}x{}x{} cannot be built; it has 2 pixels, 4, 8 or 16 inputs, and 1, 2, 4 or 8 times as "
+        "many "
+        "outputs, such as 2x16x16",
+        pixels, inputs, outputs);
+  }
+  return {*wanted};
+}
+
+class Sizer {
+ public:
+  Sizer(const IntegerGraph& graph, const Board& board, const Optimisations& optimisations,
+        const Hardware& largest)
+      : graph_(graph), dram_(board.dram), optimisations_(optimisations), best_{largest, plan_for(largest)} {
+    allowed_cycles_ = std::max(best_.plan.cycles() * tolerated_loss, negligible_cycles);
+  }
+
+  const Hardware& hardware() const { return best_.hardware; }
+  Sized result() && { return std::move(best_); }
+
+  bool try_smaller(const Hardware& hardware) {
+    int64_t dense_macs = 0;
+    for (const Kernel& kernel : best_.plan.graph.kernels) dense_macs += kernel.macs;
+    if (dense_macs > allowed_cycles_ * array_pixels * hardware.weight_row_bytes()) return false;
+    try {
+      Plan plan = plan_for(hardware);
+      const bool spills = plan.temporaries_bytes > best_.plan.temporaries_bytes;
+      if (plan.cycles() > allowed_cycles_ || spills) return false;
+      best_ = {hardware, std::move(plan)};
+      return true;
+    } catch (const InputError&) {
+      return false;
+    }
+  }
+
+  bool try_smaller(int Hardware::*field, int value) {
+    Hardware smaller = best_.hardware;
+    smaller.*field = value;
+    return try_smaller(smaller);
+  }
+
+ private:
+  Plan plan_for(const Hardware& hardware) const {
+    return make_plan(assign_kernels(graph_, hardware, optimisations_), hardware, dram_, optimisations_);
+  }
+
+  const IntegerGraph& graph_;
+  const DramTiming& dram_;
+  const Optimisations& optimisations_;
+  Sized best_;
+  double allowed_cycles_ = 0;
+};
+
+}  // namespace
+
+Sized size_hardware(const IntegerGraph& graph, const Board& board, const std::optional<ArrayShape>& array,
+                    const Optimisations& optimisations) {
+  Hardware base{.dsp_kind = board.dsp_kind, .axi_width = board.axi_width};
+  base.default_addresses.resize(graph.inputs.size() + graph.outputs.size() + 2);
+  for (const Layer& layer : graph.layers) {
+    for (const auto& [name, field] : unit_fields)
+      base.units.*field = base.units.*field || units_needed(layer).*field;
+  }
+
+  const std::vector<ArrayShape> shapes = array_shapes(array);
+  auto shape = std::ranges::find_if(
+      shapes, [&](const ArrayShape& s) { return excess(with_array(base, s), board.budget).empty(); });
+  if (shape == shapes.end()) {
+    refuse("board '{}' is too small: with an array of 2x{}x{} and the least RAM, the design needs {}; {}",
+           board.name, shapes.back().inputs, shapes.back().outputs,
+           excess(with_array(base, shapes.back()), board.budget),
+           array ? "choose a smaller --array, or leave it out"
+                 : "raise the budget in the board's file, or use a larger board");
+  }
+  Sizer sizer(graph, board, optimisations, with_memories(with_array(base, *shape), board.budget));
+  while (++shape != shapes.end() && sizer.try_smaller(with_memories(with_array(base, *shape), board.budget)))
+    continue;
+  if (sizer.hardware().weight_rows > least_weight_rows)
+    sizer.try_smaller(&Hardware::weight_rows, least_weight_rows);
+  while (sizer.hardware().banks > 1 && sizer.try_smaller(&Hardware::banks, sizer.hardware().banks * 2 / 3))
+    continue;
+  return std::move(sizer).result();
+}
+
+void check_units(const IntegerGraph& graph, const Hardware& hardware) {
+  for (const Layer& layer : graph.layers) {
+    for (const auto& [name, field] : unit_fields) {
+      if (!(units_needed(layer).*field) || hardware.units.*field) continue;
+      refuse(
+          "'{}' needs the unit '{}', which hardware '{}' was built without; build new hardware for this "
+          "model",
+          graph.values[layer.output].name, name, hardware.name);
+    }
+  }
+}
+
+}  // namespace nngen

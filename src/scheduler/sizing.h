@@ -1,0 +1,21 @@
+#pragma once
+
+#include "graph/integer_graph.h"
+#include "scheduler/plan.h"
+
+namespace nngen {
+
+struct Sized {
+  Hardware hardware;  // Without its name and default addresses.
+  Plan plan;
+};
+
+// Takes the largest array and memories that the board's budget affords, then gives back what the model cannot
+// use.
+Sized size_hardware(const IntegerGraph& graph, const Board& board, const std::optional<ArrayShape>& array,
+                    const Optimisations& optimisations);
+
+// Refuses hardware that lacks a unit which the graph needs.
+void check_units(const IntegerGraph& graph, const Hardware& hardware);
+
+}  // namespace nngen

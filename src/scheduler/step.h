@@ -1,0 +1,40 @@
+#pragma once
+
+#include "hardware/hardware.h"
+#include "scheduler/kernel.h"
+
+namespace nngen {
+
+constexpr int pixel_levels = 4;         // Of a compute command, pools included.
+constexpr int tap_levels = 2;           // Beside the run.
+constexpr int64_t command_cycles = 66;  // To fetch a compute command and to empty the pipeline after it.
+
+// How one compute command walks a box of a kernel.
+struct Step {
+  int group_axis = lane_axis;  // Each group has its own weights and channel scales.
+  int64_t groups = 1;
+  int64_t group_lanes = 1, last_group_lanes = 1;
+  int64_t slices = 1;           // Vectors in a group.
+  std::vector<int> pixel_axes;  // Innermost first; the pool axes lead.
+  int pool_levels = 0;
+  std::vector<int> tap_axes;  // Innermost first.
+  int64_t run_vectors = 1;
+  int64_t pixels = 1;
+  int64_t taps = 1;           // Cycles of the array for one pair of pixels.
+  int64_t interval = 2;       // Cycles of the epilogue for one pair.
+  int64_t group_rows = 0;     // Of the weight ring; 0 if all share one row of ones.
+  int64_t group_entries = 0;  // Of channel scales; 0 if all share one entry.
+  int64_t pairs = 1;
+
+  int64_t weight_rows() const { return std::max<int64_t>(groups * group_rows, 1); }
+  int64_t channel_entries() const { return group_entries > 0 ? groups * group_entries : slices; }
+  int64_t results() const { return groups * slices * pixels; }
+  int64_t cycles() const { return groups * pairs * std::max(taps, interval) + command_cycles; }
+};
+
+// The most lanes that the array serves at once.
+int64_t group_width(const Kernel& kernel, const Hardware& hardware);
+
+Step plan_step(const KernelGraph& graph, const Kernel& kernel, const Shape& extent, const Hardware& hardware);
+
+}  // namespace nngen

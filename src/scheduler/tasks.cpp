@@ -1,0 +1,164 @@
+#include "scheduler/tasks.h"
+
+#include "base/error.h"
+#include "scheduler/constant_loads.h"
+
+namespace nngen {
+namespace {
+
+// One stream of the kernel at hand.
+struct StreamState {
+  std::vector<int64_t> slots;
+  size_t tiles = 0;
+  std::optional<Runs> runs;  // What the latest slot holds.
+  Range range;
+  ChipLayout layout;
+};
+
+class TaskLister {
+ public:
+  TaskLister(const Plan& plan, const Hardware& hardware)
+      : plan_(plan), hardware_(hardware), constants_(plan, hardware, list_) {}
+
+  TaskList run() && {
+    for (index_ = 0; index_ < plan_.graph.kernels.size(); ++index_) {
+      const Tiling& tiling = plan_.tilings[index_].tiling;
+      const std::vector<int> order = loop_order(kernel(), tiling.lanes_outermost);
+      Box whole{Shape(kernel().axes.size(), 0)};
+      for (const Axis& axis : kernel().axes) whole.extent.push_back(axis.size);
+      place_streams();
+      for_each_piece(whole, tiling.tile, order, [&](const Box& tile) {
+        for (const Stream stream : all_streams) stage(stream, tile);
+        for_each_piece(tile, tiling.step, order, [&](const Box& step) { add_compute(step); });
+        if (ends_reduction(tile) && !streams_[output_stream].slots.empty()) add_transfers(output_stream);
+      });
+    }
+    return std::move(list_);
+  }
+
+ private:
+  const Kernel& kernel() const { return plan_.graph.kernels[index_]; }
+
+  void place_streams() {
+    const TilingChoice& choice = plan_.tilings[index_];
+    std::vector<Range> busy;
+    for (const StreamState& stream : streams_) busy.push_back(stream.range);
+    std::erase_if(busy, [](const Range& range) { return range.size() == 0; });
+
+    std::vector<Stream> owners;
+    std::vector<int64_t> slot_bytes;
+    size_t first_slots = 0;
+    for (const int slot : {0, 1}) {
+      first_slots = owners.size();
+      for (const Stream stream : all_streams) {
+        if (choice.slots[stream] <= slot) continue;
+        owners.push_back(stream);
+        slot_bytes.push_back(choice.tiling.staging[stream].slot_bytes);
+      }
+    }
+    const std::vector<int64_t> addresses =
+        SlotSpace(plan_.banks.at(index_), hardware_).place(slot_bytes, first_slots, busy);
+    streams_ = {};
+    for (size_t slot = 0; slot < owners.size(); ++slot)
+      streams_[owners[slot]].slots.push_back(addresses[slot]);
+
+    for (const Stream stream : all_streams) {
+      const int buffer = kernel().access[stream].buffer;
+      StreamState& state = streams_[stream];
+      state.layout = resident_layout(kernel(), stream, plan_.graph.element_bytes(kernel(), stream));
+      if (buffer < 0 || !plan_.buffers[buffer].on_chip) continue;
+      const int64_t address = plan_.buffers[buffer].address;
+      state.layout.origin += address;
+      state.range = {address, address + plan_.graph.buffers[buffer].bytes()};
+    }
+  }
+
+  // Moves on to the next slot, unless the latest one holds this tile already.
+  void stage(Stream stream, const Box& tile) {
+    StreamState& state = streams_[stream];
+    if (state.slots.empty()) return;
+    const Tiling& tiling = plan_.tilings[index_].tiling;
+    Footprint needed =
+        footprint(kernel(), stream, tile,
+                  {plan_.graph.element_bytes(kernel(), stream), tiling.fill_gaps && stream != output_stream});
+    ensure(needed.runs.bytes() <= tiling.staging[stream].slot_bytes, "a tile is larger than its slot");
+    if (state.runs != needed.runs) {
+      const int64_t address = state.slots[state.tiles++ % state.slots.size()];
+      state.range = {address, address + needed.runs.bytes()};
+      state.runs = std::move(needed.runs);
+      if (stream != output_stream && state.range.size() > 0) add_transfers(stream);
+    }
+    state.layout = std::move(needed.layout);
+    state.layout.origin += state.range.begin;
+  }
+
+  void add_transfers(Stream stream) {
+    add_transfers(stream, streams_[stream].runs.value(), streams_[stream].range.begin);
+  }
+
+  // A command has two loops; any outside them are unrolled.
+  void add_transfers(Stream stream, Runs runs, int64_t chip_address) {
+    if (runs.loops.size() > 2) {
+      const TransferLoop outer = runs.loops.back();
+      runs.loops.pop_back();
+      for (int64_t pass = 0; pass < outer.count; ++pass, runs.offset += outer.stride) {
+        add_transfers(stream, runs, chip_address + pass * runs.bytes());
+      }
+      return;
+    }
+    const bool stores = stream == output_stream;
+    const int buffer = kernel().access[stream].buffer;
+    std::vector<Use> uses{{banks_memory, {chip_address, chip_address + runs.bytes()}, !stores}};
+    if (const std::optional<Use> use = dram_use(plan_, buffer, runs, stores)) uses.push_back(*use);
+    add({stores ? store_queue : load_queue, index_,
+         Transfer{Target::activations, buffer, -1, std::move(runs), chip_address}, std::move(uses)});
+  }
+
+  bool ends_reduction(const Box& box) const {
+    for (size_t axis = 0; axis < box.start.size(); ++axis) {
+      const Axis& loop = kernel().axes[axis];
+      if (loop.reduces() && box.start[axis] + box.extent[axis] < loop.size) return false;
+    }
+    return true;
+  }
+
+  void add_compute(const Box& box) {
+    Compute compute{.box = box, .writes_partial = !ends_reduction(box)};
+    for (size_t axis = 0; axis < box.start.size(); ++axis) {
+      if (kernel().axes[axis].reduces() && box.start[axis] > 0) compute.reads_partial = true;
+    }
+    std::vector<Use> uses;
+    for (const Stream stream : all_streams) {
+      compute.layouts[stream] = streams_[stream].layout;
+      const bool waits_for_last_part = stream != input_stream && compute.writes_partial;
+      if (streams_[stream].range.size() == 0 || waits_for_last_part) continue;
+      uses.push_back({banks_memory, streams_[stream].range, stream == output_stream});
+    }
+    Task task{compute_queue, index_, std::move(compute), std::move(uses)};
+    constants_.load_for(task);
+    add(std::move(task));
+  }
+
+  void add(Task task) {
+    if (list_.tasks.size() >= max_tasks) {
+      refuse(
+          "the model needs more than {} commands by layer '{}'; use a smaller input or a board with more "
+          "block RAM",
+          max_tasks, kernel().name);
+    }
+    list_.tasks.push_back(std::move(task));
+  }
+
+  const Plan& plan_;
+  const Hardware& hardware_;
+  TaskList list_;
+  ConstantLoader constants_;
+  int index_ = 0;
+  std::array<StreamState, 3> streams_;
+};
+
+}  // namespace
+
+TaskList list_tasks(const Plan& plan, const Hardware& hardware) { return TaskLister(plan, hardware).run(); }
+
+}  // namespace nngen

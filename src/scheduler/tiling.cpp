@@ -1,0 +1,249 @@
+#include "scheduler/tiling.h"
+
+#include <set>
+
+#include "base/integers.h"
+
+namespace nngen {
+namespace {
+
+using Role = Axis::Role;
+
+// Extents that cut `size` into nearly equal pieces, multiples of `grain`, from the whole down to one grain.
+Shape even_extents(int64_t size, int64_t grain) {
+  Shape extents;
+  for (int64_t pieces = 1; extents.empty() || extents.back() > grain; pieces += ceil_div(pieces, 3)) {
+    const int64_t extent = std::min(size, round_up(ceil_div(size, pieces), grain));
+    if (extents.empty() || extent < extents.back()) extents.push_back(extent);
+  }
+  return extents;
+}
+
+class TilingLister {
+ public:
+  TilingLister(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware,
+               const DramTiming& dram)
+      : graph_(graph),
+        kernel_(kernel),
+        hardware_(hardware),
+        dram_(dram),
+        width_(group_width(kernel, hardware)) {
+    for (const Axis& axis : kernel.axes) whole_.push_back(axis.size);
+  }
+
+  std::vector<Tiling> run() && {
+    const std::set<Shape> results = result_tiles();
+    for (const Shape& tile : results) consider(tile);
+    const auto roomy = [&](const Tiling& tiling) {
+      return tiling.exposed_weight_cycles == 0 &&
+             tiling.staging[input_stream].slot_bytes * 8 <= hardware_.activation_bytes();
+    };
+    if (std::ranges::any_of(tilings_, roomy)) return std::move(tilings_);
+    std::vector<int> reductions = axes_with(Role::tap);
+    reductions.push_back(run_axis);
+    for (const Shape& tile : results) {
+      if (plan_step(graph_, kernel_, tile, hardware_).results() > partial_entries) continue;
+      for (const Shape& split : cuts(tile, reductions)) {
+        if (split != tile) consider(split);
+      }
+    }
+    return std::move(tilings_);
+  }
+
+ private:
+  std::vector<int> axes_with(Role role) const {
+    std::vector<int> axes;
+    for (int axis = 0; axis < whole_.size(); ++axis) {
+      if (kernel_.axes[axis].role == role && whole_[axis] > 1) axes.push_back(axis);
+    }
+    return axes;
+  }
+
+  int64_t grain(int axis) const {
+    return axis == lane_axis ? width_ : axis == run_axis ? hardware_.lanes : 1;
+  }
+
+  // Shrinks the axes one after the other, so that what is left of the tile stays contiguous.
+  std::vector<Shape> cuts(Shape tile, const std::vector<int>& axes) const {
+    std::vector<Shape> tiles{tile};
+    for (const int axis : axes) {
+      for (const int64_t extent : even_extents(tile[axis], grain(axis))) {
+        tile[axis] = extent;
+        if (tile != tiles.back()) tiles.push_back(tile);
+      }
+    }
+    return tiles;
+  }
+
+  std::set<Shape> result_tiles() const {
+    constexpr int64_t narrowest_strip = 8;
+    const std::vector<int> pixels = axes_with(Role::pixel);
+    std::set<Shape> tiles;
+    for (Shape tile : cuts(whole_, {select_axis, lane_axis})) {
+      // Strips of columns keep a window's overlap small when whole rows are too long.
+      const bool strips = pixels.size() > 1 && kernel_.axes[pixels.back()].sweep[0] != 0;
+      while (true) {
+        for (Shape& cut : cuts(tile, pixels)) tiles.insert(std::move(cut));
+        if (!strips || tile[pixels.back()] < 2 * narrowest_strip) break;
+        tile[pixels.back()] = ceil_div(tile[pixels.back()], 2);
+      }
+    }
+    return tiles;
+  }
+
+  // The largest command inside a tile. Its constants take a third of their rings, so that loads run ahead.
+  Shape step_within(const Shape& tile) const {
+    Shape extent = tile;
+    if (tile[lane_axis] > width_) extent[select_axis] = 1;
+    const Step step = plan_step(graph_, kernel_, extent, hardware_);
+    for (size_t level = pixel_levels; level < step.pixel_axes.size(); ++level)
+      extent[step.pixel_axes[level]] = 1;
+    int64_t groups = step.groups;
+    if (step.group_rows > 0) groups = std::min(groups, hardware_.weight_rows / 3 / step.group_rows);
+    if (step.group_entries > 0) groups = std::min(groups, channel_entries / 3 / step.group_entries);
+    groups = ceil_div(step.groups, ceil_div(step.groups, std::max<int64_t>(groups, 1)));
+    extent[step.group_axis] = std::min(extent[step.group_axis], groups * grain(step.group_axis));
+    return extent;
+  }
+
+  bool splits_reduction(const Shape& tile) const {
+    for (size_t axis = 0; axis < tile.size(); ++axis) {
+      if (kernel_.axes[axis].reduces() && tile[axis] < whole_[axis]) return true;
+    }
+    return false;
+  }
+
+  bool fits_fields(const Shape& tile, const Step& step) const {
+    constexpr int64_t most_taps = 1 << 20;  // Their sum stays within the array's accumulators.
+    const Box box{Shape(tile.size(), 0), tile};
+    return std::ranges::max(tile) <= max_loop_count && step.tap_axes.size() <= tap_levels &&
+           step.taps <= most_taps && step.weight_rows() <= hardware_.weight_rows &&
+           sweep_range(kernel_, 0, box).padded_count < max_loop_count &&
+           sweep_range(kernel_, 1, box).padded_count < max_loop_count;
+  }
+
+  void consider(const Shape& tile) {
+    Tiling tiling{tile, step_within(tile)};
+    const Step step = plan_step(graph_, kernel_, tiling.step, hardware_);
+    if (!fits_fields(tile, step) || (splits_reduction(tile) && tiling.step != tile)) return;
+    count_compute(tiling, step);
+    for (const Stream stream : all_streams) measure_slot(tiling, stream);
+    add_both_orders(tiling, step);
+    const std::array<Staging, 3> exact = tiling.staging;
+    tiling.fill_gaps = true;
+    for (const Stream stream : {input_stream, operand_stream}) measure_slot(tiling, stream);
+    const auto quicker = [&](Stream stream) {
+      return tiling.staging[stream].each.alone < exact[stream].each.alone;
+    };
+    if (quicker(input_stream) || quicker(operand_stream)) add_both_orders(tiling, step);
+  }
+
+  int64_t pieces(const Tiling& tiling, int axis) const { return ceil_div(whole_[axis], tiling.tile[axis]); }
+
+  void count_compute(Tiling& tiling, const Step& step) const {
+    double full_steps = 1;
+    tiling.tiles = tiling.steps = 1;
+    for (int axis = 0; axis < whole_.size(); ++axis) {
+      const int64_t rest = whole_[axis] % tiling.tile[axis];
+      tiling.tiles *= pieces(tiling, axis);
+      tiling.steps *= whole_[axis] / tiling.tile[axis] * ceil_div(tiling.tile[axis], tiling.step[axis]) +
+                      ceil_div(rest, tiling.step[axis]);
+      full_steps *= static_cast<double>(ceil_div(whole_[axis], grain(axis))) /
+                    static_cast<double>(ceil_div(tiling.step[axis], grain(axis)));
+    }
+    tiling.compute_cycles = full_steps * static_cast<double>(step.cycles() - command_cycles) +
+                            static_cast<double>(tiling.steps * command_cycles);
+  }
+
+  void measure_slot(Tiling& tiling, Stream stream) const {
+    if (!kernel_.uses(stream)) return;
+    Staging& staging = tiling.staging[stream];
+    Box second{Shape(whole_.size(), 0),
+               tiling.tile};  // Its alignment is typical, as the first tile's is not.
+    staging.fill = 1;
+    for (int axis = 0; axis < whole_.size(); ++axis) {
+      if (pieces(tiling, axis) == 1 || !kernel_.axes[axis].moves(stream)) continue;
+      second.start[axis] = tiling.tile[axis];
+      staging.fill *=
+          static_cast<double>(whole_[axis]) / static_cast<double>(pieces(tiling, axis) * tiling.tile[axis]);
+    }
+    const Runs runs =
+        footprint(kernel_, stream, second, {graph_.element_bytes(kernel_, stream), tiling.fill_gaps, true})
+            .runs;
+    staging.slot_bytes = runs.bytes();
+    staging.each = transfer_time(runs, stream == output_stream, hardware_, dram_);
+  }
+
+  // How often something changes that depends on the chosen axes only.
+  template <typename Depends>
+  int64_t changes(const Tiling& tiling, const std::vector<int>& order, Depends depends) const {
+    int64_t tiles = 1;
+    int64_t count = 1;
+    for (const int axis : order) {
+      tiles *= pieces(tiling, axis);
+      if (pieces(tiling, axis) > 1 && depends(kernel_.axes[axis])) count = tiles;
+    }
+    return count;
+  }
+
+  void count_weights(Tiling& tiling, const Step& step) const {
+    const Step all = plan_step(graph_, kernel_, whole_, hardware_);
+    const auto groups_of = [&](const Shape& extent) {
+      return extent[select_axis] * ceil_div(extent[lane_axis], width_);
+    };
+    const int64_t kept_rows = groups_of(tiling.lanes_outermost ? tiling.tile : whole_) * all.group_rows;
+    int64_t passes = 1;
+    for (const int axis : axes_with(Role::pixel)) {
+      if (kept_rows > hardware_.weight_rows) passes *= ceil_div(whole_[axis], tiling.step[axis]);
+    }
+    const int64_t row_bytes = kernel_.lane_mode ? word_bytes : hardware_.weight_row_bytes();
+    const Runs weights{0, groups_of(whole_) * all.group_rows * row_bytes * passes};
+    tiling.weight_cycles = transfer_time(weights, false, hardware_, dram_).alone;
+    const double shortage =
+        2 - static_cast<double>(hardware_.weight_rows) / static_cast<double>(step.weight_rows());
+    tiling.exposed_weight_cycles = shortage > 0 ? tiling.weight_cycles : 0;
+  }
+
+  void add_both_orders(Tiling tiling, const Step& step) {
+    const int64_t lane_tiles = pieces(tiling, lane_axis) * pieces(tiling, select_axis);
+    for (const bool lanes_outermost : {false, true}) {
+      if (lanes_outermost && (lane_tiles == 1 || lane_tiles == tiling.tiles)) continue;
+      tiling.lanes_outermost = lanes_outermost;
+      const std::vector<int>& order = orders_[lanes_outermost ? 1 : 0];
+      for (const Stream stream : all_streams) {
+        tiling.staging[stream].transfers =
+            changes(tiling, order, [&](const Axis& axis) { return axis.moves(stream); });
+      }
+      count_weights(tiling, step);
+      tilings_.push_back(tiling);
+    }
+  }
+
+  const KernelGraph& graph_;
+  const Kernel& kernel_;
+  const Hardware& hardware_;
+  const DramTiming& dram_;
+  const int64_t width_;
+  const std::array<std::vector<int>, 2> orders_{loop_order(kernel_, false), loop_order(kernel_, true)};
+  Shape whole_;
+  std::vector<Tiling> tilings_;
+};
+
+}  // namespace
+
+std::vector<int> loop_order(const Kernel& kernel, bool lanes_outermost) {
+  std::vector<int> order(kernel.axes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](int axis) {
+    if (kernel.axes[axis].reduces()) return 3;
+    return axis > lane_axis ? 1 : lanes_outermost ? 0 : 2;
+  });
+  return order;
+}
+
+std::vector<Tiling> list_tilings(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware,
+                                 const DramTiming& dram) {
+  return TilingLister(graph, kernel, hardware, dram).run();
+}
+
+}  // namespace nngen

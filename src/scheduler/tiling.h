@@ -1,0 +1,40 @@
+#pragma once
+
+#include "scheduler/footprint.h"
+#include "scheduler/step.h"
+
+namespace nngen {
+
+// How one stream's tiles pass through the banks, if its buffer is not on chip whole.
+struct Staging {
+  int64_t slot_bytes = 0;
+  int64_t transfers = 0;
+  TransferTime each;
+  double fill = 1;  // The mean tile against the largest.
+};
+
+// One way to cut a kernel: into tiles, which are loaded and stored, and each tile into steps, which are
+// commands.
+struct Tiling {
+  Shape tile, step;
+  bool lanes_outermost =
+      false;  // Keeps weights and reloads the input, where the other order reloads weights.
+  bool fill_gaps = false;
+
+  int64_t tiles = 0;
+  int64_t steps = 0;
+  double compute_cycles = 0;
+  double weight_cycles = 0;          // Of the bus.
+  double exposed_weight_cycles = 0;  // While the array waits, because two steps' weights do not fit the ring.
+  std::array<Staging, 3> staging;    // By Stream.
+};
+
+// The axes from outermost to innermost; reductions come last, so that partial sums finish before others
+// begin.
+std::vector<int> loop_order(const Kernel& kernel, bool lanes_outermost);
+
+// Every tiling worth costing that the command fields, the weight ring and the partial sums allow.
+std::vector<Tiling> list_tilings(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware,
+                                 const DramTiming& dram);
+
+}  // namespace nngen

@@ -1,0 +1,52 @@
+#include "tests/support/random_graph.h"
+
+#include <cstdlib>
+#include <random>
+
+#include "tests/support/cosimulation.h"
+
+namespace nngen::testing {
+namespace {
+
+uint32_t from_environment(const char* name, uint32_t otherwise) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::stoul(text) : otherwise;
+}
+
+// The seed decides everything: graph, precision, switches and bus stalls.
+::testing::AssertionResult random_case_is_bit_exact(uint32_t seed, const Hardware& hardware) {
+  std::mt19937 random(seed);
+  const auto mostly = [&] { return random() % 5 != 0; };
+  const Optimisations optimisations{mostly(), mostly(), mostly(), mostly(), mostly(), mostly()};
+  const auto precision = mostly() ? Precision::int8 : random() % 2 == 0 ? Precision::w8a16 : Precision::int16;
+  SimulationOptions options;
+  if (!mostly()) options.stall_seed = seed;
+  try {
+    return is_bit_exact(random_graph(seed), hardware, precision, optimisations, options);
+  } catch (const std::exception& error) {
+    return ::testing::AssertionFailure() << error.what();
+  }
+}
+
+// NNGEN_RANDOM_GRAPHS and NNGEN_FIRST_SEED make a longer run, or repeat one case.
+void check_random_graphs(const Hardware& hardware, uint32_t default_first_seed) {
+  const uint32_t first = from_environment("NNGEN_FIRST_SEED", default_first_seed);
+  for (uint32_t seed = first; seed < first + from_environment("NNGEN_RANDOM_GRAPHS", 100); ++seed) {
+    EXPECT_TRUE(random_case_is_bit_exact(seed, hardware)) << "seed " << seed;
+  }
+}
+
+TEST(RandomGraphs, FourLanesTwoSlices) { check_random_graphs(cramped_hardware(), 0); }
+
+TEST(RandomGraphs, EightLanesShortChainsNarrowBus) {
+  check_random_graphs(cramped_hardware(8, 8, 32, DspKind::dsp48e1), 100'000);
+}
+
+TEST(RandomGraphs, SixteenLanesRoomierBanks) {
+  Hardware hardware = cramped_hardware(16, 16, 128);
+  hardware.bank_words = 256;
+  check_random_graphs(hardware, 200'000);
+}
+
+}  // namespace
+}  // namespace nngen::testing

@@ -1,0 +1,76 @@
+#include "tests/support/cosimulation.h"
+
+#include "gen/verilog.h"
+#include "graph/simplify.h"
+#include "io/files.h"
+#include "reference/integer_reference.h"
+#include "tests/support/random_graph.h"
+
+namespace nngen::testing {
+namespace {
+
+CodeFrame test_frame(const Graph& graph, const IntegerGraph& integers) {
+  return quantize_inputs(integers, random_frames(graph, 1, 2).front());
+}
+
+}  // namespace
+
+Hardware cramped_hardware(int lanes, int outputs, int axi_width, DspKind dsp_kind) {
+  return {.name = "cramped",
+          .dsp_kind = dsp_kind,
+          .axi_width = axi_width,
+          .lanes = lanes,
+          .outputs = outputs,
+          .banks = 5,
+          .bank_words = 32,
+          .weight_rows = 32,
+          .units = {true, true, true, true},
+          .default_addresses = std::vector<uint32_t>(16)};
+}
+
+const DramTiming& ultra96_dram() {
+  static const DramTiming dram = load_board("ultra96").dram;
+  return dram;
+}
+
+IntegerGraph quantized(const Graph& graph, Precision precision) {
+  return quantize(simplify(graph), random_frames(graph, 2, 1), {.precision = precision});
+}
+
+Simulation simulate_program(const Graph& graph, const IntegerGraph& integers, const Hardware& hardware,
+                            const Program& program, const SimulationOptions& options) {
+  const TemporaryFolder folder;
+  for (const auto& [name, text] : verilog_files(hardware)) write_file(folder.path() / name, text);
+  return simulate(folder.path(), hardware, ultra96_dram(), integers, program, {test_frame(graph, integers)},
+                  options);
+}
+
+::testing::AssertionResult is_bit_exact(const Graph& graph, const IntegerGraph& integers,
+                                        const Hardware& hardware, const Program& program,
+                                        const SimulationOptions& options) {
+  const CodeFrame actual = simulate_program(graph, integers, hardware, program, options).outputs.front();
+  const CodeFrame expected = run_integer(integers, test_frame(graph, integers));
+  for (size_t output = 0; output < expected.size(); ++output) {
+    const auto [wanted, got] = std::ranges::mismatch(expected[output].data, actual[output].data);
+    if (wanted == expected[output].data.end()) continue;
+    auto failure = ::testing::AssertionFailure()
+                   << "output " << output << ", element " << wanted - expected[output].data.begin() << ": "
+                   << *got << " for " << *wanted;
+    for (const LayerPlan& layer : program.layers) {
+      failure << "\n  " << layer.kind << " " << ::testing::PrintToString(layer.shape) << " in tiles of "
+              << layer.tile;
+    }
+    return failure;
+  }
+  return ::testing::AssertionSuccess();
+}
+
+::testing::AssertionResult is_bit_exact(const Graph& graph, const Hardware& hardware, Precision precision,
+                                        const Optimisations& optimisations,
+                                        const SimulationOptions& options) {
+  const IntegerGraph integers = quantized(graph, precision);
+  return is_bit_exact(graph, integers, hardware,
+                      compile_for(integers, hardware, ultra96_dram(), optimisations), options);
+}
+
+}  // namespace nngen::testing

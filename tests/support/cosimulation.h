@@ -1,0 +1,33 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "lower/compile.h"
+#include "quantize/quantize.h"
+#include "sim/simulate.h"
+
+namespace nngen::testing {
+
+// Every unit, with memories so small that graphs of a few thousand values take every tiling path.
+Hardware cramped_hardware(int lanes = 4, int outputs = 8, int axi_width = 64,
+                          DspKind dsp_kind = DspKind::dsp48e2);
+
+const DramTiming& ultra96_dram();
+
+// Quantizes on seeded random frames.
+IntegerGraph quantized(const Graph& graph, Precision precision = Precision::int8);
+
+Simulation simulate_program(const Graph& graph, const IntegerGraph& integers, const Hardware& hardware,
+                            const Program& program, const SimulationOptions& options = {});
+
+// Simulates the Verilog on a random frame, and compares every output code with the integer reference.
+::testing::AssertionResult is_bit_exact(const Graph& graph, const IntegerGraph& integers,
+                                        const Hardware& hardware, const Program& program,
+                                        const SimulationOptions& options = {});
+
+::testing::AssertionResult is_bit_exact(const Graph& graph, const Hardware& hardware,
+                                        Precision precision = Precision::int8,
+                                        const Optimisations& optimisations = {},
+                                        const SimulationOptions& options = {});
+
+}  // namespace nngen::testing
