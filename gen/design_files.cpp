@@ -1,0 +1,31 @@
+#include "gen/design_files.h"
+
+#include "design/model_files.h"
+#include "gen/ipxact.h"
+#include "gen/manifest.h"
+#include "gen/report.h"
+#include "hardware/hardware_yaml.h"
+#include "io/embedded.h"
+
+namespace nngen {
+
+DesignFiles design_files(const Design& design, const Graph& imported, const BuildRecord& record) {
+  DesignFiles files;
+  files[design_path::hardware] = hardware_yaml(design.hardware);
+  files[design_path::float_graph] = encode_float_graph(imported);
+  files[design_path::integer_graph] = encode_integer_graph(design.graph);
+  files[design_path::plan] = encode_plan(design);
+  files[design_path::parameters].assign(design.program.parameter_image.begin(),
+                                        design.program.parameter_image.end());
+  files["report.json"] = report_json(design, record);
+  for (auto& [path, text] : ip_package(design.hardware)) files["ip/" + path] = std::move(text);
+
+  constexpr std::string_view driver = "runtime/c/";
+  for (const auto& [path, text] : embedded_files()) {
+    if (path.starts_with(driver)) files["driver/" + std::string(path.substr(driver.size()))] = text;
+  }
+  files[design_path::manifest] = manifest_json(design, files);
+  return files;
+}
+
+}  // namespace nngen

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "design/image_format.h"
+#include "graph/integer_graph.h"
+#include "hardware/hardware.h"
+#include "lower/program.h"
+
+namespace nngen {
+
+constexpr int design_format = 1;
+
+// A network compiled for a board: what `sim` and `synth` work from.
+struct Design {
+  Board board;
+  Hardware hardware;
+  IntegerGraph graph;
+  Program program;
+  ImageFormats images;
+};
+
+// Where a design came from and how close it is to the float model, for the reports.
+struct BuildRecord {
+  std::string model_file;  // Without its folder.
+  std::string model_sha256;
+  std::map<std::string, std::string> options;  // Those that the user gave, without paths.
+  bool synthetic_calibration = false;
+  int64_t calibration_frames = 0;
+  int64_t sqnr_frames = 0;
+  std::vector<double> sqnr_db;  // One for each output.
+};
+
+inline int64_t macs_per_cycle(const Hardware& hardware) { return array_pixels * hardware.weight_row_bytes(); }
+
+inline double frames_per_second(const Design& design, int64_t cycles) {
+  return design.board.clock_mhz * 1e6 / static_cast<double>(cycles);
+}
+
+// The fraction of the array's multiply-accumulates that the model needs.
+inline double mac_use(const Design& design, int64_t cycles) {
+  return static_cast<double>(design.program.macs) /
+         static_cast<double>(cycles * macs_per_cycle(design.hardware));
+}
+
+// A file's path within the design folder, and its bytes.
+using DesignFiles = std::map<std::string, std::string>;
+
+namespace design_path {
+constexpr const char* manifest = "manifest.json";
+constexpr const char* hardware = "hardware.yaml";
+constexpr const char* parameters = "parameters.bin";
+constexpr const char* float_graph = "model/float.msgpack";
+constexpr const char* integer_graph = "model/integer.msgpack";
+constexpr const char* plan = "model/plan.msgpack";
+constexpr const char* verilog = "ip/hdl";
+constexpr const char* synthesis = "synth.json";
+}  // namespace design_path
+
+}  // namespace nngen

@@ -1,0 +1,32 @@
+#include "design/model_files.h"
+#include "design/records.h"
+#include "design/validate.h"
+
+namespace nngen {
+
+NNGEN_RECORD(ImageFormat, width, height, channels, channels_last, mean, deviation, bgr, letterbox)
+NNGEN_RECORD(DramTiming, bytes_per_cycle, line_bytes, read_latency, write_latency, bursts_in_flight)
+NNGEN_RECORD(Region, address_register, offset, bytes)
+NNGEN_RECORD(PortLayout, region, byte_strides)
+
+// Of these, only what the later commands use: report.json has the rest.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resources, dsp, bram36, uram, lut)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Board, name, part, yosys_family, capacity, budget, clock_mhz, dram)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerPlan, name, kind, macs, estimated_cycles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, temporaries, parameters, inputs, outputs, map_bytes, macs,
+                                   estimated_cycles, layers)
+
+std::string encode_plan(const Design& design) {
+  return pack_record({{"board", design.board}, {"program", design.program}, {"images", design.images}});
+}
+
+void decode_plan(std::string_view bytes, Design& design) {
+  decode_record(bytes, [&](const nlohmann::json& record) {
+    record.at("board").get_to(design.board);
+    record.at("program").get_to(design.program);
+    record.at("images").get_to(design.images);
+  });
+  validate_plan(design);
+}
+
+}  // namespace nngen

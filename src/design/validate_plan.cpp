@@ -1,0 +1,68 @@
+#include "base/error.h"
+#include "design/validate.h"
+
+namespace nngen {
+namespace {
+
+bool lies_in_map(const Region& region, const Design& design) {
+  return region.address_register >= 0 &&
+         region.address_register < std::ssize(design.hardware.default_addresses) && region.offset >= 0 &&
+         region.offset <= design.program.map_bytes && region.bytes >= 0 &&
+         region.bytes <= design.program.map_bytes - region.offset;
+}
+
+bool lies_in_region(const IntegerValue& value, const PortLayout& layout) {
+  if (layout.byte_strides.size() != value.shape.size()) return false;
+  int64_t end = value.bits / 8;
+  for (size_t axis = 0; axis < value.shape.size() && end <= layout.region.bytes; ++axis) {
+    if (layout.byte_strides[axis] < 0 || layout.byte_strides[axis] > UINT32_MAX) return false;
+    end += (value.shape[axis] - 1) * layout.byte_strides[axis];
+  }
+  return end <= layout.region.bytes;
+}
+
+void check_layouts(const std::vector<IntegerPort>& ports, const std::vector<PortLayout>& layouts,
+                   const Design& design) {
+  if (ports.size() != layouts.size()) refuse("its inputs and outputs are not the graph's");
+  for (size_t i = 0; i < ports.size(); ++i) {
+    if (!lies_in_map(layouts[i].region, design) ||
+        !lies_in_region(design.graph.values[ports[i].value], layouts[i])) {
+      refuse("'{}' lies outside the memory map of {}", ports[i].name, design_path::hardware);
+    }
+  }
+}
+
+bool describes(const ImageFormat& format, const Shape& shape) {
+  const Shape sizes = format.channels_last ? Shape{format.height, format.width, format.channels}
+                                           : Shape{format.channels, format.height, format.width};
+  return (shape.size() == 3 || shape.size() == 4) && Shape(shape.end() - 3, shape.end()) == sizes &&
+         (format.channels == 1 || format.channels == 3) && std::ssize(format.mean) == format.channels &&
+         std::ssize(format.deviation) == format.channels;
+}
+
+}  // namespace
+
+void validate_plan(const Design& design) {
+  const DramTiming& dram = design.board.dram;
+  if (!(design.board.clock_mhz > 0 && dram.bytes_per_cycle > 0 && dram.line_bytes > 0 &&
+        dram.read_latency > 0 && dram.write_latency > 0 && dram.bursts_in_flight > 0)) {
+    refuse("a constant of the board is not above 0");
+  }
+  const Program& program = design.program;
+  if (program.map_bytes > UINT32_MAX || !lies_in_map(program.temporaries, design) ||
+      !lies_in_map(program.parameters, design)) {
+    refuse("a region lies outside the memory map of {}", design_path::hardware);
+  }
+  const IntegerGraph& graph = design.graph;
+  check_layouts(graph.inputs, program.inputs, design);
+  check_layouts(graph.outputs, program.outputs, design);
+  if (design.images.size() != graph.inputs.size()) refuse("its image formats are not one for each input");
+  for (size_t i = 0; i < graph.inputs.size(); ++i) {
+    const auto& format = design.images[i];
+    if (format && !describes(*format, graph.values[graph.inputs[i].value].shape)) {
+      refuse("the image format of '{}' does not suit its shape", graph.inputs[i].name);
+    }
+  }
+}
+
+}  // namespace nngen

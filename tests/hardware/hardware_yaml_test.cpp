@@ -1,0 +1,46 @@
+#include "hardware/hardware_yaml.h"
+
+#include "tests/support/refusal.h"
+
+namespace nngen {
+namespace {
+
+constexpr const char* format_1_hardware = R"(
+format: 1
+name: net
+dsp_kind: dsp48e1
+axi_width: 64
+array: {pixels: 2, inputs: 8, outputs: 24}
+memories: {activation_banks: 5, words_per_bank: 512, weight_rows: 1024}
+units: {tables: true, logarithmic_tables: false, mix: false, arg_select: true}
+default_map: {addresses: [0x80000000, 0, 64, 0x100], bytes: 2147484000}
+)";
+
+TEST(HardwareYaml, ReadsFormat1AndWhatItWrites) {
+  const Hardware hardware{.name = "net",
+                          .dsp_kind = DspKind::dsp48e1,
+                          .axi_width = 64,
+                          .lanes = 8,
+                          .outputs = 24,
+                          .banks = 5,
+                          .bank_words = 512,
+                          .weight_rows = 1024,
+                          .units = {.tables = true, .arg_select = true},
+                          .default_addresses = {0x80000000, 0, 64, 256},
+                          .default_map_bytes = 2147484000};
+  EXPECT_EQ(parse_hardware_yaml(format_1_hardware, "h.yaml"), hardware);
+  EXPECT_EQ(parse_hardware_yaml(hardware_yaml(hardware), "h.yaml"), hardware);
+}
+
+TEST(HardwareYaml, RefusesHardwareThatCannotBeBuilt) {
+  const auto parse_edited = [](const std::string& from, const std::string& to) {
+    std::string text = format_1_hardware;
+    parse_hardware_yaml(text.replace(text.find(from), from.size(), to), "h.yaml");
+  };
+  EXPECT_REFUSAL(parse_edited("net", "a;b"), "h.yaml:3: 'name' must be an identifier");
+  EXPECT_REFUSAL(parse_edited("outputs: 24", "outputs: 20"), "h.yaml:6: 'outputs' must be a multiple");
+  EXPECT_REFUSAL(parse_edited("0x100", "0x101"), "h.yaml:9: 'addresses' must be multiples of 64");
+}
+
+}  // namespace
+}  // namespace nngen
