@@ -1,0 +1,124 @@
+#include "cli/build_options.h"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "base/error.h"
+#include "io/names.h"
+
+namespace nngen {
+namespace {
+
+const std::map<std::string, bool Optimisations::*>& optimisation_switches() {
+  static const std::map<std::string, bool Optimisations::*> switches = {
+      {"keep-on-chip", &Optimisations::keep_on_chip},
+      {"concat-in-place", &Optimisations::concat_in_place},
+      {"fuse-pools", &Optimisations::fuse_pools},
+      {"split-pools", &Optimisations::split_pools},
+      {"fold-kernel-rows", &Optimisations::fold_kernel_rows},
+      {"overlap", &Optimisations::overlap}};
+  return switches;
+}
+
+// "1x3x416x416"; empty if the text is not of that kind.
+Shape parse_sizes(std::string_view text) {
+  Shape sizes;
+  for (const char *next = text.data(), *last = next + text.size();;) {
+    int size = 0;
+    const auto [end, error] = std::from_chars(next, last, size);
+    if (error != std::errc{} || size <= 0 || (end != last && *end != 'x')) return {};
+    sizes.push_back(size);
+    if (end == last) return sizes;
+    next = end + 1;
+  }
+}
+
+ArrayShape parse_array(const std::string& text) {
+  const Shape sizes = parse_sizes(text);
+  if (sizes.size() != 3) refuse("--array takes PIXELSxINPUTSxOUTPUTS, such as 2x16x16, not '{}'", text);
+  return {static_cast<int>(sizes[0]), static_cast<int>(sizes[1]), static_cast<int>(sizes[2])};
+}
+
+std::string ip_name(const BuildArguments& arguments) {
+  if (!arguments.name) return safe_identifier(std::filesystem::path(arguments.model).stem().string());
+  const std::string safe = safe_identifier(*arguments.name);
+  if (safe != *arguments.name) {
+    refuse("--name '{}' is not a usable identifier in Verilog, VHDL and C; try --name {}", *arguments.name,
+           safe);
+  }
+  return safe;
+}
+
+}  // namespace
+
+Board chosen_board(const BuildArguments& arguments) {
+  Board board = load_board(arguments.board);
+  board.axi_width = arguments.axi_width.value_or(board.axi_width);
+  if (board.axi_width != 32 && board.axi_width != 64 && board.axi_width != 128) {
+    refuse("--axi-width takes 32, 64 or 128, not {}", board.axi_width);
+  }
+  return arguments.clock_mhz ? with_clock(board, *arguments.clock_mhz) : board;
+}
+
+ImportOptions import_options(const BuildArguments& arguments) {
+  ImportOptions options{.outputs = arguments.outputs};
+  for (const std::string& text : arguments.input_shapes) {
+    const size_t equals = text.rfind('=');
+    const bool is_named = equals != std::string::npos;
+    const Shape shape = parse_sizes(is_named ? text.substr(equals + 1) : text);
+    if (shape.empty()) refuse("--input-shape takes [NAME=]SIZES, such as 1x3x416x416, not '{}'", text);
+    if (!options.input_shapes.emplace(is_named ? text.substr(0, equals) : "", shape).second) {
+      refuse("--input-shape {} gives an input a second shape; give NAME=SIZES once for each input", text);
+    }
+  }
+  return options;
+}
+
+Precision chosen_precision(const BuildArguments& arguments) {
+  if (arguments.precision == "int8") return Precision::int8;
+  if (arguments.precision == "w8a16") return Precision::w8a16;
+  if (arguments.precision == "int16") return Precision::int16;
+  refuse("--precision takes int8, w8a16 or int16, not '{}'", arguments.precision);
+}
+
+CompileOptions compile_options(const BuildArguments& arguments) {
+  CompileOptions options{.name = ip_name(arguments)};
+  if (arguments.array) options.array = parse_array(*arguments.array);
+  for (const std::string& name : arguments.disabled) {
+    const auto found = optimisation_switches().find(name);
+    if (found == optimisation_switches().end()) {
+      refuse("--disable does not know '{}'; it takes {}", name, optimisation_names());
+    }
+    options.optimisations.*found->second = false;
+  }
+  return options;
+}
+
+std::map<std::string, std::string> recorded_options(const BuildArguments& arguments) {
+  const auto joined = [](const auto& items) { return fmt::format("{}", fmt::join(items, ",")); };
+  const auto given = [](const auto& value) { return value ? fmt::to_string(*value) : std::string(); };
+  std::map<std::string, std::string> options = {{"precision", arguments.precision},
+                                                {"mean", joined(arguments.image.mean)},
+                                                {"std", joined(arguments.image.deviation)},
+                                                {"bgr", arguments.image.bgr ? "true" : ""},
+                                                {"letterbox", arguments.image.letterbox ? "true" : ""},
+                                                {"layout", arguments.image.layout},
+                                                {"input-shape", joined(arguments.input_shapes)},
+                                                {"outputs", joined(arguments.outputs)},
+                                                {"disable", joined(arguments.disabled)},
+                                                {"array", given(arguments.array)},
+                                                {"name", given(arguments.name)},
+                                                {"axi-width", given(arguments.axi_width)},
+                                                {"clock", given(arguments.clock_mhz)}};
+  std::erase_if(options, [](const auto& option) { return option.second.empty(); });
+  return options;
+}
+
+std::string optimisation_names() {
+  std::string names;
+  for (const auto& entry : optimisation_switches()) names += (names.empty() ? "" : ", ") + entry.first;
+  return names;
+}
+
+}  // namespace nngen

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "design/image_format.h"
+
+// Each command takes its arguments as the user typed them, and throws InputError or CheckError.
+namespace nngen {
+
+struct BuildArguments {
+  std::string model, board, folder;
+  std::vector<std::string> calibration;
+  ImageOptions image;
+  std::string precision = "int8";
+  std::vector<std::string> input_shapes, outputs, disabled;
+  std::optional<std::string> array, name;
+  std::optional<int> axi_width;
+  std::optional<double> clock_mhz;
+};
+
+struct RunArguments {
+  std::string folder, output_folder;
+  std::vector<std::string> inputs;
+  bool in_float = false;
+};
+
+struct SimArguments {
+  std::string folder, output_folder;
+  std::vector<std::string> inputs;
+  std::optional<uint32_t> stall_seed;
+  std::string trace;
+};
+
+void build_command(const BuildArguments& arguments);
+void run_command(const RunArguments& arguments);
+void sim_command(const SimArguments& arguments);
+void synth_command(const std::string& folder);
+void boards_command();
+void example_command(const std::string& name, const std::string& file);
+
+}  // namespace nngen

@@ -1,0 +1,69 @@
+#include "cli/console.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <set>
+#include <string>
+#include <utility>
+
+#include "io/names.h"
+
+namespace nngen {
+namespace {
+
+using ProgressClock = std::chrono::steady_clock;
+
+struct ProgressState {
+  bool on_terminal = isatty(STDERR_FILENO) != 0;
+  bool bar_is_shown = false;
+  std::set<std::string> steps;  // Steps may alternate, and each is announced once.
+  ProgressClock::time_point shown_at;
+};
+
+ProgressState& progress_state() {
+  static ProgressState state;
+  return state;
+}
+
+void erase_bar() {
+  if (std::exchange(progress_state().bar_is_shown, false)) std::fputs("\r\033[K", stderr);
+}
+
+}  // namespace
+
+void print_result(std::string_view text) {
+  erase_bar();
+  fmt::print("{}", printable(text));
+  std::fflush(stdout);
+}
+
+void print_warning(std::string_view message) {
+  erase_bar();
+  fmt::print(stderr, "warning: {}\n", printable(message));
+}
+
+void print_error(std::string_view message) {
+  erase_bar();
+  fmt::print(stderr, "error: {}\n", printable(message));
+}
+
+void show_progress(std::string_view step, double fraction) {
+  using namespace std::chrono_literals;
+  ProgressState& state = progress_state();
+  const bool is_new = state.steps.emplace(step).second;
+  if (!is_new && ProgressClock::now() - state.shown_at < (state.on_terminal ? 100ms : 10'000ms)) return;
+  state.shown_at = ProgressClock::now();
+  const int percent = static_cast<int>(100 * std::clamp(fraction, 0.0, 1.0));
+  if (state.on_terminal) {
+    fmt::print(stderr, "\r[{:<25}] {:3}% {:.44}\033[K", std::string(percent / 4, '#'), percent, step);
+    state.bar_is_shown = true;
+  } else {
+    fmt::print(stderr, "{}{}\n", step, is_new ? "..." : fmt::format(": {}%", percent));
+  }
+}
+
+}  // namespace nngen

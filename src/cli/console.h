@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/progress.h"
+
+// Results go to standard output; progress, warnings and errors to standard error.
+namespace nngen {
+
+void print_result(std::string_view text);
+void print_warning(std::string_view message);
+void print_error(std::string_view message);
+
+// A bar on a terminal. Elsewhere, a line when a step starts and at most one more every ten seconds.
+void show_progress(std::string_view step, double fraction);
+
+}  // namespace nngen

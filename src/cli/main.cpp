@@ -1,0 +1,177 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <filesystem>
+
+#include "base/error.h"
+#include "cli/build_options.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "examples/examples.h"
+
+namespace nngen {
+namespace {
+
+constexpr int exit_check_failed = 1;
+constexpr int exit_input_refused = 2;
+
+// Each use takes one word, so that the option never swallows a positional argument.
+template <typename Item>
+CLI::Option* add_repeated(CLI::App& command, const char* name, std::vector<Item>& items, const char* type,
+                          const std::string& help) {
+  return command.add_option(name, items, help)->type_name(type)->allow_extra_args(false);
+}
+
+void add_data_options(CLI::App& command, BuildArguments& arguments) {
+  ImageOptions& image = arguments.image;
+  add_repeated(command, "--calibrate", arguments.calibration, "[NAME=]PATH",
+               "Calibration data: a folder of images, an image or a .npy (default: synthetic)");
+  add_repeated(command, "--mean", image.mean, "A[,B,C]", "Images become (pixel - mean) / std (default: 0)")
+      ->delimiter(',');
+  add_repeated(command, "--std", image.deviation, "A[,B,C]", "With pixels in 0..255 (default: 255)")
+      ->delimiter(',');
+  command.add_flag("--bgr", image.bgr, "The model takes blue, green, red");
+  command.add_flag("--letterbox", image.letterbox, "Keep an image's proportions, and pad it with 114");
+  command.add_option("--layout", image.layout, "Of image inputs (default: inferred)")
+      ->check(CLI::IsMember({"nchw", "nhwc"}));
+}
+
+void add_design_options(CLI::App& command, BuildArguments& arguments) {
+  command.add_option("--precision", arguments.precision, "Operand widths (default: int8)")
+      ->type_name("int8|w8a16|int16");
+  add_repeated(command, "--input-shape", arguments.input_shapes, "[NAME=]1x3xHxW", "Fix dynamic dimensions");
+  add_repeated(command, "--outputs", arguments.outputs, "A,B", "Cut the graph at these tensors")
+      ->delimiter(',');
+  command.add_option("--array", arguments.array, "The MAC array: pixels x inputs x outputs")
+      ->type_name("PxIxO");
+  command.add_option("--axi-width", arguments.axi_width, "Data bits of the AXI master")
+      ->type_name("32|64|128");
+  command.add_option("--clock", arguments.clock_mhz, "In place of the board's clock")->type_name("MHZ");
+  command.add_option("--name", arguments.name, "Of the IP (default: from the model's file)")
+      ->type_name("NAME");
+  add_repeated(command, "--disable", arguments.disabled, "A,B", "Switch off: " + optimisation_names())
+      ->delimiter(',');
+}
+
+// Adds a command with arguments of its own, which live as long as it does.
+template <typename Arguments, typename Run>
+std::pair<CLI::App&, Arguments&> add_command(CLI::App& app, const char* name, const char* help, Run run) {
+  const auto arguments = std::make_shared<Arguments>();
+  return {*app.add_subcommand(name, help)->callback([=] { run(*arguments); }), *arguments};
+}
+
+void add_design_folder(CLI::App& command, std::string& folder) {
+  command.add_option("design", folder, "A folder that `build` wrote")->type_name("DIR")->required();
+}
+
+template <typename Arguments>
+CLI::Option* add_frame_options(CLI::App& command, Arguments& arguments) {
+  add_design_folder(command, arguments.folder);
+  command.add_option("-o,--output", arguments.output_folder, "Folder for the results (default: DIR/out)")
+      ->type_name("OUT");
+  return add_repeated(command, "--input", arguments.inputs, "[NAME=]PATH",
+                      "An image, a folder of images or a .npy");
+}
+
+void add_build(CLI::App& app) {
+  auto [command, arguments] =
+      add_command<BuildArguments>(app, "build", "Compile a model into a design folder", build_command);
+  command.add_option("model", arguments.model, "An ONNX file")->type_name("FILE")->required();
+  command.add_option("--board", arguments.board, "A name from `boards`, or a YAML file")
+      ->type_name("NAME|FILE")
+      ->required();
+  command.add_option("-o,--output", arguments.folder, "The design folder (default: the model's name)")
+      ->type_name("DIR");
+  add_data_options(command, arguments);
+  add_design_options(command, arguments);
+}
+
+void add_run(CLI::App& app) {
+  auto [command, arguments] =
+      add_command<RunArguments>(app, "run", "Run a design's integer reference", run_command);
+  add_frame_options(command, arguments)->required();
+  command.add_flag("--float", arguments.in_float, "Run the imported float model instead");
+}
+
+void add_sim(CLI::App& app) {
+  auto [command, arguments] = add_command<SimArguments>(
+      app, "sim", "Run a design's Verilog in Verilator, against the integer reference", sim_command);
+  add_frame_options(command, arguments);
+  command.add_option("--stall-seed", arguments.stall_seed, "Stall the bus at random, from this seed")
+      ->type_name("N");
+  command.add_option("--trace", arguments.trace, "Write a waveform")->type_name("FILE");
+  command.footer("Without --input, the frame is seeded and random.");
+}
+
+void add_synth(CLI::App& app) {
+  auto [command, folder] =
+      add_command<std::string>(app, "synth", "Count a design's resources with Yosys", synth_command);
+  add_design_folder(command, folder);
+}
+
+void add_example(CLI::App& app) {
+  struct Arguments {
+    std::string name, file;
+  };
+  auto [command, arguments] =
+      add_command<Arguments>(app, "example", "Write a built-in, untrained network as ONNX",
+                             [](const Arguments& given) { example_command(given.name, given.file); });
+  command.add_option("name", arguments.name, fmt::format("{}", fmt::join(example_names(), ", ")))->required();
+  command.add_option("-o,--output", arguments.file, "The file to write (default: NAME.onnx)")
+      ->type_name("FILE");
+}
+
+void run_command_line(int argc, char** argv) {
+  CLI::App app("Turns a neural network into an FPGA accelerator.", "nngen-cpp");
+  app.set_version_flag("--version", "nngen-cpp " NNGEN_VERSION);
+  app.require_subcommand(0, 1);
+  add_build(app);
+  add_run(app);
+  add_sim(app);
+  add_synth(app);
+  app.add_subcommand("boards", "List the built-in boards")->callback(boards_command);
+  add_example(app);
+  app.footer(
+      "Example:\n"
+      "  nngen-cpp example tiny-cnn\n"
+      "  nngen-cpp build tiny-cnn.onnx --board ultra96 -o design\n"
+      "  nngen-cpp sim design");
+  try {
+    app.parse(argc, argv);
+    if (app.get_subcommands().empty()) refuse("give a command\n\n{}", app.help());
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const auto commands = app.get_subcommands();
+    refuse("{}; see `nngen-cpp {}--help`", error.what(),
+           commands.empty() ? "" : commands[0]->get_name() + " ");
+  }
+}
+
+int fail(int status, const std::string& message) {
+  print_error(message);
+  return status;
+}
+
+}  // namespace
+}  // namespace nngen
+
+int main(int argc, char** argv) {
+  using namespace nngen;
+  try {
+    run_command_line(argc, argv);
+    return 0;
+  } catch (const InputError& error) {
+    return fail(exit_input_refused, error.what());
+  } catch (const CheckError& error) {
+    return fail(exit_check_failed, error.what());
+  } catch (const std::filesystem::filesystem_error& error) {
+    return fail(exit_input_refused,
+                fmt::format("cannot use '{}': {}", error.path1().string(), error.code().message()));
+  } catch (const std::bad_alloc&) {
+    return fail(exit_input_refused, "out of memory; use a smaller input shape or fewer frames");
+  } catch (const std::exception& error) {
+    return fail(exit_check_failed,
+                fmt::format("a fault in nngen-cpp itself; please report it: {}", error.what()));
+  }
+}
