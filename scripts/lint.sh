@@ -1,0 +1,95 @@
+#!/usr/bin/env bash
+# Runs the linters on the given folders (paths from the project's root), or on the whole project.
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+folders=("$@")
+((${#folders[@]} > 0)) || folders=(.)
+for folder in "${folders[@]}"; do
+  [[ -d $folder ]] || { echo "error: the project has no folder '$folder'" >&2; exit 2; }
+done
+
+# Prints the files of the chosen folders whose paths match an extended regular expression.
+files_matching() {
+  find "${folders[@]}" \( -path './build*' -o -path ./.git \) -prune -o -type f -print |
+    sed -E 's|^\./||' | { grep -E "$1" || true; } | sort
+}
+
+# The simulator's shim includes the class that Verilator makes from a design.
+verilate_example() {
+  [[ -f build/CMakeCache.txt ]] || configure
+  build_target nngen-cpp
+  build/nngen-cpp example tiny-cnn -o build/lint/example.onnx >/dev/null
+  build/nngen-cpp build build/lint/example.onnx --board ultra96 -o build/lint/design >/dev/null
+  verilator --cc --prefix Vtop --Mdir build/lint/verilated --top-module example build/lint/design/ip/hdl/*.v
+}
+
+# Parsing the libraries' headers takes most of clang-tidy's time, so each folder is one translation unit.
+tidy() {
+  local file unit verilator_root own='(src|gen|sim|runtime|tests|bench|examples)'
+  rm -rf build/lint/units
+  mkdir -p build/lint/units
+  for file in "$@"; do
+    unit=build/lint/units/$(dirname "$file" | tr / -).${file##*.}
+    echo "#include \"$PWD/$file\"" >>"$unit"
+  done
+
+  [[ ! -f build/lint/units/sim-shim.cpp ]] || verilate_example
+  verilator_root=$(verilator --getenv VERILATOR_ROOT)
+  local options=(--quiet --config-file=.clang-tidy "--header-filter=^$PWD/$own/")
+  local flags=(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers "-I$PWD/src" "-I$PWD")
+  local cpp_flags=(-std=c++20 -DNNGEN_VERSION='""' -DNNGEN_SOURCE_DIR='""' -DNNGEN_EXECUTABLE='""'
+    -DVM_TRACE=0 -DONNX_ML=1 -DONNX_NAMESPACE=onnx -isystem "$verilator_root/include" -isystem build/lint/verilated)
+  find build/lint/units -name '*.c' -print0 |
+    xargs -0 -r -I{} clang-tidy "${options[@]}" {} -- "${flags[@]}" -std=c99
+  find build/lint/units -name '*.cpp' -print0 |
+    xargs -0 -r -P 2 -I{} clang-tidy "${options[@]}" {} -- "${flags[@]}" "${cpp_flags[@]}"
+}
+
+lint_c() {
+  local files sources
+  mapfile -t files < <(files_matching '\.(c|cpp|h)$')
+  mapfile -t sources < <(files_matching '\.(c|cpp)$')
+  ((${#files[@]} > 0)) || return 0
+  install_packages "${build_packages[@]}" clang-format clang-tidy
+  echo "clang-format and clang-tidy: ${#files[@]} files"
+  clang-format --dry-run --Werror "${files[@]}"
+  tidy "${sources[@]}" 2>&1 | sed -E '/^[0-9]+ warnings? generated\.$/d'
+}
+
+lint_verilog() {
+  [[ -n $(files_matching '^templates/verilog/') ]] || return 0
+  install_packages verilator
+  echo "verilator: templates/verilog"
+  verilator --lint-only -Wall --top-module nngen_core templates/verilog/*.v
+}
+
+lint_shell() {
+  local files
+  mapfile -t files < <(files_matching '\.sh$|^\.ci/run$')
+  ((${#files[@]} > 0)) || return 0
+  install_packages shellcheck
+  echo "shellcheck: ${#files[@]} files"
+  shellcheck --external-sources "${files[@]}"
+}
+
+lint_python() {
+  local files sources venv=build/lint/venv
+  mapfile -t files < <(files_matching '\.py$')
+  mapfile -t sources < <(files_matching '\.py$' | grep -v '^tests/')
+  ((${#files[@]} > 0)) || return 0
+  if [[ ! -x $venv/bin/mypy ]]; then
+    install_packages python3-venv
+    python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet ruff==0.6.9 mypy==1.11.2
+  fi
+  echo "ruff and mypy: ${#files[@]} files"
+  "$venv/bin/ruff" check "${files[@]}"
+  ((${#sources[@]} == 0)) || "$venv/bin/mypy" --strict --ignore-missing-imports "${sources[@]}"
+}
+
+lint_shell
+lint_verilog
+lint_python
+lint_c
+echo "The linters found nothing."

@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: moves to the project's root, and defines the steps that they share.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+build_packages=(
+  build-essential ccache cmake ninja-build
+  libboost-graph-dev libcli11-dev libfmt-dev libgmock-dev libgtest-dev libkainjow-mustache-dev libonnx-dev
+  libopenblas-dev libprotobuf-dev libpugixml-dev libssl-dev libstb-dev libyaml-cpp-dev nlohmann-json3-dev
+  verilator yosys zlib1g-dev
+)
+
+# Installs those of the given Debian packages that are missing.
+install_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Configures build/, with any CMake options given. A folder that is configured already keeps its generator.
+configure() {
+  install_packages "${build_packages[@]}"
+  CMAKE_GENERATOR=Ninja cmake -S . -B build --log-level=WARNING "$@"
+}
+
+build_target() {
+  cmake --build build --parallel "$(nproc)" --target "$1"
+}
