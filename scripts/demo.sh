@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Builds nngen-cpp, compiles YOLOv3-tiny for the Ultra96 into build/demo/design, and co-simulates its Verilog.
+# Arguments go to CMake.
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-configure
+configure "$@"
 build_target nngen-cpp
 
 set -x

@@ -17,7 +17,7 @@ files_matching() {
 
 # The simulator's shim includes the class that Verilator makes from a design.
 verilate_example() {
-  [[ -f build/CMakeCache.txt ]] || configure
+  [[ -f build/CMakeCache.txt ]] || configure -DNNGEN_TESTS=ON
   build_target nngen-cpp
   build/nngen-cpp example tiny-cnn -o build/lint/example.onnx >/dev/null
   build/nngen-cpp build build/lint/example.onnx --board ultra96 -o build/lint/design >/dev/null
