@@ -39,7 +39,7 @@ std::vector<Frame> calibration_frames(const std::vector<ModelInput>& inputs,
 
 BuildRecord record_build(const Build& build, const BuildArguments& arguments,
                          std::vector<Frame> calibration) {
-  show_progress("Measuring accuracy", 0);
+  show_progress("measuring accuracy", 0);
   std::vector<Frame> sample;
   for (const int64_t index : even_steps(std::ssize(calibration), max_sqnr_frames)) {
     sample.push_back(std::move(calibration[index]));
@@ -60,13 +60,13 @@ Build compile_model(const BuildArguments& arguments) {
   const QuantizeOptions quantizing{.precision = chosen_precision(arguments), .progress = show_progress};
   const CompileOptions compiling = compile_options(arguments);
 
-  show_progress("Reading the model", 0);
+  show_progress("reading the model", 0);
   build.imported = import_model(arguments.model, import_options(arguments));
   design.images = choose_image_formats(build.imported, arguments.image);
   std::vector<Frame> calibration = calibration_frames(model_inputs(build.imported, design.images), arguments);
   design.graph = quantize(simplify(build.imported), calibration, quantizing);
 
-  show_progress("Scheduling", 0);
+  show_progress("scheduling", 0);
   Compiled compiled = compile(design.graph, design.board, compiling);
   design.hardware = std::move(compiled.hardware);
   design.program = std::move(compiled.program);
@@ -80,7 +80,7 @@ void build_command(const BuildArguments& arguments) {
   const std::string folder =
       arguments.folder.empty() ? std::filesystem::path(arguments.model).stem().string() : arguments.folder;
   const Build build = compile_model(arguments);
-  show_progress("Writing the design", 0);
+  show_progress("writing the design", 0);
   install_design(folder, design_files(build.design, build.imported, build.record));
   print_result(fmt::format("{}\n{}\nWrote the design to {}\n", build_verdict(build.design, build.record),
                            build_tables(build.design), folder));

@@ -37,7 +37,7 @@ std::vector<CodeFrame> input_codes(const IntegerGraph& graph, const std::vector<
 }
 
 std::vector<CodeFrame> reference_codes(const IntegerGraph& graph, const std::vector<CodeFrame>& inputs) {
-  return map_frames("Running the integer reference", inputs,
+  return map_frames("running the integer reference", inputs,
                     [&](const CodeFrame& frame) { return run_integer(graph, frame); });
 }
 
@@ -74,7 +74,7 @@ void run_command(const RunArguments& arguments) {
   std::vector<Frame> outputs;
   if (arguments.in_float) {
     const Graph model = load_float_graph(arguments.folder, design);
-    outputs = map_frames("Running the float model",
+    outputs = map_frames("running the float model",
                          read_frames(model_inputs(model, design.images), arguments.inputs),
                          [&](const Frame& frame) { return run_float(model, frame); });
   } else {

@@ -37,7 +37,8 @@ YamlMap YamlMap::parse(const std::string& text, const std::string& file, const N
   try {
     documents = YAML::LoadAll(text);
   } catch (const YAML::Exception& error) {
-    refuse_at(file, error.mark, "not valid YAML: " + error.msg);
+    refuse_at(file, error.mark,
+              "not valid YAML (" + error.msg + "); write 'key: value', indented with spaces and not tabs");
   }
   std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
   if (documents.size() > 1) refuse_at(file, documents[1].Mark(), "a second document starts; keep only one");
