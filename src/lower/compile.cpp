@@ -20,43 +20,43 @@ void check_size(int64_t bytes, std::string_view what) {
 }
 
 // The default map: outputs, inputs, parameters, temporaries.
-void map_memory(Program& program, const Plan& plan) {
+void map_memory(Program& program, const Schedule& schedule) {
   const auto next_region = [&](const Buffer& buffer, int64_t bytes) {
-    const Region region{address_register_of(plan.graph, buffer), program.map_bytes, bytes};
+    const Region region{address_register_of(schedule.graph, buffer), program.map_bytes, bytes};
     program.map_bytes += round_up(bytes, region_alignment);
     return region;
   };
   const auto port_layout = [&](const View& view) {
-    const Buffer& buffer = plan.graph.buffers[view.buffer];
+    const Buffer& buffer = schedule.graph.buffers[view.buffer];
     PortLayout layout{next_region(buffer, buffer.bytes()), view.strides};
     for (int64_t& stride : layout.byte_strides) stride *= buffer.element_bytes;
     return layout;
   };
-  for (const View& view : plan.graph.outputs) program.outputs.push_back(port_layout(view));
-  for (const View& view : plan.graph.inputs) program.inputs.push_back(port_layout(view));
+  for (const View& view : schedule.graph.outputs) program.outputs.push_back(port_layout(view));
+  for (const View& view : schedule.graph.inputs) program.inputs.push_back(port_layout(view));
   program.parameters =
       next_region({.kind = Buffer::Kind::constant}, static_cast<int64_t>(program.parameter_image.size()));
-  program.temporaries = next_region({.kind = Buffer::Kind::temporary}, plan.temporaries_bytes);
+  program.temporaries = next_region({.kind = Buffer::Kind::temporary}, schedule.temporaries_bytes);
   check_size(program.map_bytes, "the model");
 }
 
-Program lower(const Plan& plan, const Hardware& hardware, const DramTiming& dram, bool overlap) {
-  check_size(plan.temporaries_bytes, "the temporaries");
-  for (const Buffer& buffer : plan.graph.buffers) check_size(buffer.bytes(), buffer.name);
-  const TaskList list = list_tasks(plan, hardware);
+Program lower(const Schedule& schedule, const Hardware& hardware, const DramTiming& dram, bool overlap) {
+  check_size(schedule.temporaries_bytes, "the temporaries");
+  for (const Buffer& buffer : schedule.graph.buffers) check_size(buffer.bytes(), buffer.name);
+  const TaskList list = list_tasks(schedule, hardware);
   const Dependencies dependencies = find_dependencies(list.tasks, overlap);
-  Image image = link_image(plan, list, dependencies, hardware);
+  ParameterImage image = link_image(schedule, list, dependencies, hardware);
 
   Program program;
-  program.layers =
-      describe_layers(plan, list.tasks, estimate_timeline(plan, list.tasks, dependencies, hardware, dram));
-  program.tensors = describe_tensors(plan, image);
+  program.layers = describe_layers(schedule, list.tasks,
+                                   estimate_timeline(schedule, list.tasks, dependencies, hardware, dram));
+  program.tensors = describe_tensors(schedule, image);
   program.parameter_image = std::move(image.bytes);
   for (const LayerPlan& layer : program.layers) {
     program.macs += layer.macs;
     program.estimated_cycles += layer.estimated_cycles;
   }
-  map_memory(program, plan);
+  map_memory(program, schedule);
   return program;
 }
 
@@ -71,8 +71,8 @@ Compiled compile(const IntegerGraph& graph, const Board& board, const CompileOpt
     refuse("the model has {} inputs and outputs, and the limit is {}; keep fewer with --outputs",
            graph.inputs.size() + graph.outputs.size(), max_address_registers - 2);
   }
-  auto [hardware, plan] = size_hardware(graph, board, options.array, options.optimisations);
-  Program program = lower(plan, hardware, board.dram, options.optimisations.overlap);
+  auto [hardware, schedule] = size_hardware(graph, board, options.array, options.optimisations);
+  Program program = lower(schedule, hardware, board.dram, options.optimisations.overlap);
   hardware.name = options.name;
   hardware.default_map_bytes = program.map_bytes;
   hardware.default_addresses = {static_cast<uint32_t>(program.temporaries.offset)};
@@ -96,7 +96,7 @@ Program compile_for(const IntegerGraph& graph, const Hardware& hardware, const D
   }
   KernelGraph kernels = assign_kernels(graph, hardware, optimisations);
   kernels.spare_registers = registers - address_registers_needed(graph);
-  Program program = lower(make_plan(std::move(kernels), hardware, dram, optimisations), hardware, dram,
+  Program program = lower(make_schedule(std::move(kernels), hardware, dram, optimisations), hardware, dram,
                           optimisations.overlap);
   stamp_image(program.parameter_image, hardware_id(hardware));
   return program;

@@ -25,12 +25,12 @@ std::string tile_text(const Kernel& kernel, const Tiling& tiling) {
 
 }  // namespace
 
-std::vector<LayerPlan> describe_layers(const Plan& plan, const std::vector<Task>& tasks,
+std::vector<LayerPlan> describe_layers(const Schedule& schedule, const std::vector<Task>& tasks,
                                        const std::vector<TaskTime>& times) {
   std::vector<LayerPlan> layers;
-  for (size_t index = 0; index < plan.tilings.size(); ++index) {
-    const Kernel& kernel = plan.graph.kernels[index];
-    const Tiling& tiling = plan.tilings[index].tiling;
+  for (size_t index = 0; index < schedule.tilings.size(); ++index) {
+    const Kernel& kernel = schedule.graph.kernels[index];
+    const Tiling& tiling = schedule.tilings[index].tiling;
     layers.push_back({kernel.name, kernel.kind, kernel.sources, kernel.result_shape,
                       tile_text(kernel, tiling), tiling.tiles, kernel.macs});
   }
@@ -57,12 +57,12 @@ std::vector<LayerPlan> describe_layers(const Plan& plan, const std::vector<Task>
   return layers;
 }
 
-std::vector<TensorPlan> describe_tensors(const Plan& plan, const Image& image) {
+std::vector<TensorPlan> describe_tensors(const Schedule& schedule, const ParameterImage& image) {
   constexpr std::array<const char*, 4> places = {"temporaries", "input", "output", "parameters"};
   std::vector<TensorPlan> tensors;
-  for (size_t index = 0; index < plan.buffers.size(); ++index) {
-    const Buffer& buffer = plan.graph.buffers[index];
-    const BufferPlan& placed = plan.buffers[index];
+  for (size_t index = 0; index < schedule.buffers.size(); ++index) {
+    const Buffer& buffer = schedule.graph.buffers[index];
+    const BufferPlan& placed = schedule.buffers[index];
     if (placed.kernels.size() == 0) continue;
     tensors.push_back({buffer.name, placed.on_chip ? "chip" : places[static_cast<int>(buffer.kind)],
                        image.buffer_offsets[index], buffer.bytes(), static_cast<int>(placed.kernels.begin),

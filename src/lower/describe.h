@@ -7,8 +7,8 @@
 // The parts of a Program that are for people.
 namespace nngen {
 
-std::vector<LayerPlan> describe_layers(const Plan& plan, const std::vector<Task>& tasks,
+std::vector<LayerPlan> describe_layers(const Schedule& schedule, const std::vector<Task>& tasks,
                                        const std::vector<TaskTime>& times);
-std::vector<TensorPlan> describe_tensors(const Plan& plan, const Image& image);
+std::vector<TensorPlan> describe_tensors(const Schedule& schedule, const ParameterImage& image);
 
 }  // namespace nngen

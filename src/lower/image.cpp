@@ -22,11 +22,11 @@ int64_t append_aligned(Bytes& image, const Bytes& bytes) {
   return offset;
 }
 
-void append_buffers(Image& image, const Plan& plan) {
-  for (size_t index = 0; index < plan.buffers.size(); ++index) {
-    const Buffer& buffer = plan.graph.buffers[index];
-    image.buffer_offsets.push_back(plan.buffers[index].address);
-    if (buffer.kind != Buffer::Kind::constant || plan.buffers[index].kernels.size() == 0) continue;
+void append_buffers(ParameterImage& image, const Schedule& schedule) {
+  for (size_t index = 0; index < schedule.buffers.size(); ++index) {
+    const Buffer& buffer = schedule.graph.buffers[index];
+    image.buffer_offsets.push_back(schedule.buffers[index].address);
+    if (buffer.kind != Buffer::Kind::constant || schedule.buffers[index].kernels.size() == 0) continue;
     Bytes bytes;
     for (const int16_t code : buffer.codes) append_little_endian(bytes, code, buffer.element_bytes);
     image.buffer_offsets.back() = append_aligned(image.bytes, bytes);
@@ -59,11 +59,11 @@ int address_register_of(const KernelGraph& graph, const Buffer& buffer) {
                                              : static_cast<int>(graph.inputs.size()) + graph.spare_registers);
 }
 
-Image link_image(const Plan& plan, const TaskList& list, const Dependencies& dependencies,
-                 const Hardware& hardware) {
-  const KernelGraph& graph = plan.graph;
-  Image image{Bytes(header_bytes)};
-  append_buffers(image, plan);
+ParameterImage link_image(const Schedule& schedule, const TaskList& list, const Dependencies& dependencies,
+                          const Hardware& hardware) {
+  const KernelGraph& graph = schedule.graph;
+  ParameterImage image{Bytes(header_bytes)};
+  append_buffers(image, schedule);
   const std::vector<int64_t> block_offsets = append_blocks(image.bytes, graph, list, hardware);
   const int parameters = address_register_of(graph, {.kind = Buffer::Kind::constant});
 

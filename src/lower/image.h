@@ -2,18 +2,18 @@
 
 #include "lower/pack.h"
 #include "scheduler/dependencies.h"
-#include "scheduler/plan.h"
+#include "scheduler/schedule.h"
 
 namespace nngen {
 
 // The parameter region: a header, the constants, and one command list for each queue.
-struct Image {
+struct ParameterImage {
   Bytes bytes;
   std::vector<int64_t> buffer_offsets;  // Of each buffer in its region.
 };
 
-Image link_image(const Plan& plan, const TaskList& list, const Dependencies& dependencies,
-                 const Hardware& hardware);
+ParameterImage link_image(const Schedule& schedule, const TaskList& list, const Dependencies& dependencies,
+                          const Hardware& hardware);
 
 // Writes into the header which hardware may run the image.
 void stamp_image(Bytes& image, uint64_t hardware_id);

@@ -11,14 +11,15 @@ namespace {
 using Addresses = std::optional<std::vector<int64_t>>;
 
 // First fit, largest first.
-Addresses pack(std::vector<Range> gaps, const std::vector<int64_t>& slot_bytes, int64_t grain) {
+Addresses pack(std::vector<Interval> gaps, const std::vector<int64_t>& slot_bytes, int64_t grain) {
   std::vector<size_t> order(slot_bytes.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](size_t slot) { return std::pair(-slot_bytes[slot], slot); });
   std::vector<int64_t> addresses(slot_bytes.size());
   for (const size_t slot : order) {
     const int64_t padded = round_up(slot_bytes[slot], grain);
-    const auto gap = std::ranges::find_if(gaps, [&](const Range& range) { return range.size() >= padded; });
+    const auto gap =
+        std::ranges::find_if(gaps, [&](const Interval& range) { return range.size() >= padded; });
     if (gap == gaps.end()) return std::nullopt;
     addresses[slot] = gap->begin;
     gap->begin += padded;
@@ -28,7 +29,7 @@ Addresses pack(std::vector<Range> gaps, const std::vector<int64_t>& slot_bytes, 
 
 }  // namespace
 
-SlotSpace::SlotSpace(const std::vector<Range>& taken, const Hardware& hardware)
+SlotSpace::SlotSpace(const std::vector<Interval>& taken, const Hardware& hardware)
     : taken_(taken),
       whole_banks_(free_ranges(taken, hardware.activation_bytes(), hardware.bank_bytes())),
       words_(free_ranges(taken, hardware.activation_bytes(), word_bytes)),
@@ -41,15 +42,15 @@ SlotFit SlotSpace::fit(const std::vector<int64_t>& slot_bytes) const {
 }
 
 std::vector<int64_t> SlotSpace::place(const std::vector<int64_t>& slot_bytes, size_t early,
-                                      const std::vector<Range>& busy) const {
+                                      const std::vector<Interval>& busy) const {
   const int64_t grain = fit(slot_bytes) == SlotFit::own_banks ? bank_bytes_ : word_bytes;
   for (size_t clear = early;; --clear) {
-    std::vector<Range> taken = taken_;
+    std::vector<Interval> taken = taken_;
     std::vector<int64_t> addresses;
     for (size_t slot = 0; slot < clear; ++slot) {
-      std::vector<Range> avoided = taken;
+      std::vector<Interval> avoided = taken;
       avoided.insert(avoided.end(), busy.begin(), busy.end());
-      const std::optional<Range> range = place_near_an_end(avoided, capacity_, grain, slot_bytes[slot]);
+      const std::optional<Interval> range = place_near_an_end(avoided, capacity_, grain, slot_bytes[slot]);
       if (!range) break;
       taken.push_back(*range);
       addresses.push_back(range->begin);

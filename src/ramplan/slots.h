@@ -11,17 +11,17 @@ enum class SlotFit { no, sharing_banks, own_banks };
 // The banks' free space around what stays on chip.
 class SlotSpace {
  public:
-  SlotSpace(const std::vector<Range>& taken, const Hardware& hardware);
+  SlotSpace(const std::vector<Interval>& taken, const Hardware& hardware);
 
   SlotFit fit(const std::vector<int64_t>& slot_bytes) const;
 
   // Places slots that fit. Where it can, it gives each its own banks and keeps the first `early` off `busy`,
   // which the layer before is still using.
   std::vector<int64_t> place(const std::vector<int64_t>& slot_bytes, size_t early,
-                             const std::vector<Range>& busy) const;
+                             const std::vector<Interval>& busy) const;
 
  private:
-  std::vector<Range> taken_, whole_banks_, words_;
+  std::vector<Interval> taken_, whole_banks_, words_;
   int64_t capacity_, bank_bytes_;
 };
 

@@ -6,12 +6,12 @@
 
 namespace nngen {
 
-std::vector<Range> free_ranges(std::vector<Range> taken, int64_t capacity, int64_t grain) {
-  std::ranges::sort(taken, {}, &Range::begin);
+std::vector<Interval> free_ranges(std::vector<Interval> taken, int64_t capacity, int64_t grain) {
+  std::ranges::sort(taken, {}, &Interval::begin);
   taken.push_back({capacity, capacity});
-  std::vector<Range> free;
+  std::vector<Interval> free;
   int64_t begin = 0;
-  for (const Range& range : taken) {
+  for (const Interval& range : taken) {
     const int64_t end = range.begin / grain * grain;
     if (end > begin) free.push_back({begin, end});
     begin = std::max(begin, round_up(range.end, grain));
@@ -19,26 +19,26 @@ std::vector<Range> free_ranges(std::vector<Range> taken, int64_t capacity, int64
   return free;
 }
 
-std::optional<Range> place_near_an_end(const std::vector<Range>& taken, int64_t capacity, int64_t grain,
-                                       int64_t bytes) {
+std::optional<Interval> place_near_an_end(const std::vector<Interval>& taken, int64_t capacity, int64_t grain,
+                                          int64_t bytes) {
   const int64_t padded = round_up(bytes, grain);
-  std::vector<Range> gaps = free_ranges(taken, capacity, grain);
-  std::erase_if(gaps, [&](const Range& gap) { return gap.size() < padded; });
+  std::vector<Interval> gaps = free_ranges(taken, capacity, grain);
+  std::erase_if(gaps, [&](const Interval& gap) { return gap.size() < padded; });
   if (gaps.empty()) return std::nullopt;
   const int64_t begin =
       gaps.front().begin <= capacity - gaps.back().end ? gaps.front().begin : gaps.back().end - padded;
-  return Range{begin, begin + bytes};
+  return Interval{begin, begin + bytes};
 }
 
-std::vector<Range> Occupancy::during(Range steps) const {
-  std::vector<Range> ranges;
+std::vector<Interval> Occupancy::during(Interval steps) const {
+  std::vector<Interval> ranges;
   for (int64_t step = steps.begin; step < steps.end; ++step) {
     ranges.insert(ranges.end(), taken_[step].begin(), taken_[step].end());
   }
   return ranges;
 }
 
-void Occupancy::take(Range steps, Range addresses) {
+void Occupancy::take(Interval steps, Interval addresses) {
   for (int64_t step = steps.begin; step < steps.end; ++step) taken_[step].push_back(addresses);
 }
 

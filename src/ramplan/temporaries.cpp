@@ -18,9 +18,10 @@ std::vector<int64_t> place_temporaries(const std::vector<LiveBuffer>& buffers, s
   std::vector<int64_t> addresses(buffers.size());
   for (const size_t index : order) {
     const LiveBuffer& buffer = buffers[index];
-    const std::vector<Range> gaps = free_ranges(occupancy.during(buffer.steps), unbounded, region_alignment);
+    const std::vector<Interval> gaps =
+        free_ranges(occupancy.during(buffer.steps), unbounded, region_alignment);
     addresses[index] =
-        std::ranges::find_if(gaps, [&](const Range& gap) { return gap.size() >= buffer.bytes; })->begin;
+        std::ranges::find_if(gaps, [&](const Interval& gap) { return gap.size() >= buffer.bytes; })->begin;
     occupancy.take(buffer.steps, {addresses[index], addresses[index] + buffer.bytes});
   }
   return addresses;

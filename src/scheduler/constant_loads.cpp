@@ -9,28 +9,28 @@ int64_t constant_unit_bytes(Target target, const Hardware& hardware) {
   return target == Target::table ? Table::size * word_bytes : word_bytes;
 }
 
-std::optional<Use> dram_use(const Plan& plan, int buffer, const Runs& runs, bool writes) {
-  const Buffer& source = plan.graph.buffers[buffer];
+std::optional<Use> dram_use(const Schedule& schedule, int buffer, const Runs& runs, bool writes) {
+  const Buffer& source = schedule.graph.buffers[buffer];
   if (source.kind == Buffer::Kind::output)
     return Use{first_output_memory + source.port, {runs.offset, runs.end()}, writes};
   if (source.kind != Buffer::Kind::temporary) return std::nullopt;
-  const int64_t base = plan.buffers[buffer].address;
+  const int64_t base = schedule.buffers[buffer].address;
   return Use{temporaries_memory, {base + runs.offset, base + runs.end()}, writes};
 }
 
 void ConstantLoader::load_for(Task& task) {
   auto& compute = std::get<Compute>(task.work);
-  const Kernel& kernel = plan_.graph.kernels[task.kernel];
-  const Step step = plan_step(plan_.graph, kernel, compute.box.extent, hardware_);
+  const Kernel& kernel = schedule_.graph.kernels[task.kernel];
+  const Step step = plan_step(schedule_.graph, kernel, compute.box.extent, hardware_);
 
   if (kernel.epilogue.table) {
-    if (table_kernel_ < 0 || plan_.graph.kernels[table_kernel_].epilogue.table != kernel.epilogue.table) {
+    if (table_kernel_ < 0 || schedule_.graph.kernels[table_kernel_].epilogue.table != kernel.epilogue.table) {
       table_kernel_ = task.kernel;
     }
     compute.table_slot = load(task, tables_, table_memory, block_of(Target::table, table_kernel_, {}), 1);
   }
   const int channels = block_of(Target::channels, task.kernel, compute.box);
-  const Step of_channels = plan_step(plan_.graph, kernel, list_.blocks[channels].box.extent, hardware_);
+  const Step of_channels = plan_step(schedule_.graph, kernel, list_.blocks[channels].box.extent, hardware_);
   compute.channel_entry = load(task, channels_, channel_memory, channels, of_channels.channel_entries());
   const Target target = kernel.has_weights() && !kernel.lane_mode ? Target::weights : Target::lane_weights;
   compute.weight_row =
@@ -39,7 +39,7 @@ void ConstantLoader::load_for(Task& task) {
 
 // Steps that differ only along axes that the constants do not depend on share a block.
 int ConstantLoader::block_of(Target target, int kernel, Box box) {
-  const Kernel& source = plan_.graph.kernels[kernel];
+  const Kernel& source = schedule_.graph.kernels[kernel];
   const bool of_channels = target == Target::channels;
   const bool varies = of_channels ? source.has_channels() : source.has_weights();
   for (int axis = 0; axis < box.start.size(); ++axis) {
@@ -53,9 +53,9 @@ int ConstantLoader::block_of(Target target, int kernel, Box box) {
   return entry->second;
 }
 
-int64_t ConstantLoader::load(Task& task, Ring& ring, Memory memory, int block, int64_t entries) {
+int64_t ConstantLoader::load(Task& task, Ring& ring, Storage memory, int block, int64_t entries) {
   const ConstantBlock& source = list_.blocks[block];
-  const Kernel& kernel = plan_.graph.kernels[task.kernel];
+  const Kernel& kernel = schedule_.graph.kernels[task.kernel];
   const auto [first, needs_loading] = ring.find_or_take(block, entries);
   std::vector<Use> uses{{memory, {first, std::min(first + entries, ring.capacity())}, false}};
   if (first + entries > ring.capacity())
@@ -65,7 +65,8 @@ int64_t ConstantLoader::load(Task& task, Ring& ring, Memory memory, int block, i
 
   for (Use& use : uses) use.writes = true;
   if (source.target == Target::weights && kernel.weight_buffer >= 0) {
-    load_computed_weights(task, plan_step(plan_.graph, kernel, source.box.extent, hardware_), uses, first);
+    load_computed_weights(task, plan_step(schedule_.graph, kernel, source.box.extent, hardware_), uses,
+                          first);
     return first;
   }
   const int64_t unit = constant_unit_bytes(source.target, hardware_);
@@ -77,7 +78,7 @@ int64_t ConstantLoader::load(Task& task, Ring& ring, Memory memory, int block, i
 
 void ConstantLoader::load_computed_weights(const Task& task, const Step& step, const std::vector<Use>& uses,
                                            int64_t first_row) {
-  const Kernel& kernel = plan_.graph.kernels[task.kernel];
+  const Kernel& kernel = schedule_.graph.kernels[task.kernel];
   const Box& box = std::get<Compute>(task.work).box;
   Runs runs{0, step.run_vectors * hardware_.weight_row_bytes()};
   for (const int axis : {select_axis, lane_axis, run_axis})
@@ -89,7 +90,7 @@ void ConstantLoader::load_computed_weights(const Task& task, const Step& step, c
       {constants_queue, task.kernel,
        Transfer{Target::weights, kernel.weight_buffer, -1, runs, first_row * hardware_.weight_row_bytes()},
        uses});
-  list_.tasks.back().uses.push_back(dram_use(plan_, kernel.weight_buffer, runs, false).value());
+  list_.tasks.back().uses.push_back(dram_use(schedule_, kernel.weight_buffer, runs, false).value());
 }
 
 }  // namespace nngen

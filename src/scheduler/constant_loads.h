@@ -3,7 +3,7 @@
 #include <map>
 
 #include "ramplan/ring.h"
-#include "scheduler/plan.h"
+#include "scheduler/schedule.h"
 #include "scheduler/task.h"
 
 namespace nngen {
@@ -12,25 +12,25 @@ namespace nngen {
 int64_t constant_unit_bytes(Target target, const Hardware& hardware);
 
 // The use of DRAM, if any task could clash with it.
-std::optional<Use> dram_use(const Plan& plan, int buffer, const Runs& runs, bool writes);
+std::optional<Use> dram_use(const Schedule& schedule, int buffer, const Runs& runs, bool writes);
 
 // Adds the loads of weights, channel scales and tables that compute tasks need, unless they are still on
 // chip.
 class ConstantLoader {
  public:
-  ConstantLoader(const Plan& plan, const Hardware& hardware, TaskList& list)
-      : plan_(plan), hardware_(hardware), list_(list), weights_(hardware.weight_rows) {}
+  ConstantLoader(const Schedule& schedule, const Hardware& hardware, TaskList& list)
+      : schedule_(schedule), hardware_(hardware), list_(list), weights_(hardware.weight_rows) {}
 
   // Fills in where the task finds its constants.
   void load_for(Task& task);
 
  private:
   int block_of(Target target, int kernel, Box box);
-  int64_t load(Task& task, Ring& ring, Memory memory, int block, int64_t entries);
+  int64_t load(Task& task, Ring& ring, Storage memory, int block, int64_t entries);
   void load_computed_weights(const Task& task, const Step& step, const std::vector<Use>& uses,
                              int64_t first_row);
 
-  const Plan& plan_;
+  const Schedule& schedule_;
   const Hardware& hardware_;
   TaskList& list_;
   Ring weights_, channels_{channel_entries}, tables_{table_slots};

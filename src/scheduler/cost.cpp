@@ -43,13 +43,13 @@ double staged_words(const Tiling& tiling, const std::array<int, 3>& slots) {
 }
 
 double resident_clashes(const Residents& residents, const Hardware& hardware) {
-  const auto banks = [&](const Range& range) {
-    return Range{range.begin / hardware.bank_bytes(), ceil_div(range.end, hardware.bank_bytes())};
+  const auto banks = [&](const Interval& range) {
+    return Interval{range.begin / hardware.bank_bytes(), ceil_div(range.end, hardware.bank_bytes())};
   };
-  const std::optional<Range>& input = residents[input_stream];
+  const std::optional<Interval>& input = residents[input_stream];
   double clashes = 0;
   for (const Stream stream : {operand_stream, output_stream}) {
-    const std::optional<Range>& other = residents[stream];
+    const std::optional<Interval>& other = residents[stream];
     if (input && other && banks(*input).overlaps(banks(*other))) {
       clashes += static_cast<double>(std::min(other->size(), hardware.bank_bytes())) / hardware.lanes;
     }

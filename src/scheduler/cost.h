@@ -8,7 +8,7 @@
 namespace nngen {
 
 // Where each stream's buffer lies in the banks, if it is on chip whole.
-using Residents = std::array<std::optional<Range>, 3>;
+using Residents = std::array<std::optional<Interval>, 3>;
 
 struct TilingChoice {
   Tiling tiling;

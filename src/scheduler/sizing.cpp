@@ -95,8 +95,11 @@ class Sizer {
  public:
   Sizer(const IntegerGraph& graph, const Board& board, const Optimisations& optimisations,
         const Hardware& largest)
-      : graph_(graph), dram_(board.dram), optimisations_(optimisations), best_{largest, plan_for(largest)} {
-    allowed_cycles_ = std::max(best_.plan.cycles() * tolerated_loss, negligible_cycles);
+      : graph_(graph),
+        dram_(board.dram),
+        optimisations_(optimisations),
+        best_{largest, schedule_for(largest)} {
+    allowed_cycles_ = std::max(best_.schedule.cycles() * tolerated_loss, negligible_cycles);
   }
 
   const Hardware& hardware() const { return best_.hardware; }
@@ -104,13 +107,13 @@ class Sizer {
 
   bool try_smaller(const Hardware& hardware) {
     int64_t dense_macs = 0;
-    for (const Kernel& kernel : best_.plan.graph.kernels) dense_macs += kernel.macs;
+    for (const Kernel& kernel : best_.schedule.graph.kernels) dense_macs += kernel.macs;
     if (dense_macs > allowed_cycles_ * array_pixels * hardware.weight_row_bytes()) return false;
     try {
-      Plan plan = plan_for(hardware);
-      const bool spills = plan.temporaries_bytes > best_.plan.temporaries_bytes;
-      if (plan.cycles() > allowed_cycles_ || spills) return false;
-      best_ = {hardware, std::move(plan)};
+      Schedule schedule = schedule_for(hardware);
+      const bool spills = schedule.temporaries_bytes > best_.schedule.temporaries_bytes;
+      if (schedule.cycles() > allowed_cycles_ || spills) return false;
+      best_ = {hardware, std::move(schedule)};
       return true;
     } catch (const InputError&) {
       return false;
@@ -124,8 +127,8 @@ class Sizer {
   }
 
  private:
-  Plan plan_for(const Hardware& hardware) const {
-    return make_plan(assign_kernels(graph_, hardware, optimisations_), hardware, dram_, optimisations_);
+  Schedule schedule_for(const Hardware& hardware) const {
+    return make_schedule(assign_kernels(graph_, hardware, optimisations_), hardware, dram_, optimisations_);
   }
 
   const IntegerGraph& graph_;

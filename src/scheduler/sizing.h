@@ -1,13 +1,13 @@
 #pragma once
 
 #include "graph/integer_graph.h"
-#include "scheduler/plan.h"
+#include "scheduler/schedule.h"
 
 namespace nngen {
 
 struct Sized {
   Hardware hardware;  // Without its name and default addresses.
-  Plan plan;
+  Schedule schedule;
 };
 
 // Takes the largest array and memories that the board's budget affords, then gives back what the model cannot

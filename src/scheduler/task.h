@@ -38,7 +38,7 @@ struct Compute {
 };
 
 // A stretch of some memory that a task reads or writes. Model outputs are memories of their own, after these.
-enum Memory {
+enum Storage {
   banks_memory,
   weight_memory,
   channel_memory,
@@ -48,7 +48,7 @@ enum Memory {
 };
 struct Use {
   int memory;
-  Range range;
+  Interval range;
   bool writes;
 };
 

@@ -11,18 +11,18 @@ struct StreamState {
   std::vector<int64_t> slots;
   size_t tiles = 0;
   std::optional<Runs> runs;  // What the latest slot holds.
-  Range range;
+  Interval range;
   ChipLayout layout;
 };
 
 class TaskLister {
  public:
-  TaskLister(const Plan& plan, const Hardware& hardware)
-      : plan_(plan), hardware_(hardware), constants_(plan, hardware, list_) {}
+  TaskLister(const Schedule& schedule, const Hardware& hardware)
+      : schedule_(schedule), hardware_(hardware), constants_(schedule, hardware, list_) {}
 
   TaskList run() && {
-    for (index_ = 0; index_ < plan_.graph.kernels.size(); ++index_) {
-      const Tiling& tiling = plan_.tilings[index_].tiling;
+    for (index_ = 0; index_ < schedule_.graph.kernels.size(); ++index_) {
+      const Tiling& tiling = schedule_.tilings[index_].tiling;
       const std::vector<int> order = loop_order(kernel(), tiling.lanes_outermost);
       Box whole{Shape(kernel().axes.size(), 0)};
       for (const Axis& axis : kernel().axes) whole.extent.push_back(axis.size);
@@ -37,13 +37,13 @@ class TaskLister {
   }
 
  private:
-  const Kernel& kernel() const { return plan_.graph.kernels[index_]; }
+  const Kernel& kernel() const { return schedule_.graph.kernels[index_]; }
 
   void place_streams() {
-    const TilingChoice& choice = plan_.tilings[index_];
-    std::vector<Range> busy;
+    const TilingChoice& choice = schedule_.tilings[index_];
+    std::vector<Interval> busy;
     for (const StreamState& stream : streams_) busy.push_back(stream.range);
-    std::erase_if(busy, [](const Range& range) { return range.size() == 0; });
+    std::erase_if(busy, [](const Interval& range) { return range.size() == 0; });
 
     std::vector<Stream> owners;
     std::vector<int64_t> slot_bytes;
@@ -57,7 +57,7 @@ class TaskLister {
       }
     }
     const std::vector<int64_t> addresses =
-        SlotSpace(plan_.banks.at(index_), hardware_).place(slot_bytes, first_slots, busy);
+        SlotSpace(schedule_.banks.at(index_), hardware_).place(slot_bytes, first_slots, busy);
     streams_ = {};
     for (size_t slot = 0; slot < owners.size(); ++slot)
       streams_[owners[slot]].slots.push_back(addresses[slot]);
@@ -65,11 +65,11 @@ class TaskLister {
     for (const Stream stream : all_streams) {
       const int buffer = kernel().access[stream].buffer;
       StreamState& state = streams_[stream];
-      state.layout = resident_layout(kernel(), stream, plan_.graph.element_bytes(kernel(), stream));
-      if (buffer < 0 || !plan_.buffers[buffer].on_chip) continue;
-      const int64_t address = plan_.buffers[buffer].address;
+      state.layout = resident_layout(kernel(), stream, schedule_.graph.element_bytes(kernel(), stream));
+      if (buffer < 0 || !schedule_.buffers[buffer].on_chip) continue;
+      const int64_t address = schedule_.buffers[buffer].address;
       state.layout.origin += address;
-      state.range = {address, address + plan_.graph.buffers[buffer].bytes()};
+      state.range = {address, address + schedule_.graph.buffers[buffer].bytes()};
     }
   }
 
@@ -77,10 +77,10 @@ class TaskLister {
   void stage(Stream stream, const Box& tile) {
     StreamState& state = streams_[stream];
     if (state.slots.empty()) return;
-    const Tiling& tiling = plan_.tilings[index_].tiling;
-    Footprint needed =
-        footprint(kernel(), stream, tile,
-                  {plan_.graph.element_bytes(kernel(), stream), tiling.fill_gaps && stream != output_stream});
+    const Tiling& tiling = schedule_.tilings[index_].tiling;
+    Footprint needed = footprint(
+        kernel(), stream, tile,
+        {schedule_.graph.element_bytes(kernel(), stream), tiling.fill_gaps && stream != output_stream});
     ensure(needed.runs.bytes() <= tiling.staging[stream].slot_bytes, "a tile is larger than its slot");
     if (state.runs != needed.runs) {
       const int64_t address = state.slots[state.tiles++ % state.slots.size()];
@@ -109,7 +109,7 @@ class TaskLister {
     const bool stores = stream == output_stream;
     const int buffer = kernel().access[stream].buffer;
     std::vector<Use> uses{{banks_memory, {chip_address, chip_address + runs.bytes()}, !stores}};
-    if (const std::optional<Use> use = dram_use(plan_, buffer, runs, stores)) uses.push_back(*use);
+    if (const std::optional<Use> use = dram_use(schedule_, buffer, runs, stores)) uses.push_back(*use);
     add({stores ? store_queue : load_queue, index_,
          Transfer{Target::activations, buffer, -1, std::move(runs), chip_address}, std::move(uses)});
   }
@@ -149,7 +149,7 @@ class TaskLister {
     list_.tasks.push_back(std::move(task));
   }
 
-  const Plan& plan_;
+  const Schedule& schedule_;
   const Hardware& hardware_;
   TaskList list_;
   ConstantLoader constants_;
@@ -159,6 +159,8 @@ class TaskLister {
 
 }  // namespace
 
-TaskList list_tasks(const Plan& plan, const Hardware& hardware) { return TaskLister(plan, hardware).run(); }
+TaskList list_tasks(const Schedule& schedule, const Hardware& hardware) {
+  return TaskLister(schedule, hardware).run();
+}
 
 }  // namespace nngen

@@ -13,21 +13,21 @@ constexpr double token_cycles = 22;  // Through the queue, the walker and the po
 constexpr double least_transfer_cycles = 10;
 
 // The share of `range`'s banks that `other` lies in too.
-double shared_banks(const Range& range, const Range& other, const Hardware& hardware) {
+double shared_banks(const Interval& range, const Interval& other, const Hardware& hardware) {
   const int64_t bank = hardware.bank_bytes();
   const int64_t begin = std::max(range.begin, other.begin / bank * bank);
   const int64_t end = std::min(range.end, (other.end + bank - 1) / bank * bank);
   return std::max(0.0, static_cast<double>(end - begin) / static_cast<double>(range.size()));
 }
 
-double compute_cycles(const Plan& plan, const Task& task, const Hardware& hardware) {
-  const Kernel& kernel = plan.graph.kernels[task.kernel];
-  const Step step = plan_step(plan.graph, kernel, std::get<Compute>(task.work).box.extent, hardware);
+double compute_cycles(const Schedule& schedule, const Task& task, const Hardware& hardware) {
+  const Kernel& kernel = schedule.graph.kernels[task.kernel];
+  const Step step = plan_step(schedule.graph, kernel, std::get<Compute>(task.work).box.extent, hardware);
   auto cycles = static_cast<double>(step.cycles());
   // A result or operand in the bank that the array is reading takes the port from it.
   const Use& input = task.uses.front();
   for (size_t index = 1; index < task.uses.size() && task.uses[index].memory == banks_memory; ++index) {
-    const Range& other = task.uses[index].range;
+    const Interval& other = task.uses[index].range;
     const double busy = std::min(1.0, static_cast<double>(step.taps) / static_cast<double>(step.interval));
     cycles += busy * step.results() * shared_banks(input.range, other, hardware) *
               shared_banks(other, input.range, hardware);
@@ -114,7 +114,7 @@ class TimelineEstimator {
 
 }  // namespace
 
-std::vector<TaskTime> estimate_timeline(const Plan& plan, const std::vector<Task>& tasks,
+std::vector<TaskTime> estimate_timeline(const Schedule& schedule, const std::vector<Task>& tasks,
                                         const Dependencies& dependencies, const Hardware& hardware,
                                         const DramTiming& dram) {
   std::vector<TaskTime> times;
@@ -126,7 +126,7 @@ std::vector<TaskTime> estimate_timeline(const Plan& plan, const std::vector<Task
       time.work = std::max(cost.alone, least_transfer_cycles);
       time.bus = cost.bus;
     } else {
-      time.work = compute_cycles(plan, task, hardware);
+      time.work = compute_cycles(schedule, task, hardware);
     }
     times.push_back(time);
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scheduler/dependencies.h"
-#include "scheduler/plan.h"
+#include "scheduler/schedule.h"
 
 namespace nngen {
 
@@ -12,7 +12,7 @@ struct TaskTime {
 };
 
 // Estimates when each task runs, with the four queues at work together and transfers sharing the bus.
-std::vector<TaskTime> estimate_timeline(const Plan& plan, const std::vector<Task>& tasks,
+std::vector<TaskTime> estimate_timeline(const Schedule& schedule, const std::vector<Task>& tasks,
                                         const Dependencies& dependencies, const Hardware& hardware,
                                         const DramTiming& dram);
 

@@ -6,13 +6,13 @@
 namespace nngen {
 
 struct BufferPlan {
-  Range kernels;  // Its live range; empty if no kernel uses it.
+  Interval kernels;  // Its live range; empty if no kernel uses it.
   bool on_chip = false;
   int64_t address = 0;  // In the banks, or among the temporaries.
 };
 
 // Which buffers stay on chip, where the others lie in DRAM, and how each kernel is tiled.
-struct Plan {
+struct Schedule {
   KernelGraph graph;
   std::vector<BufferPlan> buffers;
   std::vector<TilingChoice> tilings;
@@ -23,7 +23,7 @@ struct Plan {
 };
 
 // Throws InputError if a kernel's smallest tile is too large for the banks.
-Plan make_plan(KernelGraph graph, const Hardware& hardware, const DramTiming& dram,
-               const Optimisations& optimisations);
+Schedule make_schedule(KernelGraph graph, const Hardware& hardware, const DramTiming& dram,
+                       const Optimisations& optimisations);
 
 }  // namespace nngen
