@@ -15,6 +15,9 @@ struct ValueStatistics {
   std::vector<double> channel_means;  // Of a convolution's input.
 };
 
+// A value that was always zero gives no scale, so it gets that of 1.
+inline double usable_reach(double reach) { return reach > 0 ? reach : 1; }
+
 using Statistics = std::vector<ValueStatistics>;  // By the plan's ValueId.
 
 // Runs the float graph on each frame and keeps summaries only. Refuses values that are not finite.

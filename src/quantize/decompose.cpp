@@ -58,24 +58,23 @@ class Decomposer {
   }
 
   void add_softmax(const Softmax& op, ValueId x, ValueId output) {
-    const auto count = static_cast<float>(graph_.shape(x)[op.axis]);
+    const auto count = static_cast<double>(graph_.shape(x)[op.axis]);
     const ValueId largest = add(Reduce{Reduce::Kind::max, {op.axis}}, {x});
     const ValueId below = add_wide(Binary{Binary::Kind::subtract}, {x, largest});
     const ValueId exponent =
         op.logarithm ? below : add_wide(Unary{Unary::Kind::clip, lowest_exponent, 0}, {below});
     const ValueId power = add_wide(Unary{Unary::Kind::exp}, {exponent});
     const ValueId sum = add_wide(Reduce{Reduce::Kind::sum, {op.axis}}, {power});
-    hints_.least_reach[power] = 1;
-    hints_.least_reach[sum] = std::min<double>(count, softmax_sum_reach);
+    hints_.reach[power] = {1, 1};
+    hints_.reach[sum] = {std::min(count, softmax_sum_reach), count};
     if (op.logarithm) {
       const ValueId logarithm = add_wide(Unary{Unary::Kind::log}, {sum});
-      hints_.least_reach[logarithm] = std::log(count);
+      hints_.reach[logarithm] = {std::log(count), Range::infinity};
       finish(Binary{Binary::Kind::subtract}, {below, logarithm}, output);
     } else {
       const ValueId inverse = add_wide(Unary{Unary::Kind::reciprocal}, {sum});
-      const ValueId factor = add_wide(Unary{Unary::Kind::clip, 0, 1}, {inverse});
-      hints_.least_reach[factor] = hints_.least_reach[output] = 1;
-      finish(Binary{Binary::Kind::multiply}, {power, factor}, output);
+      hints_.reach[inverse] = hints_.reach[output] = {1, 1};
+      finish(Binary{Binary::Kind::multiply}, {power, inverse}, output);
     }
   }
 

@@ -4,13 +4,14 @@
 #include <set>
 
 #include "graph/graph.h"
+#include "quantize/range.h"
 
 namespace nngen {
 
 // What a decomposition knows about its own values that calibration cannot find out.
 struct Hints {
-  std::set<ValueId> wide;                 // These need 16 bits.
-  std::map<ValueId, double> least_reach;  // At 16 bits, these must hold such a magnitude.
+  std::set<ValueId> wide;          // These need 16 bits.
+  std::map<ValueId, Range> reach;  // Limits on the magnitude that 16 bits should hold.
 };
 
 struct Decomposition {

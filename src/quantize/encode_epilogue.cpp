@@ -40,7 +40,7 @@ class EpilogueEncoder {
         (adds ? std::ldexp(scale, mix_fraction_bits) : scale / operand.scale) / mixing.own_gain;
     const double ratio = adds ? mixing.operand_gain * operand.scale / scale : 0;
     const auto fits = [&](int shift) {
-      return std::ldexp(std::abs(unshifted), -shift) * INT16_MAX >= statistics_[mixing.own].reach &&
+      return std::ldexp(std::abs(unshifted), -shift) * INT16_MAX >= own_reach() &&
              std::ldexp(std::abs(ratio), shift) <= largest_operand_multiplier;
     };
     int shift = max_output_shift;
@@ -52,6 +52,8 @@ class EpilogueEncoder {
         round_half_up(std::ldexp(ratio, shift)), -largest_operand_multiplier, largest_operand_multiplier));
     return std::ldexp(unshifted, -shift);
   }
+
+  double own_reach() const { return usable_reach(statistics_[layer_.mixing->own].reach); }
 
   // An element-wise layer has as many 8-bit inputs as its table has knots.
   bool lands_on_knots() const {
@@ -77,16 +79,19 @@ class EpilogueEncoder {
   TableDomain calibrated_domain(const Activation& activation, double step) const {
     const ValueStatistics& input = statistics_[activation.input];
     const Range& seen = input.observed;
-    if (activation.function.is_steep_near_zero() && seen.low * seen.high >= 0 && input.reach > 0) {
-      return {(seen.low < 0 ? -input.reach : input.reach) / INT16_MAX, 0, TableDomain::Kind::logarithmic};
-    }
     const double margin = domain_margin * (seen.width() > 0 ? seen.width() : std::max(seen.magnitude(), 1.0));
-    const double reach = layer_.mixing ? statistics_[layer_.mixing->own].reach : 0;
+    const double reach = layer_.mixing ? own_reach() : 0;
     const Range kept = layer_.mixing ? Range{-reach, reach}
                                      : Range{output_.real(epilogue_.low), output_.real(epilogue_.high)};
-    const double tolerance = std::abs(step) * (output_.bits == 8 ? 2 : 0.5);
+    // At 16 bits, a tail that tends to zero must round to zero: a sum may add thousands of them.
+    const double tolerance = std::abs(step) * (output_.bits == 8 ? 2 : 0.125);
     const Range range = where_function_varies([&](double x) { return kept.clamp(activation.function(x)); },
                                               {seen.low - margin, seen.high + margin}, tolerance);
+    if (activation.function.is_steep_near_zero() && input.reach > 0) {
+      const bool is_positive = seen.low >= 0 || range.low >= 0,
+                 is_negative = seen.high <= 0 || range.high <= 0;
+      if (is_positive || is_negative) return logarithmic_domain(input.reach, !is_positive);
+    }
     return uniform_domain(range, activation.function.jumps_at_integers());
   }
 

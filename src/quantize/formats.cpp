@@ -21,7 +21,7 @@ struct Need {
 
 Format format_for(const Need& need, int bits) {
   if (need.index) return {};
-  if (bits == 16) return {16, {(need.reach > 0 ? need.reach : 1) / INT16_MAX, 0}};
+  if (bits == 16) return {16, {usable_reach(need.reach) / INT16_MAX, 0}};
   Range range = need.unclipped ? need.range : least_error_range(need.histograms, need.range, need.symmetric);
   if (range.width() == 0) range = {-1, 1};
   if (need.symmetric) return {8, {range.magnitude() / INT8_MAX, 0}, true};

@@ -64,8 +64,8 @@ void add_reach(const Decomposition& decomposition, Statistics& statistics) {
       reach = seen == 0 ? bound : std::min(bound, headroom_towards_bound * seen);
     }
   }
-  for (const auto& [value, least] : decomposition.hints.least_reach) {
-    statistics[value].reach = std::max(statistics[value].reach, least);
+  for (const auto& [value, limits] : decomposition.hints.reach) {
+    statistics[value].reach = limits.clamp(statistics[value].reach);
   }
   for (const Node& node : decomposition.graph.nodes) {
     if (!is_movement(node.op) || std::holds_alternative<Slice>(node.op)) continue;

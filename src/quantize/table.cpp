@@ -52,6 +52,11 @@ TableDomain uniform_domain(const Range& range, bool integer_knots) {
   return {width / codes_per_segment, INT16_MIN - first_knot * codes_per_segment};
 }
 
+TableDomain logarithmic_domain(double reach, bool negative) {
+  const double step = std::exp2(std::ceil(std::log2(reach))) / (INT16_MAX + 1);
+  return {negative ? -step : step, 0, TableDomain::Kind::logarithmic};
+}
+
 Table build_table(const RealFunction& function, const TableDomain& domain) {
   Table table{.logarithmic = domain.kind == TableDomain::Kind::logarithmic};
   const auto at = [&](double code) { return saturated(function(domain.real(code))); };

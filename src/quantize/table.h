@@ -24,6 +24,9 @@ Range where_function_varies(const RealFunction& function, Range range, double to
 // Covers `range` with zero on a knot; with `integer_knots`, segments are a power of two wide.
 TableDomain uniform_domain(const Range& range, bool integer_knots);
 
+// Covers zero to `reach`, or to minus `reach`, in steps of a power of two, which hold 1 exactly.
+TableDomain logarithmic_domain(double reach, bool negative);
+
 // `function` gives the table's output code, unrounded, for a real input.
 Table build_table(const RealFunction& function, const TableDomain& domain);
 

@@ -5,7 +5,7 @@
 namespace nngen {
 namespace {
 
-constexpr int64_t few_elements = 2048;  // Pooled features and gates: their second byte costs next to nothing.
+constexpr int64_t few_elements = 1024;  // Pooled features and gates: their second byte costs next to nothing.
 
 // A class takes the strongest claim of its members.
 enum class WidthClaim { prefers_16, prefers_8, asks_16, needs_8, needs_16 };

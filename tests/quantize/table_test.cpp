@@ -1,0 +1,51 @@
+#include "quantize/table.h"
+
+#include <gtest/gtest.h>
+
+#include "reference/integer_reference.h"
+#include "tests/quantize/network.h"
+
+namespace nngen::testing {
+
+TEST(Table, CoversOnlyWhereTheFunctionVaries) {
+  const Range range =
+      where_function_varies([](double x) { return std::clamp(x, -1.0, 6.0); }, {-900, 900}, 1e-3);
+  EXPECT_NEAR(range.low, -1, 0.02);
+  EXPECT_NEAR(range.high, 6, 0.02);
+}
+
+TEST(Table, AKinkAtZeroIsExact) {
+  const TableDomain domain = uniform_domain({-3.3, 7.1}, false);
+  const auto leaky = [](double x) { return 4000 * std::max(x, x / 10); };
+  const Table table = build_table(leaky, domain);
+  for (int code = INT16_MIN; code <= INT16_MAX; ++code)
+    ASSERT_NEAR(table.apply(code), leaky(domain.real(code)), 1) << code;
+}
+
+TEST(Table, FloorJumpsOnKnots) {
+  const TableDomain domain = uniform_domain({-3.3, 7.1}, true);
+  const Table table = build_table([](double x) { return std::floor(x); }, domain);
+  for (int code = INT16_MIN; code <= INT16_MAX; ++code)
+    ASSERT_EQ(table.apply(code), std::floor(domain.real(code))) << code;
+}
+
+TEST(Table, ALogarithmicReciprocalIsCloseEverywhere) {
+  const Table table = build_table([](double x) { return 1e6 / x; }, {1, 0, TableDomain::Kind::logarithmic});
+  for (int code = 32; code <= INT16_MAX; ++code)
+    ASSERT_NEAR(table.apply(code), 1e6 / code, 1 + 1e3 / code) << code;
+}
+
+TEST(Table, EightBitInputsLandOnKnots) {
+  Network net;
+  net.output(net.conv(net.x));
+  net.output(net.apply(Unary{Unary::Kind::tanh}, net.x));
+  const IntegerGraph graph = net.quantized();
+  const CodeFrame inputs = quantize_inputs(graph, net.frames()[0]);
+  const FloatTensor actual = dequantize_outputs(graph, run_integer(graph, inputs))[1];
+  const Quantization in = graph.inputs[0].parts[0].quantization, out = graph.outputs[1].parts[0].quantization;
+  for (size_t i = 0; i < actual.data.size(); ++i) {
+    ASSERT_NEAR(actual.data[i], std::tanh(in.scale * (inputs[0].data[i] - in.zero_point)), 0.51 * out.scale);
+  }
+}
+
+}  // namespace nngen::testing
