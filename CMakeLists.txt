@@ -48,7 +48,13 @@ target_compile_definitions(nngen PRIVATE NNGEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nngen PUBLIC BLAS::BLAS Boost::headers CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
   onnx_proto OpenSSL::Crypto pugixml::pugixml Threads::Threads yaml-cpp ${STB} ${CMAKE_DL_LIBS})
 
+add_executable(nngen-cpp src/cli/main.cpp)
+target_compile_definitions(nngen-cpp PRIVATE NNGEN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(nngen-cpp PRIVATE nngen)
+
 if(NNGEN_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_dependencies(cli_tests nngen-cpp)
+  target_compile_definitions(cli_tests PRIVATE NNGEN_EXECUTABLE="$<TARGET_FILE:nngen-cpp>")
 endif()
