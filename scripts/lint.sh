@@ -57,6 +57,13 @@ lint_c() {
   tidy "${sources[@]}" 2>&1 | sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 
+# Two types of one name link without a word, and then share a destructor.
+lint_type_names() {
+  local twice
+  twice=$(grep -rhoP '^(struct|class|enum class|enum) \K[A-Z]\w+(?= [{:])' --include='*.h' src gen sim | sort | uniq -d)
+  [[ -z $twice ]] || { echo "error: these types are defined in two headers: $twice" >&2; exit 1; }
+}
+
 lint_verilog() {
   [[ -n $(files_matching '^templates/verilog/') ]] || return 0
   install_packages verilator
@@ -89,6 +96,7 @@ lint_python() {
 }
 
 lint_shell
+lint_type_names
 lint_verilog
 lint_python
 lint_c
