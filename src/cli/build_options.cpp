@@ -42,7 +42,7 @@ ArrayShape parse_array(const std::string& text) {
 
 std::string ip_name(const BuildArguments& arguments) {
   if (!arguments.name) return safe_identifier(std::filesystem::path(arguments.model).stem().string());
-  const std::string safe = safe_identifier(*arguments.name);
+  std::string safe = safe_identifier(*arguments.name);
   if (safe != *arguments.name) {
     refuse("--name '{}' is not a usable identifier in Verilog, VHDL and C; try --name {}", *arguments.name,
            safe);

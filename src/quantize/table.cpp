@@ -21,7 +21,8 @@ double end_of_level_stretch(const RealFunction& function, double edge, double ot
 }
 
 double first_code(int segment, bool logarithmic) {
-  if (!logarithmic) return codes_per_segment * (segment - Table::size / 2);
+  constexpr int zero_segment = Table::size / 2;
+  if (!logarithmic) return codes_per_segment * (segment - zero_segment);
   const double mantissa = 1 + static_cast<double>(segment % segments_per_octave) / segments_per_octave;
   return std::ldexp(mantissa, segment / segments_per_octave - 1);
 }

@@ -1,5 +1,7 @@
 #include "quantize/widths.h"
 
+#include <boost/range/adaptor/reversed.hpp>
+
 #include "quantize/value_classes.h"
 
 namespace nngen {
@@ -14,11 +16,11 @@ enum class WidthClaim { prefers_16, prefers_8, asks_16, needs_8, needs_16 };
 
 std::vector<bool> values_before_array(const Plan& plan) {
   std::vector<bool> before(plan.values.size());
-  for (auto layer = plan.layers.rbegin(); layer != plan.layers.rend(); ++layer) {
-    if (before[layer->output]) {
-      for (const ValueId value : layer->reads()) before[value] = true;
-    } else if (uses_array(layer->core)) {
-      for (const ValueId value : layer->inputs) before[value] = true;
+  for (const auto& layer : boost::adaptors::reverse(plan.layers)) {
+    if (before[layer.output]) {
+      for (const ValueId value : layer.reads()) before[value] = true;
+    } else if (uses_array(layer.core)) {
+      for (const ValueId value : layer.inputs) before[value] = true;
     }
   }
   return before;

@@ -9,9 +9,13 @@ struct LiveBuffer {
   Interval steps;
 };
 
+struct Temporaries {
+  std::vector<int64_t> addresses;
+  int64_t bytes = 0;
+};
+
 // DRAM addresses, on 64-byte boundaries, that buffers share when their live ranges do not meet.
-// Greedy by size, after Pisarchyk and Lee, "Efficient Storage Management for Deep Neural Net Inference", with
-// first fit in place of their best fit.
-std::vector<int64_t> place_temporaries(const std::vector<LiveBuffer>& buffers, size_t steps);
+// First fit, largest first; then, a few times over, whichever buffer ended highest goes first.
+Temporaries place_temporaries(const std::vector<LiveBuffer>& buffers, size_t steps);
 
 }  // namespace nngen

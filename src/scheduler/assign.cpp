@@ -140,6 +140,24 @@ class Assigner {
     add(pool_kernel(window, pool.pad_code, {input, std::nullopt, output}, hardware_.lanes));
   }
 
+  // Lanes cannot be compared with one another, so a contiguous axis is first cut into rows that can.
+  View selected_across_lanes(const Reduce& reduce, int axis, const View& input, ValueId like,
+                             int64_t longest) {
+    const int64_t size = input.shape[axis];
+    int64_t row = hardware_.lanes;
+    while (size % row != 0 || row * row > size) --row;
+    if (input.strides[axis] != 1 || row < 3 || size / row > longest) return input;
+    Shape shape = input.shape;
+    shape[axis] = row;
+    View best = placement_.new_view(like, shape, axis);
+    shape.insert(shape.begin() + axis, size / row);
+    const View rows = reshaped(input, shape).value();
+    shape[axis] = 1;
+    add(select_kernel(reduce, axis, longest, {rows, std::nullopt, reshaped(best, shape).value()},
+                      hardware_.lanes));
+    return best;
+  }
+
   // One axis at a time, and a long axis in stages: a selection cannot span two tiles.
   void assign(const Reduce& reduce, const Layer& layer) {
     constexpr int64_t longest_indexed = INT16_MAX + 1;
@@ -155,6 +173,8 @@ class Assigner {
             "--outputs",
             name_, input.shape[axis], longest);
       }
+      if (!gives_index && optimisations_.split_pools)
+        input = selected_across_lanes(reduce, axis, input, layer.output, longest);
       do {
         Shape shape = input.shape;
         shape[axis] = ceil_div(shape[axis], longest);

@@ -11,7 +11,7 @@ namespace nngen {
 // A part of a kernel's loop nest, with one entry for each axis.
 struct Box {
   Shape start, extent;
-  auto operator<=>(const Box&) const = default;
+  auto operator<=>(const Box&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads <=>.
 };
 
 // Cuts a box into pieces of at most `piece`, and visits them with the axes of `order` from outermost to

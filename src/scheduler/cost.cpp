@@ -7,11 +7,13 @@ namespace {
 
 constexpr double round_trip_cycles =
     90;  // From a token to a transfer's first byte, or from its last to a token.
+constexpr double command_bus_cycles = 20;  // To fetch a step's commands.
+constexpr double friction = 0.05;          // Array and bus never overlap perfectly.
 constexpr double traffic_weight =
-    0.05;  // Bus time that seems free here is taken from the next layer's weights.
+    0.02;  // Bus time that seems free here is taken from the next layer's weights.
 
 double estimate_cycles(const Tiling& tiling, const std::array<int, 3>& slots) {
-  double bus = tiling.weight_cycles;
+  double bus = tiling.weight_cycles + command_bus_cycles * static_cast<double>(tiling.steps);
   double array = tiling.compute_cycles + tiling.exposed_weight_cycles;
   std::array<double, 2> queues{};  // Loads, stores.
   double ends = 0;                 // The first loads and the last store have nothing to hide behind.
@@ -28,7 +30,8 @@ double estimate_cycles(const Tiling& tiling, const std::array<int, 3>& slots) {
   // With two slots, a tile's transfer begins only when the array leaves the tile two before.
   const double paced = (array + std::max(queues[0], queues[1]) + round_trip_cycles * tiling.tiles) / 2;
   const double transfers = std::max({bus, queues[0], queues[1]});
-  return std::max({array + ends, paced, transfers + array / tiling.tiles}) + traffic_weight * bus;
+  return std::max({array + ends, paced, transfers + array / tiling.tiles}) + traffic_weight * bus +
+         friction * std::min(array, transfers);
 }
 
 // Each access to a bank that the array is reading costs it a cycle.

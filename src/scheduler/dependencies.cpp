@@ -46,10 +46,25 @@ class History {
 Dependencies find_dependencies(const std::vector<Task>& tasks, bool overlap) {
   Dependencies graph(tasks.size());
   std::map<int, History> memories;
+  std::vector<std::pair<int, Use>> stored;
   for (int index = 0; index < tasks.size(); ++index) {
     const Task& task = tasks[index];
+    // A kernel never reads what it writes, though the two may interleave in a Concat, so its stores count
+    // only for later kernels. A store needs no edge for DRAM: the compute that it follows has followed all
+    // earlier loads.
+    if (index > 0 && tasks[index - 1].kernel != task.kernel) {
+      LatestTasks implied = no_tasks;
+      for (const auto& [store, use] : stored) memories[use.memory].record(use, store, store_queue, implied);
+      stored.clear();
+    }
     LatestTasks must_follow = no_tasks;
-    for (const Use& use : task.uses) memories[use.memory].record(use, index, task.queue, must_follow);
+    for (const Use& use : task.uses) {
+      if (use.memory >= temporaries_memory && use.writes) {
+        stored.emplace_back(index, use);
+      } else {
+        memories[use.memory].record(use, index, task.queue, must_follow);
+      }
+    }
     if (!overlap && index > 0) must_follow[tasks[index - 1].queue] = index - 1;
     for (int queue = 0; queue < queue_count; ++queue) {
       if (queue != task.queue && must_follow[queue] >= 0) boost::add_edge(index, must_follow[queue], graph);

@@ -1,7 +1,7 @@
 #include "scheduler/innermost.h"
 
 #include <algorithm>
-#include <ranges>
+#include <boost/range/adaptor/reversed.hpp>
 
 namespace nngen {
 namespace {
@@ -27,7 +27,7 @@ int axis_demanded_by(const IntegerOperator& op) {
 // What consumers would like; it decides for values that have no producer to follow.
 std::vector<int> wished_axes(const IntegerGraph& graph) {
   std::vector<int> wished(graph.values.size(), no_preference);
-  for (const Layer& layer : graph.layers | std::views::reverse) {
+  for (const Layer& layer : boost::adaptors::reverse(graph.layers)) {
     int axis = wished[layer.output];
     if (axis_demanded_by(layer.op) != no_preference) axis = axis_demanded_by(layer.op);
     if (std::holds_alternative<IntegerMaxPool>(layer.op)) axis = 1;

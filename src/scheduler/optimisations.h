@@ -7,7 +7,7 @@ struct Optimisations {
   bool keep_on_chip = true;      // Tensors that fit stay in the banks between layers.
   bool concat_in_place = true;   // Producers write straight into a Concat's result.
   bool fuse_pools = true;        // A max pool of disjoint windows runs in its producer's epilogue.
-  bool split_pools = true;       // A large max pool runs along rows, then along columns.
+  bool split_pools = true;       // A large maximum runs along rows, then along columns.
   bool fold_kernel_rows = true;  // A kernel row with few channels fills the input lanes at once.
   bool overlap = true;           // Loads and stores run while the array computes.
 };

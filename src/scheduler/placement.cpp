@@ -1,7 +1,7 @@
 #include "scheduler/placement.h"
 
 #include <algorithm>
-#include <ranges>
+#include <boost/range/adaptor/reversed.hpp>
 
 #include "scheduler/innermost.h"
 
@@ -23,7 +23,7 @@ Placement::Placement(const IntegerGraph& graph, bool concat_in_place, KernelGrap
     kernels.outputs.push_back(port_view(graph.outputs[index], Buffer::Kind::output, index));
     homes_[graph.outputs[index].value] = kernels.outputs.back();
   }
-  for (const Layer& layer : graph.layers | std::views::reverse) pass_home_back(layer, concat_in_place);
+  for (const Layer& layer : boost::adaptors::reverse(graph.layers)) pass_home_back(layer, concat_in_place);
 }
 
 View Placement::read(ValueId value, int axis) {

@@ -118,12 +118,10 @@ class Scheduler {
       indices.push_back(buffer);
       live.push_back({schedule_.graph.buffers[buffer].bytes(), schedule_.buffers[buffer].kernels});
     }
-    const std::vector<int64_t> addresses = place_temporaries(live, tilings_.size());
-    for (size_t index = 0; index < live.size(); ++index) {
-      schedule_.buffers[indices[index]].address = addresses[index];
-      schedule_.temporaries_bytes = std::max(
-          schedule_.temporaries_bytes, round_up(addresses[index] + live[index].bytes, region_alignment));
-    }
+    const Temporaries placed = place_temporaries(live, tilings_.size());
+    for (size_t index = 0; index < live.size(); ++index)
+      schedule_.buffers[indices[index]].address = placed.addresses[index];
+    schedule_.temporaries_bytes = placed.bytes;
   }
 
   Schedule schedule_;

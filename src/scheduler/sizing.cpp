@@ -13,7 +13,7 @@ constexpr int full_bank_words = 2048;  // Shallower banks take as many block RAM
 constexpr int most_banks = 16;
 constexpr int least_weight_rows = 512;  // Likewise.
 constexpr int most_slices = 8;
-constexpr double tolerated_loss = 1.001;
+constexpr double tolerated_loss = 1.003;
 constexpr double negligible_cycles =
     20'000;  // The host takes about as long to start a frame and hear of its end.
 

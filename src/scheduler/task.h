@@ -19,7 +19,8 @@ struct ConstantBlock {
   Target target;
   int kernel;
   Box box;
-  auto operator<=>(const ConstantBlock&) const = default;
+  auto operator<=>(const ConstantBlock&) const =
+      default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads <=>.
 };
 
 struct Transfer {

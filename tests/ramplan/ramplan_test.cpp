@@ -7,7 +7,7 @@
 namespace nngen {
 
 TEST(Temporaries, ShareAddressesOnlyWhenTheirLivesDoNotMeet) {
-  EXPECT_EQ(place_temporaries({{100, {0, 2}}, {64, {1, 3}}, {90, {2, 4}}}, 4),
+  EXPECT_EQ(place_temporaries({{100, {0, 2}}, {64, {1, 3}}, {90, {2, 4}}}, 4).addresses,
             (std::vector<int64_t>{0, 128, 0}));
 }
 

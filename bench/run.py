@@ -1,0 +1,144 @@
+#!/usr/bin/env python3
+"""Builds, co-simulates and synthesises the benchmark networks, and prints them beside their targets and peers."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+@dataclass(frozen=True)
+class Goal:
+    cycles: int
+    temporaries: int | None
+    peer: str
+
+
+GOALS = {
+    "yolov3tiny": Goal(5_950_000, 1_200_000, "NNgen 27.0 M, 9.0 MB"),
+    "resnet18": Goal(3_950_000, None, "AMD DPU B1600 3.87 M"),
+    "resnet50": Goal(8_800_000, None, "AMD DPU B1600 8.84 M"),
+    "mobilenetv2": Goal(1_800_000, None, "AMD DPU B1600 2.11 M"),
+    "yolov5s": Goal(18_000_000, 5_100_000, "RK3588: 79% of peak, 7.8 MB with input"),
+    "yolov5s_csp": Goal(19_800_000, None, ""),
+    "yolov8s": Goal(30_800_000, 5_100_000, "RK3588: 6.7 MB with input"),
+    "micro_resnet": Goal(25_000, 0, ""),
+}
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    report: dict[str, Any]
+    sim: dict[str, Any]
+    synth: dict[str, Any] | None
+    build_seconds: float
+    build_megabytes: float
+
+    @property
+    def cycles(self) -> int:
+        return int(max(self.sim["cycles"]))
+
+    @property
+    def temporaries(self) -> int:
+        return int(self.report["dram"]["temporaries_bytes"])
+
+
+def run_tool(tool: Path, *arguments: str | Path) -> tuple[float, float]:
+    """Returns the wall seconds and peak megabytes; the tool's own words are shown only if it fails."""
+    start = time.monotonic()
+    with subprocess.Popen([tool, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+        assert process.stdout is not None
+        words = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"nngen-cpp {' '.join(map(str, arguments))} failed:\n{words}")
+    return time.monotonic() - start, usage.ru_maxrss / 1000
+
+
+def measure(name: str, options: argparse.Namespace) -> Result:
+    case, design = options.cases / name, options.work / name
+    calibration = ["--calibrate", case / "calibration.npy"]
+    cost = run_tool(options.tool, "build", f"{case}.onnx", "--board", options.board, "-o", design, *calibration)
+    run_tool(options.tool, "sim", design, "--input", case / "input.npy")
+    if options.synth:
+        run_tool(options.tool, "synth", design)
+    print(f"measured {name}", file=sys.stderr)
+    report, sim = (json.loads((design / file).read_text()) for file in ("report.json", "out/sim.json"))
+    return Result(name, report, sim, json.loads((design / "synth.json").read_text()) if options.synth else None, *cost)
+
+
+def misses(result: Result) -> list[str]:
+    goal = GOALS[result.name]
+    limits = [
+        ("cycles", result.cycles, goal.cycles),
+        ("temporaries", result.temporaries, goal.temporaries),
+        ("estimate's error in cycles", abs(result.report["estimated_cycles"] - result.cycles), result.cycles // 20),
+    ]
+    if result.synth:
+        most = {"dsp": 360, "bram36": 200, "lut": 50_000, "logic_levels": 6}
+        limits += [(key, result.synth[key], limit) for key, limit in most.items()]
+        for key in ("dsp", "bram36"):
+            error = abs(result.report["resources"][key] - result.synth[key])
+            limits.append((f"estimate's error in {key}", error, result.synth[key] // 20))
+    return [
+        f"{result.name}: {what} {value:,}, over {limit:,}"
+        for what, value, limit in limits
+        if limit is not None and value > limit
+    ]
+
+
+def print_table(header: list[str], rows: list[list[str]]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        print("| " + " | ".join(row) + " |")
+    print()
+
+
+def speed_row(result: Result) -> list[str]:
+    goal = GOALS[result.name]
+    error = result.report["estimated_cycles"] / result.cycles - 1
+    return [result.name, f"{result.cycles:,}", f"{goal.cycles:,}", f"{error:+.1%}", f"{result.temporaries:,}", goal.peer]
+
+
+def cost_row(result: Result) -> list[str]:
+    keys = ("dsp", "bram36", "lut", "logic_levels")
+    counts = [f"{result.synth[key]:,g}" if result.synth else "" for key in keys]
+    return [result.name, *counts, f"{result.build_seconds:.1f} s, {result.build_megabytes:.0f} MB"]
+
+
+def stall_row(result: Result) -> list[str]:
+    keys = ("weight_wait", "load_wait", "store_wait", "bank_wait")
+    return [result.name, *(f"{sum(layer[key] for layer in result.sim['layers']) / result.cycles:.1%}" for key in keys)]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", type=Path, help="folder with NAME.onnx, NAME/calibration.npy and NAME/input.npy")
+    parser.add_argument("--only", nargs="+", choices=GOALS, default=list(GOALS), metavar="NAME")
+    parser.add_argument("--no-synth", dest="synth", action="store_false", help="skip Yosys, which takes most of the time")
+    parser.add_argument("--board", default="ultra96", help="the targets are for ultra96")
+    parser.add_argument("--jobs", type=int, default=1, help="networks at a time; more than one spoils the wall times")
+    parser.add_argument("--tool", type=Path, default=ROOT / "build/nngen-cpp")
+    parser.add_argument("--work", type=Path, default=ROOT / "build/bench", help="where the designs go")
+    options = parser.parse_args()
+
+    with ThreadPoolExecutor(options.jobs) as pool:
+        results = list(pool.map(lambda name: measure(name, options), options.only))
+    print_table(["Network", "Cycles", "Target", "Estimate", "Temporaries, bytes", "Peer"], list(map(speed_row, results)))
+    print_table(["Network", "DSP", "BRAM36", "LUT", "LUT levels", "`build`"], list(map(cost_row, results)))
+    print_table(["Network", "Waits for weights", "loads", "stores", "banks"], list(map(stall_row, results)))
+    missed = [line for result in results for line in misses(result)]
+    print("\n".join(missed) or "Every output is bit-exact, and every target that was measured is met.")
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
