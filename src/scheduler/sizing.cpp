@@ -14,8 +14,8 @@ constexpr int most_banks = 16;
 constexpr int least_weight_rows = 512;  // Likewise.
 constexpr int most_slices = 8;
 constexpr double tolerated_loss = 1.003;
-constexpr double negligible_cycles =
-    20'000;  // The host takes about as long to start a frame and hear of its end.
+// Under 0.1 ms at 250 MHz: below this, a smaller design is worth more than a faster one.
+constexpr double negligible_cycles = 24'000;
 
 Units units_needed(const Layer& layer) {
   Units units;
