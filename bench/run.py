@@ -85,6 +85,7 @@ def misses(result: Result) -> list[str]:
     ]
     if result.synth:
         most = {"dsp": 360, "bram36": 200, "lut": 50_000, "logic_levels": 6}
+        most |= {"unregistered_dsps": 0, "unregistered_rams": 0}
         limits += [(key, result.synth[key], limit) for key, limit in most.items()]
         for key in ("dsp", "bram36"):
             error = abs(result.report["resources"][key] - result.synth[key])

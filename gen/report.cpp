@@ -147,6 +147,8 @@ std::string synthesis_json(const Design& design, const Synthesis& synthesis) {
                     {"ff", synthesis.ff},
                     {"logic_levels", synthesis.logic_levels},
                     {"deepest_endpoint", synthesis.deepest_endpoint},
+                    {"unregistered_dsps", synthesis.unregistered_dsps},
+                    {"unregistered_rams", synthesis.unregistered_rams},
                     {"luts_by_cell", synthesis.luts_by_cell}});
 }
 

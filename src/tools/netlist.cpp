@@ -19,6 +19,10 @@ NetlistCell parse_cell(const std::string& name, const nlohmann::json& json) {
   for (const auto& [port, bits] : json.at("connections").items()) {
     (json.at("port_directions").at(port) == "output" ? cell.outputs : cell.inputs)[port] = nets_of(bits);
   }
+  for (const auto& [parameter, bits] : json.at("parameters").items()) {
+    if (bits.get<std::string>().find_first_not_of('0') == std::string::npos)
+      cell.zero_parameters.insert(parameter);
+  }
   return cell;
 }
 

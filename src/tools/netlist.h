@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,7 @@ using PortNets = std::map<std::string, std::vector<Net>>;
 struct NetlistCell {
   std::string name, type;
   PortNets inputs, outputs;
+  std::set<std::string> zero_parameters;
 };
 
 // A flattened design of Xilinx cells.

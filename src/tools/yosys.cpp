@@ -8,6 +8,7 @@
 #include "io/files.h"
 #include "tools/logic_depth.h"
 #include "tools/process.h"
+#include "tools/unregistered.h"
 #include "tools/verilog_sources.h"
 
 namespace nngen {
@@ -39,6 +40,8 @@ std::function<void(std::string_view)> progress_from_log(const Progress& progress
 Synthesis measure_netlist(const Netlist& netlist) {
   const DeepestPath deepest = deepest_path(netlist);
   Synthesis result{.logic_levels = deepest.levels, .deepest_endpoint = deepest.endpoint};
+  result.unregistered_dsps = unregistered_dsps(netlist);
+  result.unregistered_rams = unregistered_rams(netlist);
   for (const NetlistCell& cell : netlist.cells) {
     const auto [kind, luts] = cell_type(cell.type);
     result.lut += luts;

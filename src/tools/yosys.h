@@ -18,6 +18,7 @@ struct Synthesis {
   int logic_levels = 0;                         // LUTs on the deepest path between registers or ports.
   std::string deepest_endpoint;                 // Where that path ends.
   std::map<std::string, int64_t> luts_by_cell;  // Sums to `lut`.
+  int64_t unregistered_dsps = 0, unregistered_rams = 0;
 };
 
 // Maps the Verilog files of a folder to a Xilinx family ("xc7", "xcup") with Yosys, and counts the cells.

@@ -31,6 +31,8 @@ TEST(Yosys, CountsTheCellsOfATinyDesign) {
   EXPECT_EQ(result.dsp, 1);
   EXPECT_EQ(result.bram36, 0.5);
   EXPECT_EQ(result.uram, 0);
+  EXPECT_EQ(result.unregistered_dsps, 1);
+  EXPECT_EQ(result.unregistered_rams, 1);
   EXPECT_EQ(result.ff, 1);
   EXPECT_EQ(result.lut, 2);
   EXPECT_THAT(result.luts_by_cell,
