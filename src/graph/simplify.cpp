@@ -3,14 +3,26 @@
 #include "graph/passes/passes.h"
 
 namespace nngen {
+namespace {
 
-Graph simplify(Graph graph) {
-  // Merged views may cancel, which in turn brings others together.
-  for (const auto pass : {remove_identities, merge_views, remove_identities, merge_views, remove_identities,
-                          fold_padding, fold_into_conv}) {
+void run_passes(Graph& graph, std::initializer_list<void (*)(Graph&)> passes) {
+  for (const auto pass : passes) {
     pass(graph);
     remove_dead_nodes(graph);
   }
+}
+
+// Merged views may cancel, which in turn brings others together.
+void tidy_views(Graph& graph) {
+  run_passes(graph, {remove_identities, merge_views, remove_identities, merge_views, remove_identities});
+}
+
+}  // namespace
+
+Graph simplify(Graph graph) {
+  run_passes(graph,
+             {tidy_views, merge_duplicates, sink_transposes, tidy_views, fold_padding, hoist_above_views,
+              tidy_views, hoist_above_concats, fold_into_conv, merge_duplicates, chain_pools});
   return graph;
 }
 

@@ -10,4 +10,9 @@ TEST_F(MergeViews, JoinsTransposesAndReshapes) {
   EXPECT_EQ(nodes_after(merge_views, y), "Transpose Reshape");
 }
 
+TEST_F(MergeViews, TakesATransposeOfUnitAxesForAReshape) {
+  const ValueId y = node(Transpose{{1, 0, 2, 3}}, {x});
+  EXPECT_EQ(nodes_after(merge_views, node(Reshape{{27}}, {y})), "Reshape");
+}
+
 }  // namespace nngen

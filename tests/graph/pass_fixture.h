@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "graph/passes/passes.h"
+#include "graph/simplify.h"
 #include "ops/shape_rules.h"
 #include "reference/float_reference.h"
 #include "tests/support/random_tensor.h"
@@ -17,6 +18,11 @@ class PassTest : public ::testing::Test {
   ValueId conv(ValueId input) {
     return graph.add_node(Conv{}, {input, constant({3, 3, 1, 1}), constant({3})}, {"conv"});
   }
+  ValueId node(const Operator& op, const std::vector<ValueId>& inputs) { return graph.add_node(op, inputs); }
+  ValueId sigmoid(ValueId input) { return node(Unary{Unary::Kind::sigmoid}, {input}); }
+  ValueId product(ValueId a, ValueId b) { return node(Binary{Binary::Kind::multiply}, {a, b}); }
+
+  static void all_passes(Graph& graph) { graph = simplify(graph); }
 
   // Adds `result` as an output, checks that the pass keeps the graph's meaning, and lists the nodes left.
   std::string nodes_after(void (*pass)(Graph&), ValueId result) {

@@ -11,8 +11,24 @@ void remove_dead_nodes(Graph& graph);
 // Bypasses data movement that moves nothing. An output stays the result of a node, and of no other port.
 void remove_identities(Graph& graph);
 
-// A Reshape of a Reshape, or a Transpose of a Transpose, reads the first one's input.
+// A Reshape of a Reshape, or a Transpose of a Transpose, reads the first one's input. Beside a Reshape, a
+// Transpose that moves only axes of size 1 counts as another.
 void merge_views(Graph& graph);
+
+// Of nodes that do the same to the same operands, the first serves the readers of all.
+void merge_duplicates(Graph& graph);
+
+// Moves Transposes past the operators that work in any order of axes, so that opposite ones meet and cancel.
+void sink_transposes(Graph& graph);
+
+// Element-wise work moves above the views that part it from a layer whose epilogue can do it.
+void hoist_above_views(Graph& graph);
+
+// Element-wise work on a Concat of Conv results moves into the parts.
+void hoist_above_concats(Graph& graph);
+
+// Of max pools that keep the size of one tensor, each larger one widens the result of the one before.
+void chain_pools(Graph& graph);
 
 // Arithmetic with a scalar or per-channel constant goes into the weights and bias of the Conv before it.
 void fold_into_conv(Graph& graph);
@@ -22,6 +38,17 @@ void fold_padding(Graph& graph);
 
 // For each value, the node that makes it, or null. Valid until nodes are added or removed.
 std::vector<Node*> find_producers(Graph& graph);
+
+bool is_element_wise(const Operator& op);
+
+// Whether the layer that runs this operator can go on to element-wise work.
+bool can_take_element_wise(const Operator& op);
+
+// Which values are read only by element-wise functions of one tensor and constants, as SiLU reads its input.
+std::vector<bool> find_function_inputs(const Graph& graph);
+
+// Appends a node that does the work of `original` elsewhere, under its names.
+ValueId add_moved_node(Graph& graph, Operator op, std::vector<ValueId> operands, const Node& original);
 
 // Notes that `node` now does the work of `absorbed` too. The names keep the model's order.
 void absorb_earlier(Node& node, const Node& absorbed);

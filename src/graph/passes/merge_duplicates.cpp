@@ -1,0 +1,96 @@
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <map>
+
+#include "graph/passes/passes.h"
+
+namespace nngen {
+namespace {
+
+// An operator and its operands as numbers. Fields are bound by position, so a new one cannot be overlooked.
+class NodeKey {
+ public:
+  NodeKey(const Operator& op, const std::vector<ValueId>& operands) {
+    append(op.index(), operands);
+    std::visit([&](const auto& each) { add(each); }, op);
+  }
+
+  bool operator<(const NodeKey& other) const { return numbers_ < other.numbers_; }
+
+ private:
+  template <typename... Fields>
+  void append(const Fields&... fields) {
+    (add(fields), ...);
+  }
+
+  template <typename Field>
+  void add(const Field& field) {
+    if constexpr (std::is_same_v<Field, float>) {
+      numbers_.push_back(std::bit_cast<int32_t>(field));
+    } else if constexpr (std::is_scalar_v<Field>) {
+      numbers_.push_back(static_cast<int64_t>(field));
+    } else if constexpr (std::ranges::range<Field>) {
+      numbers_.push_back(std::ssize(field));
+      numbers_.insert(numbers_.end(), field.begin(), field.end());
+    } else if constexpr (std::is_same_v<Field, Window>) {
+      const auto& [kernel, stride, dilation, pad_begin, pad_end] = field;
+      append(kernel, stride, dilation, pad_begin, pad_end);
+    } else if constexpr (is_one_of<Field, Reduce, Unary, Slice>) {
+      const auto& [first, second, third] = field;
+      append(first, second, third);
+    } else if constexpr (is_one_of<Field, Conv, MaxPool, Softmax>) {
+      const auto& [first, second] = field;
+      append(first, second);
+    } else if constexpr (!std::is_empty_v<Field>) {
+      const auto& [only] = field;
+      append(only);
+    }
+  }
+
+  template <typename Type, typename... Types>
+  static constexpr bool is_one_of = (std::is_same_v<Type, Types> || ...);
+
+  std::vector<int64_t> numbers_;
+};
+
+// For each constant the first of the same shape and bits; any other value stands for itself.
+std::vector<ValueId> first_equal_constants(const Graph& graph) {
+  const auto before = [](const FloatTensor* a, const FloatTensor* b) {
+    if (a->shape != b->shape) return a->shape < b->shape;
+    return std::memcmp(a->data.data(), b->data.data(), a->data.size() * sizeof(float)) < 0;
+  };
+  std::map<const FloatTensor*, ValueId, decltype(before)> seen;
+  std::vector<ValueId> first(graph.values.size());
+  for (ValueId value = 0; value < std::ssize(first); ++value) {
+    const FloatTensor* constant = graph.values[value].constant.get();
+    first[value] = constant ? seen.try_emplace(constant, value).first->second : value;
+  }
+  return first;
+}
+
+}  // namespace
+
+void merge_duplicates(Graph& graph) {
+  std::vector<ValueId> first = first_equal_constants(graph);
+  std::vector<bool> is_output(graph.values.size());
+  for (const Port& port : graph.outputs) is_output[port.value] = true;
+  const auto is_constant = [&](ValueId value) { return graph.values[value].constant != nullptr; };
+
+  std::map<NodeKey, Node*> seen;
+  for (Node& node : graph.nodes) {
+    // Shared padding would tie the scales of all the tensors that it pads.
+    if (std::ranges::all_of(node.inputs, is_constant)) continue;
+    std::vector<ValueId> operands;
+    for (ValueId& input : node.inputs) {
+      operands.push_back(first[input]);
+      if (!is_constant(input)) input = first[input];
+    }
+    Node* const earlier = seen.try_emplace({node.op, operands}, &node).first->second;
+    if (earlier == &node || is_output[node.output]) continue;
+    first[node.output] = earlier->output;
+    absorb_later(*earlier, node);
+  }
+}
+
+}  // namespace nngen
