@@ -16,6 +16,11 @@ TEST_F(MergeDuplicates, TellsAttributesAndWeightsApart) {
   EXPECT_EQ(nodes_after(merge_duplicates, y), "Unary Unary Softmax Softmax Conv Conv Concat");
 }
 
+TEST_F(MergeDuplicates, LeavesWhatEachReaderDoesInItsOwnLayer) {
+  graph.add_output("sum", node(Binary{}, {x, sigmoid(x)}));
+  EXPECT_EQ(nodes_after(merge_duplicates, product(x, sigmoid(x))), "Unary Binary Unary Binary");
+}
+
 TEST_F(MergeDuplicates, LeavesEachOutputItsOwnValue) {
   graph.add_output("y", sigmoid(x));
   EXPECT_EQ(nodes_after(merge_duplicates, sigmoid(x)), "Unary Unary");

@@ -69,10 +69,26 @@ std::vector<ValueId> first_equal_constants(const Graph& graph) {
   return first;
 }
 
+// Element-wise results that start a layer and have one reader. A Binary gets such an operand for nothing, in
+// its own layer; shared, it would cost one more.
+std::vector<bool> find_free_operands(const Graph& graph) {
+  const std::vector<int> uses = count_uses(graph);
+  std::vector<bool> free(graph.values.size()), ends_layer(graph.values.size());
+  for (const Node& node : graph.nodes) {
+    ends_layer[node.output] = can_take_element_wise(node.op);
+    const auto computed =
+        std::ranges::count_if(node.inputs, [&](ValueId input) { return !graph.values[input].constant; });
+    free[node.output] = is_element_wise(node.op) && computed == 1 && uses[node.output] == 1 &&
+                        std::ranges::none_of(node.inputs, [&](ValueId input) { return ends_layer[input]; });
+  }
+  return free;
+}
+
 }  // namespace
 
 void merge_duplicates(Graph& graph) {
   std::vector<ValueId> first = first_equal_constants(graph);
+  const std::vector<bool> free = find_free_operands(graph);
   std::vector<bool> is_output(graph.values.size());
   for (const Port& port : graph.outputs) is_output[port.value] = true;
   const auto is_constant = [&](ValueId value) { return graph.values[value].constant != nullptr; };
@@ -84,7 +100,8 @@ void merge_duplicates(Graph& graph) {
     std::vector<ValueId> operands;
     for (ValueId& input : node.inputs) {
       operands.push_back(first[input]);
-      if (!is_constant(input)) input = first[input];
+      const bool stays = is_constant(input) || (free[input] && std::holds_alternative<Binary>(node.op));
+      if (!stays) input = first[input];
     }
     Node* const earlier = seen.try_emplace({node.op, operands}, &node).first->second;
     if (earlier == &node || is_output[node.output]) continue;
