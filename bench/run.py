@@ -3,16 +3,12 @@
 
 import argparse
 import json
-import os
-import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parent.parent
+from common import Cost, case_parser, print_table, run_tool, verdict
 
 
 @dataclass(frozen=True)
@@ -40,8 +36,7 @@ class Result:
     report: dict[str, Any]
     sim: dict[str, Any]
     synth: dict[str, Any] | None
-    build_seconds: float
-    build_megabytes: float
+    build: Cost
 
     @property
     def cycles(self) -> int:
@@ -50,18 +45,6 @@ class Result:
     @property
     def temporaries(self) -> int:
         return int(self.report["dram"]["temporaries_bytes"])
-
-
-def run_tool(tool: Path, *arguments: str | Path) -> tuple[float, float]:
-    """Returns the wall seconds and peak megabytes; the tool's own words are shown only if it fails."""
-    start = time.monotonic()
-    with subprocess.Popen([tool, *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
-        assert process.stdout is not None
-        words = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"nngen-cpp {' '.join(map(str, arguments))} failed:\n{words}")
-    return time.monotonic() - start, usage.ru_maxrss / 1000
 
 
 def measure(name: str, options: argparse.Namespace) -> Result:
@@ -73,7 +56,7 @@ def measure(name: str, options: argparse.Namespace) -> Result:
         run_tool(options.tool, "synth", design)
     print(f"measured {name}", file=sys.stderr)
     report, sim = (json.loads((design / file).read_text()) for file in ("report.json", "out/sim.json"))
-    return Result(name, report, sim, json.loads((design / "synth.json").read_text()) if options.synth else None, *cost)
+    return Result(name, report, sim, json.loads((design / "synth.json").read_text()) if options.synth else None, cost)
 
 
 def misses(result: Result) -> list[str]:
@@ -97,12 +80,6 @@ def misses(result: Result) -> list[str]:
     ]
 
 
-def print_table(header: list[str], rows: list[list[str]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(row) + " |")
-    print()
-
-
 def speed_row(result: Result) -> list[str]:
     goal = GOALS[result.name]
     error = result.report["estimated_cycles"] / result.cycles - 1
@@ -112,7 +89,7 @@ def speed_row(result: Result) -> list[str]:
 def cost_row(result: Result) -> list[str]:
     keys = ("dsp", "bram36", "lut", "logic_levels")
     counts = [f"{result.synth[key]:,g}" if result.synth else "" for key in keys]
-    return [result.name, *counts, f"{result.build_seconds:.1f} s, {result.build_megabytes:.0f} MB"]
+    return [result.name, *counts, f"{result.build.seconds:.1f} s, {result.build.megabytes:.0f} MB"]
 
 
 def stall_row(result: Result) -> list[str]:
@@ -121,14 +98,10 @@ def stall_row(result: Result) -> list[str]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", type=Path, help="folder with NAME.onnx, NAME/calibration.npy and NAME/input.npy")
+    parser = case_parser(__doc__)
     parser.add_argument("--only", nargs="+", choices=GOALS, default=list(GOALS), metavar="NAME")
     parser.add_argument("--no-synth", dest="synth", action="store_false", help="skip Yosys, which takes most of the time")
-    parser.add_argument("--board", default="ultra96", help="the targets are for ultra96")
     parser.add_argument("--jobs", type=int, default=1, help="networks at a time; more than one spoils the wall times")
-    parser.add_argument("--tool", type=Path, default=ROOT / "build/nngen-cpp")
-    parser.add_argument("--work", type=Path, default=ROOT / "build/bench", help="where the designs go")
     options = parser.parse_args()
 
     with ThreadPoolExecutor(options.jobs) as pool:
@@ -136,9 +109,7 @@ def main() -> int:
     print_table(["Network", "Cycles", "Target", "Estimate", "Temporaries, bytes", "Peer"], list(map(speed_row, results)))
     print_table(["Network", "DSP", "BRAM36", "LUT", "LUT levels", "`build`"], list(map(cost_row, results)))
     print_table(["Network", "Waits for weights", "loads", "stores", "banks"], list(map(stall_row, results)))
-    missed = [line for result in results for line in misses(result)]
-    print("\n".join(missed) or "Every output is bit-exact, and every target that was measured is met.")
-    return 1 if missed else 0
+    return verdict([line for result in results for line in misses(result)])
 
 
 if __name__ == "__main__":

@@ -69,6 +69,14 @@ OrderedJson accuracy_entries(const Design& design, const BuildRecord& record) {
   return outputs;
 }
 
+OrderedJson widening_entry(const std::optional<Widening>& widening) {
+  if (!widening) return nullptr;
+  return {{"convolutions", widening->convolutions},
+          {"wide_weights", widening->wide_weights},
+          {"wide_inputs", widening->wide_inputs},
+          {"unwidened_estimated_cycles", widening->unwidened_cycles}};
+}
+
 OrderedJson mismatch_entry(const std::optional<Mismatch>& mismatch) {
   if (!mismatch) return nullptr;
   return {{"frame", mismatch->frame},
@@ -104,6 +112,7 @@ std::string report_json(const Design& design, const BuildRecord& record) {
         {"frames", record.calibration_frames},
         {"sqnr_frames", record.sqnr_frames}}},
       {"outputs", accuracy_entries(design, record)},
+      {"auto", widening_entry(record.widening)},
       {"rams", entries_of(list_rams(design.hardware))},
       {"layers", entries_of(program.layers)},
       {"tensors", entries_of(program.tensors)},

@@ -60,6 +60,17 @@ std::string accuracy_table(const Design& design, const BuildRecord& record) {
                      text_table("llr", rows));
 }
 
+std::string widening_text(const Design& design, const Widening& widening) {
+  const int64_t cycles = design.program.estimated_cycles;
+  return fmt::format(
+      "Of {} convolutions, auto gave {} 16-bit weights and {} a 16-bit input.\nThat costs an estimated {} "
+      "cycles ({:+.1f}%) over the {} without it.\n",
+      widening.convolutions, widening.wide_weights, widening.wide_inputs,
+      with_commas(cycles - widening.unwidened_cycles),
+      100.0 * (cycles - widening.unwidened_cycles) / widening.unwidened_cycles,
+      with_commas(widening.unwidened_cycles));
+}
+
 std::string input_table(const Design& design) {
   TextRows rows;
   for (size_t i = 0; i < design.graph.inputs.size(); ++i) {
@@ -138,7 +149,8 @@ std::string excess(const Resources& used, const Resources& limit) {
 std::string build_verdict(const Design& design, const BuildRecord& record) {
   return fit_verdict(design, estimate_resources(design.hardware), "estimate") + "\nEstimated speed\n" +
          text_table("ll", speed_rows(design, design.program.estimated_cycles)) + "\n" +
-         accuracy_table(design, record) + "\n" + input_table(design);
+         accuracy_table(design, record) + (record.widening ? widening_text(design, *record.widening) : "") +
+         "\n" + input_table(design);
 }
 
 std::string build_tables(const Design& design) {

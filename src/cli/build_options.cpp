@@ -3,12 +3,19 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <cmath>
 
 #include "base/error.h"
 #include "io/names.h"
 
 namespace nngen {
 namespace {
+
+constexpr double default_min_sqnr_db = 25;
+
+std::string precision_name(const BuildArguments& arguments) {
+  return arguments.precision.value_or(arguments.min_sqnr_db ? "auto" : "int8");
+}
 
 const std::map<std::string, bool Optimisations::*>& optimisation_switches() {
   static const std::map<std::string, bool Optimisations::*> switches = {
@@ -55,9 +62,6 @@ std::string ip_name(const BuildArguments& arguments) {
 Board chosen_board(const BuildArguments& arguments) {
   Board board = load_board(arguments.board);
   board.axi_width = arguments.axi_width.value_or(board.axi_width);
-  if (board.axi_width != 32 && board.axi_width != 64 && board.axi_width != 128) {
-    refuse("--axi-width takes 32, 64 or 128, not {}", board.axi_width);
-  }
   return arguments.clock_mhz ? with_clock(board, *arguments.clock_mhz) : board;
 }
 
@@ -75,11 +79,14 @@ ImportOptions import_options(const BuildArguments& arguments) {
   return options;
 }
 
-Precision chosen_precision(const BuildArguments& arguments) {
-  if (arguments.precision == "int8") return Precision::int8;
-  if (arguments.precision == "w8a16") return Precision::w8a16;
-  if (arguments.precision == "int16") return Precision::int16;
-  refuse("--precision takes int8, w8a16 or int16, not '{}'", arguments.precision);
+AccuracyGoal accuracy_goal(const BuildArguments& arguments) {
+  if (!std::isfinite(arguments.min_sqnr_db.value_or(0)))
+    refuse("--min-sqnr takes a number of decibels, such as 25");
+  const std::string name = precision_name(arguments);
+  if (name == "auto") return {Precision::int8, true, arguments.min_sqnr_db.value_or(default_min_sqnr_db)};
+  const auto* found = std::ranges::find(precision_names, name);
+  if (found == precision_names.end()) refuse("--precision takes int8, w8a16, int16 or auto, not '{}'", name);
+  return {static_cast<Precision>(found - precision_names.begin()), false, arguments.min_sqnr_db};
 }
 
 CompileOptions compile_options(const BuildArguments& arguments) {
@@ -95,22 +102,27 @@ CompileOptions compile_options(const BuildArguments& arguments) {
   return options;
 }
 
+void check_arguments(const BuildArguments& arguments) {
+  if (!arguments.board.empty()) chosen_board(arguments);
+  import_options(arguments);
+  accuracy_goal(arguments);
+  compile_options(arguments);
+}
+
 std::map<std::string, std::string> recorded_options(const BuildArguments& arguments) {
   const auto joined = [](const auto& items) { return fmt::format("{}", fmt::join(items, ",")); };
   const auto given = [](const auto& value) { return value ? fmt::to_string(*value) : std::string(); };
-  std::map<std::string, std::string> options = {{"precision", arguments.precision},
-                                                {"mean", joined(arguments.image.mean)},
-                                                {"std", joined(arguments.image.deviation)},
-                                                {"bgr", arguments.image.bgr ? "true" : ""},
-                                                {"letterbox", arguments.image.letterbox ? "true" : ""},
-                                                {"layout", arguments.image.layout},
-                                                {"input-shape", joined(arguments.input_shapes)},
-                                                {"outputs", joined(arguments.outputs)},
-                                                {"disable", joined(arguments.disabled)},
-                                                {"array", given(arguments.array)},
-                                                {"name", given(arguments.name)},
-                                                {"axi-width", given(arguments.axi_width)},
-                                                {"clock", given(arguments.clock_mhz)}};
+  std::map<std::string, std::string> options = {
+      {"precision", precision_name(arguments)},   {"min-sqnr", given(arguments.min_sqnr_db)},
+      {"mean", joined(arguments.image.mean)},     {"std", joined(arguments.image.deviation)},
+      {"bgr", arguments.image.bgr ? "true" : ""}, {"letterbox", arguments.image.letterbox ? "true" : ""},
+      {"layout", arguments.image.layout},         {"input-shape", joined(arguments.input_shapes)},
+      {"outputs", joined(arguments.outputs)},     {"disable", joined(arguments.disabled)},
+      {"array", given(arguments.array)},          {"name", given(arguments.name)},
+      {"axi-width", given(arguments.axi_width)},  {"clock", given(arguments.clock_mhz)}};
+  for (const auto& [node, precision] : arguments.node_precisions) {
+    options["nodes." + node + ".precision"] = precision_names.at(static_cast<size_t>(precision));
+  }
   std::erase_if(options, [](const auto& option) { return option.second.empty(); });
   return options;
 }

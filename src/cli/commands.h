@@ -6,15 +6,18 @@
 #include <vector>
 
 #include "design/image_format.h"
+#include "quantize/precision.h"
 
 // Each command takes its arguments as the user typed them, and throws InputError or CheckError.
 namespace nngen {
 
 struct BuildArguments {
-  std::string model, board, folder;
+  std::string model, board, folder, config;
   std::vector<std::string> calibration;
   ImageOptions image;
-  std::string precision = "int8";
+  std::optional<std::string> precision;
+  std::optional<double> min_sqnr_db;
+  NodePrecisions node_precisions;  // Only a config file has these.
   std::vector<std::string> input_shapes, outputs, disabled;
   std::optional<std::string> array, name;
   std::optional<int> axi_width;

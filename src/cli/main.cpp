@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "cli/build_options.h"
 #include "cli/commands.h"
+#include "cli/config_file.h"
 #include "cli/console.h"
 #include "examples/examples.h"
 
@@ -38,14 +39,18 @@ void add_data_options(CLI::App& command, BuildArguments& arguments) {
 
 void add_design_options(CLI::App& command, BuildArguments& arguments) {
   command.add_option("--precision", arguments.precision, "Operand widths (default: int8)")
-      ->type_name("int8|w8a16|int16");
+      ->type_name("int8|w8a16|int16|auto");
+  command
+      .add_option("--min-sqnr", arguments.min_sqnr_db,
+                  "What each output must reach; auto widens operands for it (default: 25)")
+      ->type_name("DB");
   add_repeated(command, "--input-shape", arguments.input_shapes, "[NAME=]1x3xHxW", "Fix dynamic dimensions");
   add_repeated(command, "--outputs", arguments.outputs, "A,B", "Cut the graph at these tensors")
       ->delimiter(',');
   command.add_option("--array", arguments.array, "The MAC array: pixels x inputs x outputs")
       ->type_name("PxIxO");
   command.add_option("--axi-width", arguments.axi_width, "Data bits of the AXI master")
-      ->type_name("32|64|128");
+      ->check(CLI::IsMember({32, 64, 128}));
   command.add_option("--clock", arguments.clock_mhz, "In place of the board's clock")->type_name("MHZ");
   command.add_option("--name", arguments.name, "Of the IP (default: from the model's file)")
       ->type_name("NAME");
@@ -74,16 +79,22 @@ CLI::Option* add_frame_options(CLI::App& command, Arguments& arguments) {
 }
 
 void add_build(CLI::App& app) {
-  auto [command, arguments] =
-      add_command<BuildArguments>(app, "build", "Compile a model into a design folder", build_command);
-  command.add_option("model", arguments.model, "An ONNX file")->type_name("FILE")->required();
-  command.add_option("--board", arguments.board, "A name from `boards`, or a YAML file")
-      ->type_name("NAME|FILE")
-      ->required();
-  command.add_option("-o,--output", arguments.folder, "The design folder (default: the model's name)")
+  CLI::App& command = *app.add_subcommand("build", "Compile a model into a design folder");
+  const auto arguments = std::make_shared<BuildArguments>();
+  command.add_option("model", arguments->model, "An ONNX file")->type_name("FILE")->required();
+  command.add_option("--board", arguments->board, "A name from `boards`, or a YAML file")
+      ->type_name("NAME|FILE");
+  command.add_option("-o,--output", arguments->folder, "The design folder (default: the model's name)")
       ->type_name("DIR");
-  add_data_options(command, arguments);
-  add_design_options(command, arguments);
+  add_data_options(command, *arguments);
+  add_design_options(command, *arguments);
+  command.add_option("--config", arguments->config, "These options in YAML, and overrides for single nodes")
+      ->type_name("FILE");
+  command.callback([&command, arguments] {
+    if (!arguments->config.empty()) apply_config_file(command, *arguments);
+    if (arguments->board.empty()) refuse("--board is required; `nngen-cpp boards` lists the names");
+    build_command(*arguments);
+  });
 }
 
 void add_run(CLI::App& app) {

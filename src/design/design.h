@@ -22,6 +22,12 @@ struct Design {
   ImageFormats images;
 };
 
+// What `--precision auto` widened, and the cycles that the model takes without it.
+struct Widening {
+  int64_t convolutions = 0, wide_weights = 0, wide_inputs = 0;
+  int64_t unwidened_cycles = 0;  // Estimated.
+};
+
 // Where a design came from and how close it is to the float model, for the reports.
 struct BuildRecord {
   std::string model_file;  // Without its folder.
@@ -31,6 +37,7 @@ struct BuildRecord {
   int64_t calibration_frames = 0;
   int64_t sqnr_frames = 0;
   std::vector<double> sqnr_db;  // One for each output.
+  std::optional<Widening> widening;
 };
 
 inline int64_t macs_per_cycle(const Hardware& hardware) { return array_pixels * hardware.weight_row_bytes(); }

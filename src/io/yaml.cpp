@@ -52,7 +52,7 @@ YamlMap::YamlMap(const YAML::Node& node, std::string file, const Names& keys)
   std::set<std::string> seen;
   for (const auto& entry : node) {
     const std::string key = entry.first.Scalar();
-    if (std::find(keys.begin(), keys.end(), key) == keys.end()) {
+    if (!keys.empty() && std::ranges::count(keys, key) == 0) {
       refuse_at(file_, entry.first.Mark(), fmt::format("unknown key '{}'; the keys here are {}", key, known));
     }
     if (!seen.insert(key).second) {
@@ -63,6 +63,12 @@ YamlMap::YamlMap(const YAML::Node& node, std::string file, const Names& keys)
 
 bool YamlMap::has(const std::string& key) const { return (*node_)[key].IsDefined(); }
 
+std::vector<std::string> YamlMap::keys() const {
+  std::vector<std::string> names;
+  for (const auto& entry : *node_) names.push_back(entry.first.Scalar());
+  return names;
+}
+
 YAML::Node YamlMap::value(const std::string& key) const {
   if (!has(key)) refuse_at(file_, node_->Mark(), fmt::format("the key '{}' is missing; add it", key));
   return (*node_)[key];
@@ -71,10 +77,13 @@ YAML::Node YamlMap::value(const std::string& key) const {
 void YamlMap::require(bool condition, const std::string& key, const std::string& expectation) const {
   if (condition) return;
   const YAML::Node given = value(key);
+  refuse_key(key, fmt::format("'{}' must be {}{}", key, expectation,
+                              given.IsScalar() ? fmt::format(", not '{}'", given.Scalar()) : ""));
+}
+
+void YamlMap::refuse_key(const std::string& key, const std::string& problem) const {
   const auto is_key = [&](const auto& entry) { return entry.first.Scalar() == key; };
-  refuse_at(file_, std::find_if(node_->begin(), node_->end(), is_key)->first.Mark(),
-            fmt::format("'{}' must be {}{}", key, expectation,
-                        given.IsScalar() ? fmt::format(", not '{}'", given.Scalar()) : ""));
+  refuse_at(file_, std::find_if(node_->begin(), node_->end(), is_key)->first.Mark(), problem);
 }
 
 void YamlMap::require_format(int newest) const {
@@ -83,13 +92,25 @@ void YamlMap::require_format(int newest) const {
 }
 
 YamlMap YamlMap::map(const std::string& key, const Names& keys) const {
-  require(value(key).IsMap(), key, fmt::format("a mapping with the keys {}", fmt::join(keys, ", ")));
+  require(value(key).IsMap(), key,
+          keys.empty() ? "a mapping" : fmt::format("a mapping with the keys {}", fmt::join(keys, ", ")));
   return {value(key), file_, keys};
 }
 
 std::string YamlMap::text(const std::string& key) const {
   require(value(key).IsScalar() && !value(key).Scalar().empty(), key, "text");
   return value(key).Scalar();
+}
+
+std::vector<std::string> YamlMap::texts(const std::string& key) const {
+  if (value(key).IsScalar()) return {text(key)};
+  require(value(key).IsSequence(), key, "a value, or a list of values");
+  std::vector<std::string> result;
+  for (const auto& item : value(key)) {
+    require(item.IsScalar(), key, "a list of plain values");
+    result.push_back(item.Scalar());
+  }
+  return result;
 }
 
 bool YamlMap::flag(const std::string& key) const {

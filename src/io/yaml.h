@@ -21,8 +21,10 @@ class YamlMap {
   static YamlMap parse(const std::string& text, const std::string& file, const Names& keys);
 
   bool has(const std::string& key) const;
-  YamlMap map(const std::string& key, const Names& keys) const;
+  std::vector<std::string> keys() const;
+  YamlMap map(const std::string& key, const Names& keys = {}) const;  // Without names, any key is known.
   std::string text(const std::string& key) const;
+  std::vector<std::string> texts(const std::string& key) const;  // One text, or a list of them.
   bool flag(const std::string& key) const;
   double number(const std::string& key, double low, double high) const;
   int64_t integer(const std::string& key, int64_t low, int64_t high) const;
@@ -32,6 +34,7 @@ class YamlMap {
 
   // Unless the condition holds, refuses with "KEY must be EXPECTATION".
   void require(bool condition, const std::string& key, const std::string& expectation) const;
+  [[noreturn]] void refuse_key(const std::string& key, const std::string& problem) const;
   // Refuses a file whose `format` is newer than this release reads.
   void require_format(int newest) const;
 

@@ -9,7 +9,7 @@ namespace nngen {
 namespace {
 
 struct Wanted {
-  bool range = false, histogram = false, means = false;
+  bool range = false, histogram = false, channels = false;
 };
 
 std::vector<Wanted> wanted_statistics(const Plan& plan) {
@@ -22,7 +22,7 @@ std::vector<Wanted> wanted_statistics(const Plan& plan) {
     wanted[layer.output].range = true;
     if (layer.activation) wanted[layer.activation->input].range = true;
     if (layer.mixing) wanted[layer.mixing->own].range = true;
-    if (layer.weights) wanted[layer.inputs[0]].means = true;
+    if (layer.weights) wanted[layer.inputs[0]].channels = true;
   }
   for (const Port& input : plan.inputs) wanted[input.value].range = true;
   for (const Port& output : plan.outputs) wanted[output.value].histogram = true;
@@ -30,7 +30,7 @@ std::vector<Wanted> wanted_statistics(const Plan& plan) {
 }
 
 // Nothing if a value is NaN or infinite. Works in lanes, which the compiler turns into vectors.
-std::optional<Range> finite_range(const std::vector<float>& values) {
+std::optional<Range> finite_range(std::span<const float> values) {
   constexpr size_t lanes = 8;
   std::array<float, lanes> low{}, high{}, poison{};
   low.fill(Range::infinity);
@@ -72,12 +72,17 @@ void check_frames(const Graph& graph, const std::vector<Frame>& frames) {
   }
 }
 
-void add_channel_means(std::vector<double>& means, const FloatTensor& tensor, double share) {
-  const int64_t channels = tensor.shape[1], plane = tensor.shape[2] * tensor.shape[3];
-  means.resize(channels);
-  for (int64_t index = 0; index < tensor.shape[0] * channels; ++index) {
-    const float* first = tensor.data.data() + index * plane;
-    means[index % channels] += share * std::reduce(first, first + plane, 0.0) / (plane * tensor.shape[0]);
+void add_channels(std::vector<ChannelStatistics>& channels, const FloatTensor& tensor, double share) {
+  const int64_t plane = tensor.shape[2] * tensor.shape[3];
+  const double weight = share / (plane * tensor.shape[0]);
+  channels.resize(tensor.shape[1]);
+  for (int64_t index = 0; index < tensor.shape[0] * tensor.shape[1]; ++index) {
+    const auto values = std::span(tensor.data).subspan(index * plane, plane);
+    ChannelStatistics& channel = channels[index % tensor.shape[1]];
+    channel.observed = channel.observed.with(finite_range(values).value_or(Range{}));
+    channel.mean += weight * std::reduce(values.begin(), values.end(), 0.0);
+    channel.mean_square += weight * std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(),
+                                                          [](double x) { return x * x; });
   }
 }
 
@@ -101,7 +106,7 @@ Statistics calibrate(const Graph& graph, const Plan& plan, const std::vector<Fra
     ValueStatistics& entry = statistics[value];
     entry.observed = entry.observed.with(*range);
     if (wanted[value].histogram) entry.histogram.add(tensor.data, range->magnitude());
-    if (wanted[value].means) add_channel_means(entry.channel_means, tensor, share);
+    if (wanted[value].channels) add_channels(entry.channels, tensor, share);
   };
   for (ValueId value = 0; value < std::ssize(plan.values); ++value) {
     if (plan.values[value].constant) observe(value, *plan.values[value].constant, 1);

@@ -8,11 +8,16 @@
 
 namespace nngen {
 
+struct ChannelStatistics {
+  Range observed{0, 0};
+  double mean = 0, mean_square = 0;
+};
+
 struct ValueStatistics {
   Range observed;
-  double reach = 0;                   // The magnitude that 16 bits should hold; see add_reach.
-  Histogram histogram;                // Of the values that layers read.
-  std::vector<double> channel_means;  // Of a convolution's input.
+  double reach = 0;                         // The magnitude that 16 bits should hold; see add_reach.
+  Histogram histogram;                      // Of the values that layers read.
+  std::vector<ChannelStatistics> channels;  // Of a convolution's input.
 };
 
 // A value that was always zero gives no scale, so it gets that of 1.

@@ -73,7 +73,8 @@ class Decomposer {
       finish(Binary{Binary::Kind::subtract}, {below, logarithm}, output);
     } else {
       const ValueId inverse = add_wide(Unary{Unary::Kind::reciprocal}, {sum});
-      hints_.reach[inverse] = hints_.reach[output] = {1, 1};
+      // On a long axis all shares may be tiny, and only calibration can tell.
+      hints_.reach[inverse] = hints_.reach[output] = {std::min(1.0, softmax_sum_reach / count), 1};
       finish(Binary{Binary::Kind::multiply}, {power, inverse}, output);
     }
   }

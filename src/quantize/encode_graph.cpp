@@ -9,14 +9,15 @@ namespace {
 
 class GraphEncoder {
  public:
-  GraphEncoder(const Plan& plan, const Formats& formats, const Statistics& statistics, int weight_bits)
+  GraphEncoder(const Plan& plan, const Formats& formats, const Statistics& statistics,
+               const WidthChoice& widths)
       : plan_(plan),
         formats_(formats),
         statistics_(statistics),
-        weight_bits_(weight_bits),
+        widths_(widths),
         ids_(plan.values.size(), -1) {}
 
-  IntegerGraph encode() {
+  EncodedGraph encode() {
     for (const Port& input : plan_.inputs) {
       const Shape& shape = plan_.values[input.value].shape;
       graph_.inputs.push_back(
@@ -31,7 +32,7 @@ class GraphEncoder {
     for (size_t index = 0; index < plan_.outputs.size(); ++index) {
       graph_.outputs.push_back(port(plan_.outputs[index], formats_.output_parts[index]));
     }
-    return std::move(graph_);
+    return {std::move(graph_), std::move(planned_)};
   }
 
  private:
@@ -46,6 +47,7 @@ class GraphEncoder {
     graph_.values.push_back(
         {value.name, value.shape, format.bits, format.quantization,
          value.constant ? std::make_shared<CodeTensor>(quantize_tensor(*value.constant, format)) : nullptr});
+    planned_.push_back(planned);
     return ids_[planned] = static_cast<ValueId>(graph_.values.size()) - 1;
   }
 
@@ -76,11 +78,11 @@ class GraphEncoder {
   }
 
   IntegerOperator encode_conv(const FusedLayer& layer, const Conv& op) const {
-    const ConvInput input{input_shape(layer), input_format(layer),
-                          statistics_[layer.inputs[0]].channel_means};
-    QuantizedWeights weights = quantize_weights(layer, input, weight_bits_);
-    return IntegerConv{op.window, op.groups, weight_bits_,
-                       std::make_shared<CodeTensor>(std::move(weights.codes)), epilogue(layer, weights.sums)};
+    const int bits = widths_.weight_bits_of(layer.output);
+    QuantizedWeights weights = quantize_weights(
+        layer, {input_shape(layer), input_format(layer), statistics_[layer.inputs[0]].channels}, bits);
+    return IntegerConv{op.window, op.groups, bits, std::make_shared<CodeTensor>(std::move(weights.codes)),
+                       epilogue(layer, weights.sums)};
   }
 
   IntegerOperator encode_matmul(const FusedLayer& layer) const {
@@ -112,16 +114,16 @@ class GraphEncoder {
   const Plan& plan_;
   const Formats& formats_;
   const Statistics& statistics_;
-  int weight_bits_;
-  std::vector<ValueId> ids_;  // From the plan's ValueId to the result's.
+  const WidthChoice& widths_;
+  std::vector<ValueId> ids_, planned_;  // From the plan's ValueId to the result's, and back.
   IntegerGraph graph_;
 };
 
 }  // namespace
 
-IntegerGraph encode_graph(const Plan& plan, const Formats& formats, const Statistics& statistics,
-                          int weight_bits) {
-  return GraphEncoder(plan, formats, statistics, weight_bits).encode();
+EncodedGraph encode_graph(const Plan& plan, const Formats& formats, const Statistics& statistics,
+                          const WidthChoice& widths) {
+  return GraphEncoder(plan, formats, statistics, widths).encode();
 }
 
 }  // namespace nngen

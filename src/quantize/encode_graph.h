@@ -1,11 +1,17 @@
 #pragma once
 
 #include "quantize/formats.h"
+#include "quantize/precision.h"
 
 namespace nngen {
 
+struct EncodedGraph {
+  IntegerGraph graph;
+  std::vector<ValueId> planned;  // For each of its values, the plan's ValueId.
+};
+
 // Writes the plan in integers. The result holds only the values that its layers and ports use.
-IntegerGraph encode_graph(const Plan& plan, const Formats& formats, const Statistics& statistics,
-                          int weight_bits);
+EncodedGraph encode_graph(const Plan& plan, const Formats& formats, const Statistics& statistics,
+                          const WidthChoice& widths);
 
 }  // namespace nngen

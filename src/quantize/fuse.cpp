@@ -121,7 +121,8 @@ class Fuser {
     return {node.op,
             {node.inputs[0]},
             graph_.values[node.inputs[1]].constant,
-            graph_.values[node.inputs[2]].constant};
+            graph_.values[node.inputs[2]].constant,
+            node.output};
   }
 
   FusedLayer function_layer(ValueId input, const ScalarFunction& function) {

@@ -39,6 +39,7 @@ struct FusedLayer {
   Operator core = Reduce{};  // A sum over no axes is element-wise.
   std::vector<ValueId> inputs;
   std::shared_ptr<const FloatTensor> weights, bias;  // Of a Conv.
+  ValueId core_result = -1;                          // Of a Conv.
   ChannelAffine channels;
   std::optional<Activation> activation;
   std::optional<Mixing> mixing;

@@ -4,11 +4,9 @@
 
 #include "base/progress.h"
 #include "graph/integer_graph.h"
+#include "quantize/precision.h"
 
 namespace nngen {
-
-// Operand widths of convolutions and matrix products.
-enum class Precision { int8, w8a16, int16 };
 
 struct QuantizeOptions {
   Precision precision = Precision::int8;

@@ -67,7 +67,7 @@ QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input
         const int16_t code = nearest_legal_weight(weights.data[at] * inverse);
         sum.zero_sum += int64_t{code} * input.format.quantization.zero_point;
         sum.offset -=
-            (code * scale - weights.data[at]) * share * input.channel_means[first_channel + channel];
+            (code * scale - weights.data[at]) * share * input.channels[first_channel + channel].mean;
         result.codes.data[at++] = code;
       }
     }

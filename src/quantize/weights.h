@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "quantize/calibrate.h"
 #include "quantize/fixed_point.h"
-#include "quantize/plan.h"
 
 namespace nngen {
 
@@ -22,7 +22,7 @@ struct QuantizedWeights {
 struct ConvInput {
   Shape shape;
   Format format;
-  std::vector<double> channel_means;
+  const std::vector<ChannelStatistics>& channels;
 };
 
 // Symmetric for each output channel, with legal bytes and no total that can overflow. The offsets hold the

@@ -6,8 +6,8 @@
 
 namespace nngen {
 
-// Sees each input and each computed value, once, as soon as it exists.
-using FloatObserver = std::function<void(ValueId, const FloatTensor&)>;
+// Sees each input and each computed value, once, as soon as it exists, and may change it.
+using FloatObserver = std::function<void(ValueId, FloatTensor&)>;
 
 Frame run_float(const Graph& graph, const Frame& inputs, const FloatObserver& observer = {});
 

@@ -1,0 +1,127 @@
+#include "cli/build_model.h"
+
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "cli/build_options.h"
+#include "cli/console.h"
+#include "design/frames.h"
+#include "graph/simplify.h"
+#include "io/files.h"
+#include "io/hash.h"
+#include "quantize/layer_accuracy.h"
+#include "quantize/widen.h"
+#include "quantize/widths.h"
+
+namespace nngen {
+namespace {
+
+constexpr int max_calibration_frames = 256;
+constexpr int synthetic_calibration_frames = 8;
+constexpr int max_sqnr_frames = 8;
+constexpr double poor_sqnr_db = 20;  // An error of a tenth of the signal.
+
+std::vector<Frame> calibration_frames(const std::vector<ModelInput>& inputs,
+                                      const BuildArguments& arguments) {
+  if (!arguments.calibration.empty())
+    return read_frames(inputs, arguments.calibration, max_calibration_frames);
+  print_warning(
+      "calibrating on synthetic data; accuracy needs real data: give --calibrate with images or a .npy");
+  std::vector<Frame> frames;
+  for (uint32_t seed = 1; seed <= synthetic_calibration_frames; ++seed) {
+    frames.push_back(synthetic_frame(inputs, seed));
+  }
+  return frames;
+}
+
+std::vector<Frame> sample_of(std::vector<Frame> frames) {
+  std::vector<Frame> sample;
+  for (const int64_t index : even_steps(std::ssize(frames), max_sqnr_frames))
+    sample.push_back(std::move(frames[index]));
+  return sample;
+}
+
+Widening count_widening(const IntegerGraph& graph, int64_t unwidened_cycles) {
+  Widening widening{.unwidened_cycles = unwidened_cycles};
+  for (const Layer& layer : graph.layers) {
+    const auto* conv = std::get_if<IntegerConv>(&layer.op);
+    if (!conv) continue;
+    ++widening.convolutions;
+    widening.wide_weights += conv->weight_bits == 16;
+    widening.wide_inputs += graph.values[layer.inputs[0]].bits == 16;
+  }
+  return widening;
+}
+
+void warn_of_poor_outputs(const CalibratedNetwork& network, const EncodedGraph& encoded,
+                          const Yardstick& yardstick, const std::vector<double>& sqnr_db, double least_db) {
+  const size_t worst = std::ranges::min_element(sqnr_db) - sqnr_db.begin();
+  if (sqnr_db[worst] >= least_db) return;
+  show_progress("looking for the noisiest layer", 0);
+  const Layer* layer = noisiest_layer(network.decomposition.graph, encoded, yardstick, worst);
+  const auto poor = std::ranges::count_if(sqnr_db, [&](double decibels) { return decibels < least_db; });
+  print_warning(
+      fmt::format("the output '{}' has a poor SQNR of {:.1f} dB{}; the largest source of its noise is {}. "
+                  "Try --precision auto "
+                  "--min-sqnr DB, or widen single nodes with --config",
+                  encoded.graph.outputs[worst].name, sqnr_db[worst],
+                  poor > 1 ? fmt::format(", the worst of {} below {} dB", poor, least_db) : "",
+                  layer ? fmt::format("the layer '{}' (nodes: {})", encoded.graph.values[layer->output].name,
+                                      fmt::join(layer->sources, ", "))
+                        : "the rounding of the input"));
+}
+
+}  // namespace
+
+Build build_model(const BuildArguments& arguments) {
+  Build build;
+  auto& [imported, design, record] = build;
+  design.board = chosen_board(arguments);
+  const AccuracyGoal goal = accuracy_goal(arguments);
+  const CompileOptions compiling = compile_options(arguments);
+
+  show_progress("reading the model", 0);
+  imported = import_model(arguments.model, import_options(arguments));
+  design.images = choose_image_formats(imported, arguments.image);
+  std::vector<Frame> calibration = calibration_frames(model_inputs(imported, design.images), arguments);
+  record = {.model_file = std::filesystem::path(arguments.model).filename().string(),
+            .model_sha256 = sha256_hex(read_file(arguments.model)),
+            .options = recorded_options(arguments),
+            .synthetic_calibration = arguments.calibration.empty(),
+            .calibration_frames = std::ssize(calibration)};
+  const CalibratedNetwork network =
+      calibrate_network(simplify(imported), calibration, {goal.precision, show_progress});
+  const WidthChoice asked = widths_by_node(network.plan, goal.precision, arguments.node_precisions);
+
+  show_progress("measuring accuracy", 0);
+  const Yardstick yardstick(imported, sample_of(std::move(calibration)));
+  const double least_db = goal.min_sqnr_db.value_or(poor_sqnr_db);
+  EncodedGraph encoded = encode_network(
+      network, goal.may_widen ? widen_until(network, asked, yardstick, least_db, show_progress) : asked);
+  record.sqnr_frames = std::ssize(yardstick.frames());
+  record.sqnr_db = yardstick.sqnr_db(encoded.graph);
+  warn_of_poor_outputs(network, encoded, yardstick, record.sqnr_db, least_db);
+  design.graph = std::move(encoded.graph);
+
+  show_progress("scheduling", 0);
+  Compiled compiled = compile(design.graph, design.board, compiling);
+  design.hardware = std::move(compiled.hardware);
+  design.program = std::move(compiled.program);
+  if (goal.may_widen) {
+    const Compiled unwidened = compile(encode_network(network, asked).graph, design.board, compiling);
+    record.widening = count_widening(design.graph, unwidened.program.estimated_cycles);
+  }
+  return build;
+}
+
+void check_accuracy_goal(const Build& build, const BuildArguments& arguments) {
+  const AccuracyGoal goal = accuracy_goal(arguments);
+  const auto worst = std::ranges::min_element(build.record.sqnr_db);
+  if (!goal.min_sqnr_db || *worst >= *goal.min_sqnr_db) return;
+  throw CheckError(fmt::format(
+      "the output '{}' reaches {:.1f} dB and not the {} dB of --min-sqnr; {}",
+      build.design.graph.outputs[worst - build.record.sqnr_db.begin()].name, *worst, *goal.min_sqnr_db,
+      goal.may_widen ? "this is the best design found, so use it or ask for less" : "try --precision auto"));
+}
+
+}  // namespace nngen

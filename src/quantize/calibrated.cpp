@@ -1,0 +1,35 @@
+#include "quantize/calibrated.h"
+
+#include "quantize/equalise.h"
+#include "quantize/fuse.h"
+#include "quantize/reach.h"
+#include "quantize/rescale.h"
+#include "quantize/widths.h"
+
+namespace nngen {
+
+CalibratedNetwork calibrate_network(const Graph& graph, const std::vector<Frame>& calibration,
+                                    const QuantizeOptions& options) {
+  CalibratedNetwork network{decompose(graph)};
+  auto& [decomposition, plan, statistics] = network;
+  const auto observe = [&] {
+    network.plan = fuse(network.decomposition.graph);
+    network.statistics = calibrate(network.decomposition.graph, network.plan, calibration, options.progress);
+  };
+  observe();
+  if (equalise_channels(decomposition.graph, plan, statistics, options.precision)) observe();
+  add_reach(decomposition, statistics);
+  if (options.precision == Precision::int8) rescale_concat_inputs(plan, statistics);
+  return network;
+}
+
+Formats formats_for(const CalibratedNetwork& network, const WidthChoice& widths) {
+  return choose_formats(network.plan, network.statistics,
+                        choose_widths(network.plan, network.decomposition.hints, widths));
+}
+
+EncodedGraph encode_network(const CalibratedNetwork& network, const WidthChoice& widths) {
+  return encode_graph(network.plan, formats_for(network, widths), network.statistics, widths);
+}
+
+}  // namespace nngen

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "quantize/decompose.h"
+#include "quantize/encode_graph.h"
+#include "quantize/quantize.h"
+
+// The two halves of quantize(), for those who try several widths on one calibration.
+namespace nngen {
+
+struct CalibratedNetwork {
+  Decomposition decomposition;
+  Plan plan;
+  Statistics statistics;
+};
+
+CalibratedNetwork calibrate_network(const Graph& graph, const std::vector<Frame>& calibration,
+                                    const QuantizeOptions& options);
+
+Formats formats_for(const CalibratedNetwork& network, const WidthChoice& widths);
+EncodedGraph encode_network(const CalibratedNetwork& network, const WidthChoice& widths);
+
+}  // namespace nngen

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string_view>
+
+#include "graph/graph.h"
+
+namespace nngen {
+
+// Operand widths of convolutions and matrix products.
+enum class Precision { int8, w8a16, int16 };
+constexpr std::array<std::string_view, 3> precision_names{"int8", "w8a16", "int16"};
+
+constexpr int activation_bits(Precision precision) { return precision == Precision::int8 ? 8 : 16; }
+constexpr int weight_bits(Precision precision) { return precision == Precision::int16 ? 16 : 8; }
+
+using NodePrecisions = std::map<std::string, Precision>;  // By the model's own node names.
+
+// A precision with exceptions, which are 8 or 16 bits.
+struct WidthChoice {
+  Precision precision = Precision::int8;
+  std::map<ValueId, int> values;
+  std::map<ValueId, int> weights;  // By the layer's output.
+
+  int weight_bits_of(ValueId output) const {
+    const auto found = weights.find(output);
+    return found == weights.end() ? weight_bits(precision) : found->second;
+  }
+};
+
+}  // namespace nngen

@@ -1,0 +1,55 @@
+#include <gtest/gtest.h>
+
+#include "quantize/calibrated.h"
+#include "reference/float_reference.h"
+#include "tests/quantize/network.h"
+
+namespace nngen::testing {
+namespace {
+
+// Channel 0 is 200 times as strong as the others until a depthwise convolution evens them out.
+Network lopsided(const Unary& activation) {
+  Network net;
+  FloatTensor weights = random_tensor({8, 8, 1, 1}, net.random),
+              evening = random_tensor({8, 1, 1, 1}, net.random, 1, 2);
+  for (int i = 0; i < 8; ++i) weights.data[i] *= 200;
+  evening.data[0] /= 200;
+  const ValueId strong =
+      net.graph.add_node(Conv{}, {net.x, net.graph.add_constant(weights), net.constant({8})});
+  net.output(net.graph.add_node(
+      Conv{.groups = 8},
+      {net.apply(activation, strong), net.graph.add_constant(evening), net.constant({8}, 0, 0)}));
+  return net;
+}
+
+TEST(Equalise, CarriesAGainThroughReluInTheWeights) {
+  const Network net = lopsided(relu);
+  EXPECT_GT(net.worst_sqnr(), 35);
+  EXPECT_EQ(std::get<IntegerConv>(net.quantized().layers[0].op).epilogue.mix, Mix::none);
+}
+
+TEST(Equalise, MultipliesAfterAnyOtherFunctionWithoutANewLayer) {
+  const Network net = lopsided({Unary::Kind::softplus});
+  EXPECT_GT(net.worst_sqnr(), 25);
+  EXPECT_EQ(net.quantized().layers.size(), 2);
+}
+
+TEST(Equalise, KeepsTheFloatMeaning) {
+  for (const Unary& activation : {relu, Unary{Unary::Kind::clip, 0, 6}, Unary{Unary::Kind::elu, 1}}) {
+    const Network net = lopsided(activation);
+    const Graph equalised = calibrate_network(net.graph, net.frames(), {}).decomposition.graph;
+    EXPECT_GT(sqnr_db(run_float(net.graph, net.frames()[0])[0], run_float(equalised, net.frames()[0])[0]),
+              100);
+  }
+}
+
+TEST(Equalise, LeavesATensorThatIsAlsoAnOutput) {
+  Network net = lopsided(relu);
+  net.output(net.graph.nodes[1].output);
+  const std::vector<double> ratios = output_sqnr_db(net.graph, net.quantized(), net.frames());
+  EXPECT_LT(ratios[0], 15);  // What the tests above would get without equalisation.
+  EXPECT_GT(ratios[1], 35);
+}
+
+}  // namespace
+}  // namespace nngen::testing
