@@ -103,6 +103,20 @@ TEST_F(Import, MultipliesByConstantMatricesOnEitherSide) {
               ElementsAre(16, 22, 18, 24));
 }
 
+TEST_F(Import, TransposesAConvolution) {
+  const auto spread = [&](const OnnxWriter::Attributes& attributes) {
+    const std::string weights = model.floats({{1, 1, 1, 3}, {1, 10, 100}});
+    return run(model.node("ConvTranspose", {x, weights, model.floats({{1}, {1000}})}, attributes));
+  };
+  const Shape twice{1, 2};
+  EXPECT_THAT(spread({{"strides", twice}, {"pads", Shape{0, 3, 0, 0}}, {"output_padding", Shape{0, 1}}}),
+              ElementsAre(1020, 1203, 1030, 1304, 1040, 1400, 1000));
+  EXPECT_THAT(spread({{"strides", twice}, {"auto_pad", "SAME_LOWER"}}),
+              ElementsAre(1010, 1102, 1020, 1203, 1030, 1304, 1040, 1400));
+  EXPECT_THAT(spread({{"dilations", twice}, {"output_shape", Shape{1, 5}}}),
+              ElementsAre(1013, 1024, 1130, 1240, 1300));
+}
+
 TEST_F(Import, ListsAllUnsupportedNodesAndWhereToCut) {
   const std::string body = model.node("Relu", {x}, {}, "body");
   model.node("TopK", {model.node("Sigmoid", {body}, {{"slope", 2}})}, {}, "y");

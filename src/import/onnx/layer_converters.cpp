@@ -4,6 +4,7 @@
 #include "base/integers.h"
 #include "import/layers.h"
 #include "import/onnx/call.h"
+#include "import/transposed_conv.h"
 #include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
@@ -35,31 +36,67 @@ Window::Pair window_pair(Call& call, const std::string& name, int64_t least, int
 
 enum class AutoPad { off, valid, same_upper, same_lower };
 
-Window read_window(Call& call, const Operand& image, Window::Pair kernel) {
+// The window with the pads that the node spells out.
+Window explicit_window(Call& call, Window::Pair kernel) {
+  return {kernel, window_pair(call, "strides", 1), window_pair(call, "dilations", 1),
+          window_pair(call, "pads", 0, 2, 0), window_pair(call, "pads", 0, 2, 1)};
+}
+
+AutoPad read_auto_pad(Call& call, const Window& window) {
   using enum AutoPad;
-  Window window{kernel, window_pair(call, "strides", 1), window_pair(call, "dilations", 1),
-                window_pair(call, "pads", 0, 2, 0), window_pair(call, "pads", 0, 2, 1)};
   const auto mode = call.choice<AutoPad>(
       "auto_pad",
       {{"NOTSET", off}, {"", off}, {"VALID", valid}, {"SAME_UPPER", same_upper}, {"SAME_LOWER", same_lower}});
-  if (mode == off) return window;
-  if (window.pad_begin != Window::Pair{} || window.pad_end != Window::Pair{})
+  if (mode != off && (window.pad_begin != Window::Pair{} || window.pad_end != Window::Pair{}))
     refuse("it has both pads and auto_pad");
-  if (mode == valid) return window;
-  for (int axis : {0, 1}) pad_to_same_size(window, axis, image.shape[2 + axis], mode == same_upper);
+  return mode;
+}
+
+bool keeps_size(AutoPad mode) { return mode == AutoPad::same_upper || mode == AutoPad::same_lower; }
+
+Window read_window(Call& call, const Operand& image, Window::Pair kernel) {
+  Window window = explicit_window(call, kernel);
+  const AutoPad mode = read_auto_pad(call, window);
+  if (!keeps_size(mode)) return window;
+  for (int axis : {0, 1}) pad_to_same_size(window, axis, image.shape[2 + axis], mode == AutoPad::same_upper);
   return window;
 }
 
-Results convert_conv(Call& call) {
-  const Operand x = as_image(call.builder, call.input(0)), weights = as_image(call.builder, call.input(1));
+Window::Pair read_kernel(Call& call, const Operand& weights) {
   const Window::Pair kernel{weights.shape[2], weights.shape[3]};
   if (call.attribute<Shape>("kernel_shape") && window_pair(call, "kernel_shape", 1) != kernel) {
     refuse("its kernel_shape does not agree with its weights of {}", shape_text(weights.shape));
   }
+  return kernel;
+}
+
+Results convert_conv(Call& call) {
+  const Operand x = as_image(call.builder, call.input(0)), weights = as_image(call.builder, call.input(1));
   const Operand* bias = call.optional_input(2);
-  const Conv conv{read_window(call, x, kernel), call.integer("group", 1)};
+  const Conv conv{read_window(call, x, read_kernel(call, weights)), call.integer("group", 1)};
   return with_input_rank(call,
                          call.builder.apply(conv, {x, weights, bias ? *bias : zero_bias(weights.shape[0])}));
+}
+
+Results convert_conv_transpose(Call& call) {
+  const Operand x = as_image(call.builder, call.input(0)), weights = as_image(call.builder, call.input(1));
+  Window window = explicit_window(call, read_kernel(call, weights));
+  const AutoPad mode = read_auto_pad(call, window);
+  const bool has_shape = call.attribute<Shape>("output_shape").has_value();
+  const Window::Pair shape = window_pair(call, "output_shape", 1),
+                     extra = window_pair(call, "output_padding", 0);
+  for (int axis : {0, 1}) {
+    const int64_t size = x.shape[2 + axis];
+    if (has_shape || keeps_size(mode)) {
+      crop_transposed_to(window, axis, size, has_shape ? shape[axis] : size * window.stride[axis],
+                         mode == AutoPad::same_upper, extra[axis]);
+    } else {
+      window.pad_end[axis] -= extra[axis];
+    }
+  }
+  const Operand* bias = call.optional_input(2);
+  return with_input_rank(call, transposed_conv(call.builder, x, weights, bias ? *bias : Operand::scalar(0),
+                                               {window, call.integer("group", 1)}));
 }
 
 Window read_pool_window(Call& call, const Operand& image) {
@@ -138,6 +175,7 @@ Converters layer_converters() {
       {"AveragePool", convert_average_pool},
       {"BatchNormalization", convert_batch_norm},
       {"Conv", convert_conv},
+      {"ConvTranspose", convert_conv_transpose},
       {"Gemm", convert_gemm},
       {"MatMul", convert_mat_mul},
       {"MaxPool", convert_max_pool},
