@@ -149,13 +149,13 @@ TEST_P(LongAxis, IsWalkedTurnedAndReduced) {
 
 TEST_P(LongAxis, IsTheInputOfADenseLayer) { check({net.conv(net.input({1, GetParam(), 1, 1}), 3, 1)}); }
 
-// A probability has 16 bits over 0..1, so a flat distribution of this length shows only in its logarithm.
 TEST_P(LongAxis, IsTheAxisOfASoftmax) {
   const int64_t size = GetParam();
   const ValueId x = net.input({1, size});
   const ValueId peak = scalar({1, 1}, 20), plain = scalar({1, size / 2 - 2}, 0);
   const ValueId peaks = net.node(Concat{1}, {peak, plain, peak, peak, plain, peak});
-  check({net.node(Softmax{1}, {net.add(x, peaks)}), net.node(Softmax{1, true}, {x})});
+  check({net.node(Softmax{1}, {net.add(x, peaks)}), net.node(Softmax{1}, {x}),
+         net.node(Softmax{1, true}, {x})});
 }
 
 INSTANTIATE_TEST_SUITE_P(Traps, LongAxis, ::testing::Values(8'400, 100'000),
