@@ -48,7 +48,8 @@ ValueId GraphBuilder::place(const Operand& operand) {
   const auto tensor = operand.as_reals();
   check_tensor_shape(tensor->shape);
   if (!std::ranges::all_of(tensor->data, [](float value) { return std::isfinite(value); })) {
-    refuse("the constant '{}' holds a NaN or an infinity", name);
+    refuse("{} holds a NaN or an infinity, for which the hardware has no code",
+           name.empty() ? "a constant" : "the constant '" + name + "'");
   }
   graph_.values.push_back({name, tensor->shape, tensor});
   return placed_[identity] = static_cast<ValueId>(graph_.values.size()) - 1;

@@ -120,14 +120,6 @@ Operand average_pool(GraphBuilder& builder, const Operand& x, const Window& wind
   return builder.multiply(average, correction);
 }
 
-Operand batch_norm(GraphBuilder& builder, const Operand& x, const BatchNorm& norm) {
-  const Operand variance = builder.add(norm.variance, Operand::scalar(norm.epsilon));
-  const Operand gain =
-      builder.binary(Binary::Kind::divide, norm.scale, builder.apply(Unary{Unary::Kind::sqrt}, {variance}));
-  const Operand offset = builder.binary(Binary::Kind::subtract, norm.bias, builder.multiply(norm.mean, gain));
-  return builder.add(builder.multiply(x, gain), offset);
-}
-
 void pad_to_same_size(Window& window, int axis, int64_t size, bool extra_at_end) {
   const int64_t stride = window.stride[axis];
   const int64_t total =

@@ -16,12 +16,6 @@ Operand dense_layer(GraphBuilder& builder, const Operand& x, const Operand& weig
 // Of an NCHW tensor. Of the window's padding, only `counted`'s is counted in the divisor.
 Operand average_pool(GraphBuilder& builder, const Operand& x, const Window& window, const Window& counted);
 
-struct BatchNorm {
-  Operand scale, bias, mean, variance;  // Shaped to broadcast with the input.
-  float epsilon = 0;
-};
-Operand batch_norm(GraphBuilder& builder, const Operand& x, const BatchNorm& norm);
-
 // Pads an axis so that its output is ceil(size / stride) long.
 void pad_to_same_size(Window& window, int axis, int64_t size, bool extra_at_end);
 

@@ -20,6 +20,8 @@ struct Operand {
   ValueId value = -1;
   std::shared_ptr<const FloatTensor> reals;
   std::shared_ptr<const IntegerTensor> integers;
+  // Minus infinity has no code, so a Pad with it leaves its pads here, for a MaxPool to add to its own.
+  Shape pool_pad_begin, pool_pad_end;
 
   static Operand constant(FloatTensor tensor, ElementType type = ElementType::float32);
   static Operand constant(IntegerTensor tensor, ElementType type = ElementType::int64);

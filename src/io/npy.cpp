@@ -13,6 +13,7 @@
 #include "base/error.h"
 #include "base/integers.h"
 #include "io/files.h"
+#include "io/half.h"
 #include "io/yaml.h"
 #include "ops/movement.h"
 
@@ -23,27 +24,6 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view npy_magic = "\x93NUMPY";
 constexpr size_t max_npy_header_bytes = 10'000;  // NumPy's own limit.
-
-struct Half {
-  uint16_t bits;
-
-  explicit operator float() const {
-    const int exponent = (bits >> 10) & 31, fraction = bits & 1023;
-    float size =
-        std::ldexp(static_cast<float>(exponent == 0 ? 2 * fraction : 1024 + fraction), exponent - 25);
-    if (exponent == 31) size = fraction == 0 ? INFINITY : NAN;
-    return bits >> 15 ? -size : size;
-  }
-
-  static Half nearest(float value) {
-    const int sign = std::signbit(value) ? 0x8000 : 0;
-    const float size = std::abs(value);
-    if (!(size < 65520)) return {static_cast<uint16_t>(sign | (std::isnan(value) ? 0x7E00 : 0x7C00))};
-    const int exponent = std::max(std::ilogb(size), -14);
-    const int steps = static_cast<int>(std::nearbyint(std::ldexp(size, 10 - exponent)));
-    return {static_cast<uint16_t>(sign | (((exponent + 14) << 10) + steps))};
-  }
-};
 
 struct NpyHeader {
   std::string type;  // Such as "<f4".

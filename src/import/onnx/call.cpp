@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "import/softmax_mask.h"
+
 namespace nngen::onnx_import {
 
 const Operand* Call::optional_input(size_t index) {
@@ -49,6 +51,13 @@ float Call::scalar(const std::string& name, size_t index, float fallback) {
   return operand->as_reals()->data.front();
 }
 
+void Call::accept_stash_type() {
+  constexpr int64_t float32 = 1, float16 = 10, bfloat16 = 16;  // TensorProto.DataType
+  const int64_t type = integer("stash_type", float32);
+  if (type != float32 && type != float16 && type != bfloat16)
+    refuse("the attribute stash_type = {} is not supported", type);
+}
+
 void Call::refuse_unread() const {
   for (const auto& [name, value] : node_.attributes) {
     if (!read_attributes_.contains(name)) refuse("the attribute '{}' is not supported", name);
@@ -72,6 +81,34 @@ Shape all_axes(int rank) {
   Shape axes(rank);
   std::iota(axes.begin(), axes.end(), 0);
   return axes;
+}
+
+Operand add_terms(Call& call, const Operand& a, const Operand& b) {
+  if (call.feeds_only("Softmax")) {
+    if (is_softmax_mask(a)) return apply_softmax_mask(call.builder, b, a);
+    if (is_softmax_mask(b)) return apply_softmax_mask(call.builder, a, b);
+  }
+  return call.builder.add(a, b);
+}
+
+const Converters& all_converters() {
+  static const Converters table = [] {
+    Converters all;
+    for (const auto family :
+         {cast_converters, constant_converters, control_converters, einsum_converters, elementwise_converters,
+          indexing_converters, layer_converters, logic_converters, normalization_converters,
+          reduce_converters, resize_converters, shape_converters}) {
+      all.merge(family());
+    }
+    return all;
+  }();
+  return table;
+}
+
+const Converter& converter_for(const std::string& type) {
+  const auto found = all_converters().find(type);
+  if (found == all_converters().end()) refuse("the operator is not supported");
+  return found->second;
 }
 
 }  // namespace nngen::onnx_import

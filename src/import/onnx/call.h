@@ -13,15 +13,23 @@ namespace nngen::onnx_import {
 class Call {
  public:
   Call(GraphBuilder& graph_builder, int64_t model_opset, const ModelNode& node,
-       std::vector<const Operand*> inputs)
-      : builder(graph_builder), opset(model_opset), node_(node), inputs_(std::move(inputs)) {}
+       std::vector<const Operand*> inputs, std::set<std::string> reader_types = {})
+      : builder(graph_builder),
+        opset(model_opset),
+        node_(node),
+        inputs_(std::move(inputs)),
+        reader_types_(std::move(reader_types)) {}
 
   GraphBuilder& builder;
   const int64_t opset;
 
+  // Whether nothing but operators of this type reads the node's result.
+  bool feeds_only(const std::string& type) const { return reader_types_ == std::set{type}; }
+
   const Operand* optional_input(size_t index);
   const Operand& input(size_t index);
   std::vector<Operand> all_inputs();
+  const std::vector<std::string>& input_names() const { return node_.inputs; }
   size_t output_count() const { return node_.outputs.size(); }
 
   template <typename T>
@@ -58,6 +66,9 @@ class Call {
   Shape list(const std::string& name, size_t index);
   float scalar(const std::string& name, size_t index, float fallback);
 
+  // The least precision for intermediate results, which is met by computing them in float32.
+  void accept_stash_type();
+
   void refuse_unread() const;
 
  private:
@@ -65,6 +76,7 @@ class Call {
 
   const ModelNode& node_;
   std::vector<const Operand*> inputs_;
+  std::set<std::string> reader_types_;
   std::set<std::string> read_attributes_;
   std::set<size_t> read_inputs_;
 };
@@ -73,17 +85,28 @@ class Call {
 std::vector<int> resolve_axes(const Shape& indices, int rank);
 Shape all_axes(int rank);
 
+// a + b as the node's result. It knows an attention mask.
+Operand add_terms(Call& call, const Operand& a, const Operand& b);
+
 using Results = std::vector<Operand>;
 using Converter = std::function<Results(Call&)>;
 using Converters = std::map<std::string, Converter>;
 
 // Each family of operators has a file, which ends in its table.
+Converters cast_converters();
 Converters constant_converters();
+Converters control_converters();
+Converters einsum_converters();
 Converters elementwise_converters();
 Converters indexing_converters();
 Converters layer_converters();
+Converters logic_converters();
+Converters normalization_converters();
 Converters reduce_converters();
 Converters resize_converters();
 Converters shape_converters();
+
+const Converters& all_converters();
+const Converter& converter_for(const std::string& type);  // Refuses a type that has none.
 
 }  // namespace nngen::onnx_import

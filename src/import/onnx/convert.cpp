@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "import/onnx/call.h"
 #include "import/onnx/inputs.h"
@@ -11,18 +12,13 @@
 namespace nngen::onnx_import {
 namespace {
 
-const Converter& converter_for(const std::string& type) {
-  static const Converters table = [] {
-    Converters all;
-    for (const auto family : {constant_converters, elementwise_converters, indexing_converters,
-                              layer_converters, reduce_converters, resize_converters, shape_converters}) {
-      all.merge(family());
-    }
-    return all;
-  }();
-  const auto found = table.find(type);
-  if (found == table.end()) refuse("the operator is not supported");
-  return found->second;
+// Names from TensorFlow hold semicolons, and the advice should survive being pasted into a shell.
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) || std::string_view("_-.,/:").find(c) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  return "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
 }
 
 std::vector<ModelPort> chosen_outputs(const Model& model, const ImportOptions& options) {
@@ -49,9 +45,11 @@ class ModelConverter {
     names.reserve(outputs.size());
     for (const ModelPort& output : outputs) names.push_back(output.name);
     const auto nodes = needed_nodes(model_, names);
-    needed_.insert(names.begin(), names.end());
-    for (const ModelNode* node : nodes) needed_.insert(node->inputs.begin(), node->inputs.end());
-    needed_.erase("");
+    for (const std::string& name : names) readers_[name].insert("an output");
+    for (const ModelNode* node : nodes) {
+      for (const std::string& input : node->inputs) readers_[input].insert(node->type);
+    }
+    readers_.erase("");
 
     define_inputs();
     define_initializers();
@@ -73,7 +71,7 @@ class ModelConverter {
   void define_inputs() {
     check_input_options(model_, options_);
     for (const ModelPort& input : model_.inputs) {
-      if (!options_.outputs.empty() && !needed_.contains(input.name)) continue;  // Cut off.
+      if (!options_.outputs.empty() && !readers_.contains(input.name)) continue;  // Cut off.
       try {
         if (!input.type) refuse("it is not a tensor of a supported element type");
         define(input.name, builder_.add_input(input.name, static_input_shape(input, options_), *input.type));
@@ -85,7 +83,7 @@ class ModelConverter {
 
   void define_initializers() {
     for (const auto& [name, tensor] : model_.initializers) {
-      if (!needed_.contains(name)) continue;
+      if (!readers_.contains(name)) continue;
       if (const auto* unreadable = std::get_if<Unreadable>(&tensor))
         refuse("tensor '{}': {}", name, unreadable->reason);
       define(name, std::get<Operand>(tensor));
@@ -110,11 +108,13 @@ class ModelConverter {
       inputs.push_back(name.empty() ? nullptr : &tensors_.at(name));
     }
     builder_.set_source(node.name);
-    Call call(builder_, model_.opset, node, inputs);
+    const auto readers = readers_.find(node.outputs.front());
+    Call call(builder_, model_.opset, node, inputs,
+              readers == readers_.end() ? std::set<std::string>{} : readers->second);
     const Results results = converter(call);
     call.refuse_unread();
     for (size_t i = 0; i < node.outputs.size(); ++i) {
-      if (!needed_.contains(node.outputs[i])) continue;
+      if (!readers_.contains(node.outputs[i])) continue;
       if (i >= results.size()) refuse("its output '{}' is not supported", node.outputs[i]);
       define(node.outputs[i], results[i]);
     }
@@ -129,7 +129,8 @@ class ModelConverter {
 
   [[noreturn]] void refuse_problems(const std::vector<std::string>& outputs) {
     for (const std::string& output : outputs) note_cut(output);
-    const std::string cut = fmt::format(", or build the part before with --outputs {}", fmt::join(cut_, ","));
+    const std::string cut =
+        ", or build the part before with --outputs " + shell_word(fmt::to_string(fmt::join(cut_, ",")));
     refuse("{} node(s) cannot be imported:\n  {}\nExport the model without them{}", problems_.size(),
            fmt::join(problems_, "\n  "), cut_.empty() ? "" : cut);
   }
@@ -137,7 +138,7 @@ class ModelConverter {
   const Model& model_;
   const ImportOptions& options_;
   GraphBuilder builder_;
-  std::set<std::string> needed_;
+  std::map<std::string, std::set<std::string>> readers_;  // For each needed tensor, its readers' types.
   std::map<std::string, Operand> tensors_;
   std::vector<std::string> problems_;
   std::vector<std::string> cut_;  // The last tensors that could be computed.

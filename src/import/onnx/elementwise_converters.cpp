@@ -3,6 +3,8 @@
 #include <numbers>
 
 #include "import/onnx/call.h"
+#include "ops/broadcast.h"
+#include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {
@@ -32,6 +34,8 @@ Results convert_binary(Call& call) {
   return {call.builder.binary(kind, call.input(0), call.input(1))};
 }
 
+Results convert_add(Call& call) { return {add_terms(call, call.input(0), call.input(1))}; }
+
 Results convert_mean(Call& call) {
   const Operand sum = convert_variadic<Binary::Kind::add>(call).front();
   return {call.builder.multiply(sum, Operand::scalar(1.0F / call.all_inputs().size()))};
@@ -44,7 +48,21 @@ Results convert_neg(Call& call) {
 
 Results convert_relu(Call& call) { return {call_function(call, call.input(0), Function::clip, 0, INFINITY)}; }
 
+Results convert_abs(Call& call) {
+  const Operand& x = call.input(0);
+  if (!x.integers) return {call_function(call, x, Function::abs)};
+  return {call.builder.binary(Binary::Kind::max, x, convert_neg(call).front())};
+}
+
+Operand clip_integers(Call& call) {
+  Operand x = call.input(0);
+  if (const Operand* low = call.optional_input(1)) x = call.builder.binary(Binary::Kind::max, x, *low);
+  if (const Operand* high = call.optional_input(2)) x = call.builder.binary(Binary::Kind::min, x, *high);
+  return x;
+}
+
 Results convert_clip(Call& call) {
+  if (call.input(0).integers) return {clip_integers(call)};
   return {call_function(call, call.input(0), Function::clip, call.scalar("min", 1, -INFINITY),
                         call.scalar("max", 2, INFINITY))};
 }
@@ -65,6 +83,30 @@ Results convert_prelu(Call& call) {
 
 Results convert_elu(Call& call) {
   return {call_function(call, call.input(0), Function::elu, call.real("alpha", 1))};
+}
+
+Results convert_selu(Call& call) {
+  const Operand elu = call_function(call, call.input(0), Function::elu, call.real("alpha", 1.67326319F));
+  return {call.builder.multiply(elu, Operand::scalar(call.real("gamma", 1.05070102F)))};
+}
+
+Results convert_celu(Call& call) {
+  const float alpha = call.real("alpha", 1);
+  if (!(alpha > 0)) refuse("the attribute alpha = {} is not supported; it must be positive", alpha);
+  const Operand scaled = call.builder.multiply(call.input(0), Operand::scalar(1 / alpha));
+  return {call.builder.multiply(call_function(call, scaled, Function::elu, 1), Operand::scalar(alpha))};
+}
+
+Results convert_softsign(Call& call) {
+  const Operand& x = call.input(0);
+  const Operand divisor = call.builder.add(call_function(call, x, Function::abs), Operand::scalar(1));
+  return {call.builder.multiply(x, call_function(call, divisor, Function::reciprocal))};
+}
+
+Results convert_swish(Call& call) {
+  const Operand& x = call.input(0);
+  const Operand scaled = call.builder.multiply(x, Operand::scalar(call.real("alpha", 1)));
+  return {call.builder.multiply(x, call_function(call, scaled, Function::sigmoid))};
 }
 
 Results convert_hard_sigmoid(Call& call) {
@@ -100,10 +142,20 @@ Results convert_gelu(Call& call) {
 }
 
 Results convert_pow(Call& call) {
-  const Operand& exponent = call.input(1);
-  if (element_count(exponent.shape) != 1) refuse("the exponent must be a single constant");
-  const Operand x = call.builder.with_rank(call.input(0), std::max(call.input(0).rank(), exponent.rank()));
-  return {call_function(call, x, Function::power, exponent.as_reals()->data.front())};
+  const int rank = std::max(call.input(0).rank(), call.input(1).rank());
+  const Operand x = call.builder.with_rank(call.input(0), rank),
+                exponent = call.builder.with_rank(call.input(1), rank);
+  if (is_integer_type(x.type)) refuse("a power of integers is not supported; cast them to float");
+  const auto exponents = exponent.as_reals();
+  if (x.is_constant()) {
+    const auto power = [](float base, float y) { return std::pow(base, y); };
+    return {Operand::constant(broadcast_map(*x.reals, *exponents, power), x.type)};
+  }
+  check_tensor_shape(exponent.shape);
+  if (std::ranges::adjacent_find(exponents->data, std::not_equal_to<>()) != exponents->data.end())
+    refuse("the exponent must be the same for all elements");
+  const Operand result = call_function(call, x, Function::power, exponents->data.front());
+  return {call.builder.expand(result, broadcast_shape(x.shape, exponent.shape))};
 }
 
 Results convert_identity(Call& call) { return {call.input(0)}; }
@@ -121,9 +173,10 @@ Results convert_dropout(Call& call) {
 
 Converters elementwise_converters() {
   return {
-      {"Abs", convert_function<Function::abs>},
-      {"Add", convert_binary<Binary::Kind::add>},
+      {"Abs", convert_abs},
+      {"Add", convert_add},
       {"Ceil", convert_function<Function::ceil>},
+      {"Celu", convert_celu},
       {"Clip", convert_clip},
       {"Div", convert_binary<Binary::Kind::divide>},
       {"Dropout", convert_dropout},
@@ -147,11 +200,14 @@ Converters elementwise_converters() {
       {"Pow", convert_pow},
       {"Reciprocal", convert_function<Function::reciprocal>},
       {"Relu", convert_relu},
+      {"Selu", convert_selu},
       {"Sigmoid", convert_function<Function::sigmoid>},
       {"Softplus", convert_function<Function::softplus>},
+      {"Softsign", convert_softsign},
       {"Sqrt", convert_function<Function::sqrt>},
       {"Sub", convert_binary<Binary::Kind::subtract>},
       {"Sum", convert_variadic<Binary::Kind::add>},
+      {"Swish", convert_swish},
       {"Tanh", convert_function<Function::tanh>},
   };
 }

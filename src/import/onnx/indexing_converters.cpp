@@ -1,5 +1,6 @@
 // Operators that pick elements by their position.
 #include <algorithm>
+#include <limits>
 
 #include "base/integers.h"
 #include "import/gather.h"
@@ -78,6 +79,17 @@ Results convert_gather(Call& call) {
   return {call.builder.reshape(gather_axis(call.builder, x, axis, indices.data), shape)};
 }
 
+// Exporters write minus infinity, or the lowest number of the type.
+bool pads_images_with_lowest(const Operand& x, const Padding& padding) {
+  if (padding.mode != Padding::Mode::constant || !padding.value.reals || x.rank() < 3) return false;
+  const auto widens_image = [](const Shape& pads) {
+    return pads[0] == 0 && pads[1] == 0 && std::ranges::min(pads) >= 0 &&
+           std::ranges::max(pads) <= max_tensor_elements;
+  };
+  const float lowest = x.type == ElementType::float16 ? -65504 : std::numeric_limits<float>::lowest();
+  return padding.value.reals->data[0] <= lowest && widens_image(padding.begin) && widens_image(padding.end);
+}
+
 Results convert_pad(Call& call) {
   using enum Padding::Mode;
   const Operand& x = call.input(0);
@@ -98,7 +110,12 @@ Results convert_pad(Call& call) {
     padding.begin[axes[i]] = pads[i];
     padding.end[axes[i]] = pads[axes.size() + i];
   }
-  return {pad(call.builder, x, padding)};
+  if (!call.feeds_only("MaxPool") || !pads_images_with_lowest(x, padding))
+    return {pad(call.builder, x, padding)};
+  Operand deferred = x;
+  deferred.pool_pad_begin = padding.begin;
+  deferred.pool_pad_end = padding.end;
+  return {deferred};
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Convolution, pooling, matrix products and normalisation.
+// Convolution, pooling and matrix products.
 #include <algorithm>
 
 #include "base/integers.h"
@@ -116,11 +116,24 @@ Window with_ceil_mode(Call& call, const Operand& image, Window window) {
   return window;
 }
 
+Window::Pair spatial_pads(const Shape& pads) {
+  if (pads.empty()) return {};
+  return {pads.size() == 4 ? pads[2] : 0, pads.back()};
+}
+
 Results convert_max_pool(Call& call) {
   call.flag("storage_order");  // It orders only the output of indices, which is refused.
   const Operand x = as_image(call.builder, call.input(0));
-  return with_input_rank(
-      call, call.builder.apply(MaxPool{with_ceil_mode(call, x, read_pool_window(call, x))}, {x}));
+  const Window::Pair begin = spatial_pads(call.input(0).pool_pad_begin),
+                     end = spatial_pads(call.input(0).pool_pad_end);
+  Operand padded{x.shape};
+  for (int axis : {0, 1}) padded.shape[2 + axis] += begin[axis] + end[axis];
+  Window window = with_ceil_mode(call, padded, read_pool_window(call, padded));
+  for (int axis : {0, 1}) {
+    window.pad_begin[axis] += begin[axis];
+    window.pad_end[axis] += end[axis];
+  }
+  return with_input_rank(call, call.builder.apply(MaxPool{window}, {x}));
 }
 
 Results convert_average_pool(Call& call) {
@@ -154,26 +167,11 @@ Results convert_gemm(Call& call) {
   return {c ? builder.add(product, addend) : product};
 }
 
-Results convert_batch_norm(Call& call) {
-  if (call.flag("training_mode") || (call.opset < 14 && call.output_count() > 1)) {
-    refuse("it is in training mode; export the model for inference");
-  }
-  call.real("momentum", 0);  // It has no effect outside training.
-  const Operand& x = call.input(0);
-  Shape shape(x.rank(), 1);
-  const int last = call.flag("spatial", true) ? x.axis(1) : x.rank() - 1;
-  for (int axis = 1; axis <= last; ++axis) shape[axis] = x.shape[axis];
-  const auto parameter = [&](size_t index) { return call.builder.reshape(call.input(index), shape); };
-  return {batch_norm(call.builder, x,
-                     {parameter(1), parameter(2), parameter(3), parameter(4), call.real("epsilon", 1e-5F)})};
-}
-
 }  // namespace
 
 Converters layer_converters() {
   return {
       {"AveragePool", convert_average_pool},
-      {"BatchNormalization", convert_batch_norm},
       {"Conv", convert_conv},
       {"ConvTranspose", convert_conv_transpose},
       {"Gemm", convert_gemm},

@@ -3,12 +3,14 @@
 #include <onnx/onnx_pb.h>
 
 #include <algorithm>
-#include <cmath>
+#include <climits>
 #include <cstring>
 #include <fstream>
+#include <set>
 #include <sstream>
 
 #include "base/error.h"
+#include "io/half.h"
 #include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
@@ -16,14 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using onnx::TensorProto;
-
-float half_to_float(uint16_t bits) {
-  const int exponent = bits >> 10 & 31, mantissa = bits & 1023;
-  float magnitude =
-      std::ldexp(static_cast<float>(exponent == 0 ? mantissa : mantissa + 1024), std::max(exponent, 1) - 25);
-  if (exponent == 31) magnitude = mantissa == 0 ? INFINITY : NAN;
-  return bits >> 15 ? -magnitude : magnitude;
-}
 
 uint64_t byte_count(const std::string& text) {
   uint64_t count = 0;
@@ -75,7 +69,7 @@ Tensor<Element> decode_elements(const TensorProto& proto, const Field& field, co
 
 Operand decode_tensor(const TensorProto& proto, const fs::path& folder) {
   const auto type = element_type(proto.data_type());
-  if (!type) refuse("its element type (number {} in ONNX) is not supported", proto.data_type());
+  if (!type) refuse("its element type {} is not supported", data_type_name(proto.data_type()));
   const auto integers = [&]<typename Stored>(Stored, const auto& field) {
     return Operand::constant(decode_elements<int64_t, Stored>(proto, field, folder), *type);
   };
@@ -99,7 +93,7 @@ Operand decode_tensor(const TensorProto& proto, const fs::path& folder) {
       break;
   }
   FloatTensor halves = decode_elements<float, uint16_t>(proto, proto.int32_data(), folder);
-  for (float& value : halves.data) value = half_to_float(static_cast<uint16_t>(value));
+  for (float& value : halves.data) value = static_cast<float>(Half{static_cast<uint16_t>(value)});
   return Operand::constant(std::move(halves), *type);
 }
 
@@ -111,6 +105,8 @@ Variant read_tensor(const TensorProto& proto, const fs::path& folder) {
     return Unreadable{error.what()};
   }
 }
+
+Model read_graph(const onnx::GraphProto& graph, const fs::path& folder);
 
 Attribute read_attribute(const onnx::AttributeProto& proto, const fs::path& folder) {
   switch (proto.type()) {
@@ -126,6 +122,8 @@ Attribute read_attribute(const onnx::AttributeProto& proto, const fs::path& fold
       return std::vector<float>(proto.floats().begin(), proto.floats().end());
     case onnx::AttributeProto::TENSOR:
       return read_tensor<Attribute>(proto.t(), folder);
+    case onnx::AttributeProto::GRAPH:
+      return std::make_shared<const Model>(read_graph(proto.g(), folder));
     default:
       return Unreadable{"its type is not supported"};
   }
@@ -133,14 +131,34 @@ Attribute read_attribute(const onnx::AttributeProto& proto, const fs::path& fold
 
 bool is_own_domain(const std::string& domain) { return domain.empty() || domain == "ai.onnx"; }
 
+// What a subgraph reads and does not define becomes an input, of both the subgraph and its node.
+Subgraph capture_outer_tensors(Model subgraph, ModelNode& owner) {
+  std::set<std::string> outer;
+  for (const ModelPort& output : subgraph.outputs) outer.insert(output.name);
+  for (const ModelNode& node : subgraph.nodes) outer.insert(node.inputs.begin(), node.inputs.end());
+  outer.erase("");
+  for (const ModelPort& input : subgraph.inputs) outer.erase(input.name);
+  for (const auto& [name, tensor] : subgraph.initializers) outer.erase(name);
+  for (const ModelNode& node : subgraph.nodes) {
+    for (const std::string& output : node.outputs) outer.erase(output);
+  }
+  for (const std::string& name : outer) {
+    subgraph.inputs.push_back({name});
+    owner.inputs.push_back(name);
+  }
+  return std::make_shared<const Model>(std::move(subgraph));
+}
+
 ModelNode read_node(const onnx::NodeProto& proto, const fs::path& folder) {
   ModelNode node{proto.name(),
                  is_own_domain(proto.domain()) ? proto.op_type() : proto.domain() + "." + proto.op_type(),
                  {proto.input().begin(), proto.input().end()},
                  {proto.output().begin(), proto.output().end()}};
   if (node.name.empty()) node.name = node.type + "_" + (node.outputs.empty() ? "" : node.outputs.front());
-  for (const auto& attribute : proto.attribute())
-    node.attributes[attribute.name()] = read_attribute(attribute, folder);
+  for (const auto& attribute : proto.attribute()) {
+    Attribute& value = node.attributes[attribute.name()] = read_attribute(attribute, folder);
+    if (auto* subgraph = std::get_if<Subgraph>(&value)) *subgraph = capture_outer_tensors(**subgraph, node);
+  }
   return node;
 }
 
@@ -154,7 +172,30 @@ ModelPort read_port(const onnx::ValueInfoProto& proto) {
   return port;
 }
 
+Model read_graph(const onnx::GraphProto& graph, const fs::path& folder) {
+  Model model;
+  for (const auto& tensor : graph.initializer()) {
+    model.initializers[tensor.name()] = read_tensor<std::variant<Unreadable, Operand>>(tensor, folder);
+  }
+  for (const auto& sparse : graph.sparse_initializer()) {
+    model.initializers[sparse.values().name()] =
+        Unreadable{"sparse tensors are not supported; export it dense"};
+  }
+  for (const auto& node : graph.node()) model.nodes.push_back(read_node(node, folder));
+  for (const auto& input : graph.input()) {
+    if (!model.initializers.contains(input.name())) model.inputs.push_back(read_port(input));
+  }
+  for (const auto& output : graph.output()) model.outputs.push_back(read_port(output));
+  return model;
+}
+
 }  // namespace
+
+std::string data_type_name(int64_t data_type) {
+  if (data_type > INT_MAX || data_type < 0 || !TensorProto::DataType_IsValid(data_type))
+    return fmt::format("number {}", data_type);
+  return TensorProto::DataType_Name(static_cast<TensorProto::DataType>(data_type));
+}
 
 std::optional<ElementType> element_type(int64_t data_type) {
   using enum ElementType;
@@ -174,25 +215,11 @@ Model read_model(const fs::path& path) {
   if (!proto.ParseFromIstream(&file) || !proto.has_graph()) {
     refuse("this is not an ONNX model, or it is cut short; export the model as ONNX again");
   }
-  const fs::path folder = fs::canonical(path).parent_path();
-  const onnx::GraphProto& graph = proto.graph();
-  Model model;
+  Model model = read_graph(proto.graph(), fs::canonical(path).parent_path());
   for (const auto& opset : proto.opset_import()) {
     if (is_own_domain(opset.domain())) model.opset = std::max(model.opset, opset.version());
   }
   if (model.opset == 0) refuse("the model names no ONNX opset, or it is cut short; export it again");
-  for (const auto& tensor : graph.initializer()) {
-    model.initializers[tensor.name()] = read_tensor<std::variant<Unreadable, Operand>>(tensor, folder);
-  }
-  for (const auto& sparse : graph.sparse_initializer()) {
-    model.initializers[sparse.values().name()] =
-        Unreadable{"sparse tensors are not supported; export it dense"};
-  }
-  for (const auto& node : graph.node()) model.nodes.push_back(read_node(node, folder));
-  for (const auto& input : graph.input()) {
-    if (!model.initializers.contains(input.name())) model.inputs.push_back(read_port(input));
-  }
-  for (const auto& output : graph.output()) model.outputs.push_back(read_port(output));
   return model;
 }
 

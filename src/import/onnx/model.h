@@ -16,12 +16,17 @@ struct Unreadable {
   std::string reason;
 };
 
-using Attribute = std::variant<Unreadable, int64_t, float, std::string, Shape, std::vector<float>, Operand>;
+struct Model;
+using Subgraph = std::shared_ptr<const Model>;  // Its inputs include the outer tensors that it reads.
+
+using Attribute =
+    std::variant<Unreadable, int64_t, float, std::string, Shape, std::vector<float>, Operand, Subgraph>;
 
 struct ModelNode {
-  std::string name;                          // Never empty.
-  std::string type;                          // With its domain in front, unless that is ONNX's own.
-  std::vector<std::string> inputs, outputs;  // An optional one that is left out is empty.
+  std::string name;  // Never empty.
+  std::string type;  // With its domain in front, unless that is ONNX's own.
+  // An optional one that is left out is empty. The inputs end in the outer tensors that subgraphs read.
+  std::vector<std::string> inputs, outputs;
   std::map<std::string, Attribute> attributes;
 };
 
@@ -45,6 +50,7 @@ Model read_model(const std::filesystem::path& path);
 
 // For a TensorProto.DataType. Booleans are held as uint8.
 std::optional<ElementType> element_type(int64_t data_type);
+std::string data_type_name(int64_t data_type);
 constexpr int64_t boolean_data_type = 9;
 
 }  // namespace nngen::onnx_import

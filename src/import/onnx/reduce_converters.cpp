@@ -1,33 +1,74 @@
 #include <algorithm>
 
+#include "import/normalization.h"
 #include "import/onnx/call.h"
 #include "ops/rows.h"
+#include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {
 
-Operand apply_reduction(Call& call, Reduce reduce) {
-  std::ranges::sort(reduce.axes);
-  const Operand result = call.builder.apply(reduce, {call.input(0)});
+std::vector<int> reduced_axes(Call& call) {
+  const int rank = call.input(0).rank();
+  Shape indices = call.optional_list("axes", 1).value_or(Shape{});
+  if (!call.flag("noop_with_empty_axes") && indices.empty()) indices = all_axes(rank);
+  std::vector<int> axes = resolve_axes(indices, rank);
+  std::ranges::sort(axes);
+  return axes;
+}
+
+Operand with_keepdims(Call& call, const Operand& result, const std::vector<int>& axes) {
   Shape shape = result.shape;
   if (!call.flag("keepdims", true)) {
-    for (size_t i = reduce.axes.size(); i-- > 0;) shape.erase(shape.begin() + reduce.axes[i]);
+    for (size_t i = axes.size(); i-- > 0;) shape.erase(shape.begin() + axes[i]);
   }
   return call.builder.reshape(result, shape);
 }
 
+Operand apply_reduction(Call& call, const Reduce& reduce, const Operand& x) {
+  return with_keepdims(call, call.builder.apply(reduce, {x}), reduce.axes);
+}
+
 template <Reduce::Kind kind>
 Results convert_reduce(Call& call) {
-  const int rank = call.input(0).rank();
-  Shape axes = call.optional_list("axes", 1).value_or(Shape{});
-  if (!call.flag("noop_with_empty_axes") && axes.empty()) axes = all_axes(rank);
-  return {apply_reduction(call, {kind, resolve_axes(axes, rank)})};
+  return {apply_reduction(call, {kind, reduced_axes(call)}, call.input(0))};
+}
+
+Operand sum_of(Call& call, const Operand& terms) {
+  return apply_reduction(call, {Reduce::Kind::sum, reduced_axes(call)}, terms);
+}
+
+Results convert_l1(Call& call) {
+  return {sum_of(call, call.builder.apply(Unary{Unary::Kind::abs}, {call.input(0)}))};
+}
+
+Results convert_sum_square(Call& call) { return {sum_of(call, square(call.builder, call.input(0)))}; }
+
+Results convert_l2(Call& call) {
+  return {call.builder.apply(Unary{Unary::Kind::sqrt}, convert_sum_square(call))};
+}
+
+// Halves are multiplied until one element is left, so a long axis takes few steps.
+Operand product_along(GraphBuilder& builder, const Operand& x, int axis) {
+  const int64_t size = x.shape[axis], half = size / 2;
+  if (size == 1) return x;
+  const Operand pairs = builder.multiply(builder.slice(x, axis, 0, half), builder.slice(x, axis, half, half));
+  const Operand product = product_along(builder, pairs, axis);
+  return size % 2 == 0 ? product : builder.multiply(product, builder.slice(x, axis, size - 1, 1));
+}
+
+Results convert_product(Call& call) {
+  Operand x = call.input(0);
+  check_tensor_shape(x.shape);
+  const std::vector<int> axes = reduced_axes(call);
+  for (const int axis : axes) x = product_along(call.builder, x, axis);
+  return {with_keepdims(call, x, axes)};
 }
 
 template <Reduce::Kind kind>
 Results convert_index_of(Call& call) {
   const int axis = call.input(0).axis(call.integer("axis", 0));
-  Operand index = apply_reduction(call, {kind, {axis}, call.flag("select_last_index")});
+  Operand index = apply_reduction(call, {kind, {axis}, call.flag("select_last_index")}, call.input(0));
   index.type = ElementType::int64;
   return {index.reals ? Operand::constant(cast_tensor<int64_t>(*index.reals)) : index};
 }
@@ -64,10 +105,14 @@ Converters reduce_converters() {
       {"GlobalAveragePool", convert_global_pool<mean>},
       {"GlobalMaxPool", convert_global_pool<max>},
       {"LogSoftmax", convert_softmax<true>},
+      {"ReduceL1", convert_l1},
+      {"ReduceL2", convert_l2},
       {"ReduceMax", convert_reduce<max>},
       {"ReduceMean", convert_reduce<mean>},
       {"ReduceMin", convert_reduce<min>},
+      {"ReduceProd", convert_product},
       {"ReduceSum", convert_reduce<sum>},
+      {"ReduceSumSquare", convert_sum_square},
       {"Softmax", convert_softmax<false>},
   };
 }
