@@ -22,11 +22,8 @@ OrderedJson entry_of(const Board& board) {
 }
 
 OrderedJson entry_of(const Ram& ram) {
-  return {{"name", ram.name},
-          {"count", ram.count},
-          {"depth", ram.depth},
-          {"width_bits", ram.width_bits},
-          {"bram36", ram.bram36}};
+  return {{"name", ram.name},     {"count", ram.count}, {"depth", ram.depth}, {"width_bits", ram.width_bits},
+          {"bram36", ram.bram36}, {"uram", ram.uram}};
 }
 
 OrderedJson entry_of(const LayerPlan& layer) {

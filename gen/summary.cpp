@@ -85,12 +85,12 @@ std::string schedule_table(const Program& program) {
 }
 
 std::string ram_table(const Hardware& hardware) {
-  TextRows rows = {{"name", "count", "depth", "bits", "BRAM36"}};
+  TextRows rows = {{"name", "count", "depth", "bits", "BRAM36", "URAM"}};
   for (const Ram& ram : list_rams(hardware)) {
     rows.push_back({ram.name, with_commas(ram.count), with_commas(ram.depth), with_commas(ram.width_bits),
-                    amount_text(ram.bram36)});
+                    amount_text(ram.bram36), with_commas(ram.uram)});
   }
-  return "RAMs\n" + text_table("lrrrr", rows);
+  return "RAMs\n" + text_table("lrrrrr", rows);
 }
 
 std::string register_table() {

@@ -51,6 +51,9 @@ std::string top_module(const Hardware& hardware) {
   set_number("dsp_kind", dsp_kind_parameter(hardware.dsp_kind));
   set_number("banks", hardware.banks);
   set_number("bank_words", hardware.bank_words);
+  set_number("banks_in_uram", hardware.banks_in_uram);
+  set_number("parameters_region", hardware.parameters_register());
+  set_number("partial_sums", hardware.partial_sums);
   set_number("weight_rows", hardware.weight_rows);
   set_number("has_tables", hardware.units.tables);
   set_number("has_log_tables", hardware.units.logarithmic_tables);

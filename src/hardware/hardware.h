@@ -11,12 +11,17 @@ namespace nngen {
 constexpr int word_bytes = 16;        // Of a bank, and of commands and weights in DRAM.
 constexpr int array_pixels = 2;       // Two pixels share each weight in a DSP.
 constexpr int channel_entries = 64;   // Each holds bias and scale for one vector of lanes.
-constexpr int partial_entries = 64;   // Each holds one vector of partial sums.
 constexpr int table_slots = 2;        // One table loads while the other is in use.
 constexpr int region_alignment = 64;  // Bytes.
 constexpr int max_burst_beats = 16;
 constexpr int max_outstanding_bursts = 8;
 constexpr int max_address_registers = 128;
+constexpr int max_banks = 16;
+constexpr int max_slices = 8;  // The array's outputs, in vectors of lanes.
+
+// Rises when the Verilog would no longer run the parameter images made for it before. Other edits leave it,
+// so that existing bitstreams stay usable.
+constexpr int verilog_version = 1;
 
 struct ArrayShape {
   int pixels = 0, inputs = 0, outputs = 0;
@@ -45,14 +50,18 @@ struct Hardware {
   // Reset values of the address registers: temporaries, each output, each input, parameters.
   std::vector<uint32_t> default_addresses;
   uint32_t default_map_bytes = 0;
+  int spare_registers = 0;  // After the parameters' register, for models with more ports; they reset to 0.
+  bool banks_in_uram = false;
+  int partial_sums = 64;  // Vectors of lanes; a power of two.
 
+  int parameters_register() const { return static_cast<int>(default_addresses.size()) - 1 - spare_registers; }
   int64_t bank_bytes() const { return int64_t{bank_words} * word_bytes; }
   int64_t activation_bytes() const { return banks * bank_bytes(); }
   int64_t weight_row_bytes() const { return int64_t{lanes} * outputs; }
   bool operator==(const Hardware&) const = default;
 };
 
-// Hashes the description and the Verilog templates, never weights.
+// Hashes the description and the Verilog's version, never weights.
 uint64_t hardware_id(const Hardware& hardware);
 
 }  // namespace nngen

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "hardware/hardware.h"
-#include "io/embedded.h"
 #include "io/hash.h"
 
 namespace nngen {
@@ -9,15 +8,13 @@ namespace nngen {
 uint64_t hardware_id(const Hardware& hardware) {
   // The bindings stop compiling when a field is added, so that none is left out of the hash.
   const auto& [name, dsp_kind, axi_width, lanes, outputs, banks, bank_words, weight_rows, units, addresses,
-               map_bytes] = hardware;
+               map_bytes, spare_registers, banks_in_uram, partial_sums] = hardware;
   const auto& [tables, logarithmic_tables, mix, arg_select] = units;
-  std::string text =
-      fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} [{}] {}\n", name, static_cast<int>(dsp_kind),
-                  axi_width, lanes, outputs, banks, bank_words, weight_rows, tables, logarithmic_tables, mix,
-                  arg_select, fmt::join(addresses, " "), map_bytes);
-  for (const auto& [path, verilog] : embedded_files()) {
-    if (path.starts_with("templates/verilog/") || path == "templates/top.v.mustache") text += verilog;
-  }
+  const std::string text =
+      fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} [{}] {} {} {} {}", verilog_version, name,
+                  static_cast<int>(dsp_kind), axi_width, lanes, outputs, banks, bank_words, weight_rows,
+                  tables, logarithmic_tables, mix, arg_select, fmt::join(addresses, " "), map_bytes,
+                  spare_registers, banks_in_uram, partial_sums);
   return std::stoull(sha256_hex(text).substr(0, 16), nullptr, 16);
 }
 

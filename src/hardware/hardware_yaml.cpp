@@ -14,14 +14,16 @@ constexpr int hardware_format = 1;
 void read_array(const YamlMap& yaml, Hardware& hardware) {
   yaml.require(yaml.integer("pixels", 1, 1024) == array_pixels, "pixels", std::to_string(array_pixels));
   hardware.lanes = static_cast<int>(yaml.power_of_two("inputs", 4, 16));
-  hardware.outputs = static_cast<int>(yaml.integer("outputs", hardware.lanes, 1024));
-  yaml.require(hardware.outputs % hardware.lanes == 0, "outputs", "a multiple of 'inputs'");
+  hardware.outputs =
+      static_cast<int>(yaml.power_of_two("outputs", hardware.lanes, max_slices * hardware.lanes));
 }
 
 void read_memories(const YamlMap& yaml, Hardware& hardware) {
-  hardware.banks = static_cast<int>(yaml.integer("activation_banks", 1, 256));
-  hardware.bank_words = static_cast<int>(yaml.power_of_two("words_per_bank", 2, 1 << 20));
-  hardware.weight_rows = static_cast<int>(yaml.power_of_two("weight_rows", 2, 1 << 20));
+  hardware.banks = static_cast<int>(yaml.integer("activation_banks", 1, max_banks));
+  hardware.bank_words = static_cast<int>(yaml.power_of_two("words_per_bank", 32, 32768));
+  hardware.weight_rows = static_cast<int>(yaml.power_of_two("weight_rows", 32, 2048));
+  hardware.partial_sums = static_cast<int>(yaml.power_of_two("partial_sums", 64, 1024));
+  hardware.banks_in_uram = yaml.flag("banks_in_uram");
 }
 
 void read_default_map(const YamlMap& yaml, Hardware& hardware) {
@@ -34,6 +36,7 @@ void read_default_map(const YamlMap& yaml, Hardware& hardware) {
                  fmt::format("multiples of {}", region_alignment));
     hardware.default_addresses.push_back(static_cast<uint32_t>(address));
   }
+  hardware.spare_registers = static_cast<int>(yaml.integer("spare_registers", 0, std::ssize(addresses) - 3));
 }
 
 }  // namespace
@@ -51,6 +54,9 @@ std::string hardware_yaml(const Hardware& hardware) {
   set("banks", hardware.banks);
   set("bank_words", hardware.bank_words);
   set("weight_rows", hardware.weight_rows);
+  set("banks_in_uram", hardware.banks_in_uram);
+  set("spare_registers", hardware.spare_registers);
+  set("partial_sums", hardware.partial_sums);
   set("tables", hardware.units.tables);
   set("logarithmic_tables", hardware.units.logarithmic_tables);
   set("mix", hardware.units.mix);
@@ -72,13 +78,15 @@ Hardware parse_hardware_yaml(const std::string& text, const std::string& file) {
       static_cast<DspKind>(yaml.choice("dsp_kind", {dsp_kind_names.begin(), dsp_kind_names.end()}));
   hardware.axi_width = static_cast<int>(yaml.power_of_two("axi_width", 32, 128));
   read_array(yaml.map("array", {"pixels", "inputs", "outputs"}), hardware);
-  read_memories(yaml.map("memories", {"activation_banks", "words_per_bank", "weight_rows"}), hardware);
+  read_memories(yaml.map("memories", {"activation_banks", "words_per_bank", "banks_in_uram", "weight_rows",
+                                      "partial_sums"}),
+                hardware);
   const YamlMap units = yaml.map("units", {"tables", "logarithmic_tables", "mix", "arg_select"});
   hardware.units = {.tables = units.flag("tables"),
                     .logarithmic_tables = units.flag("logarithmic_tables"),
                     .mix = units.flag("mix"),
                     .arg_select = units.flag("arg_select")};
-  read_default_map(yaml.map("default_map", {"addresses", "bytes"}), hardware);
+  read_default_map(yaml.map("default_map", {"addresses", "spare_registers", "bytes"}), hardware);
   return hardware;
 }
 

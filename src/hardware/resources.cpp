@@ -21,11 +21,13 @@ double block_rams(int64_t depth, int64_t width_bits, bool true_dual_port) {
 
 // A linear fit to Yosys's counts.
 int64_t estimate_luts(const Hardware& hardware) {
-  const int64_t lane = 900 + (hardware.units.tables ? 60 : 0) + (hardware.units.logarithmic_tables ? 60 : 0) +
-                       (hardware.units.mix ? 90 : 0) + (hardware.units.arg_select ? 16 : 0);
-  const int64_t output = hardware.dsp_kind == DspKind::dsp48e2 ? 250 : 150 + 40 * hardware.lanes;
-  return 11'000 + 20 * hardware.axi_width + 800 * hardware.banks + lane * hardware.lanes +
-         output * hardware.outputs + 110 * static_cast<int64_t>(hardware.default_addresses.size());
+  const int64_t lane = 496 + hardware.partial_sums + (hardware.units.tables ? 60 : 0) +
+                       (hardware.units.logarithmic_tables ? 70 : 0) + (hardware.units.mix ? 90 : 0) +
+                       (hardware.units.arg_select ? 16 : 0);
+  const int64_t output = hardware.dsp_kind == DspKind::dsp48e1 ? 150 + 40 * hardware.lanes : 220;
+  const int64_t bank = hardware.banks_in_uram ? 2'500 : 860;
+  return 8'400 + 15 * hardware.axi_width + bank * hardware.banks + lane * hardware.lanes +
+         output * hardware.outputs + 110 * std::ssize(hardware.default_addresses);
 }
 
 }  // namespace
@@ -38,9 +40,13 @@ std::vector<Ram> list_rams(const Hardware& hardware) {
       {"weight ring", hardware.outputs, hardware.weight_rows, 8 * lanes,
        hardware.outputs * block_rams(hardware.weight_rows, 8 * lanes, false)},
       {"channel scales", lanes, channel_entries, 64},
-      {"partial sums", lanes, partial_entries, 45},
+      {"partial sums", lanes, hardware.partial_sums, 45},
       {"command queues", 4, 32, 8 * word_bytes},
   };
+  if (hardware.banks_in_uram) {
+    rams.front().bram36 = 0;
+    rams.front().uram = hardware.banks * word_bytes * ceil_div(hardware.bank_words, uram_bank_words);
+  }
   if (hardware.units.tables) {
     constexpr int64_t segments = 256 * table_slots;
     rams.push_back({"function tables", lanes, segments, 33, lanes * block_rams(segments, 33, false)});
@@ -52,7 +58,10 @@ Resources estimate_resources(const Hardware& hardware) {
   Resources resources;
   const int lane_dsps = 2 + (hardware.units.tables ? 1 : 0) + (hardware.units.mix ? 1 : 0);
   resources.dsp = hardware.lanes * (hardware.outputs + lane_dsps);
-  for (const Ram& ram : list_rams(hardware)) resources.bram36 += ram.bram36;
+  for (const Ram& ram : list_rams(hardware)) {
+    resources.bram36 += ram.bram36;
+    resources.uram += ram.uram;
+  }
   resources.lut = estimate_luts(hardware);
   return resources;
 }

@@ -71,7 +71,8 @@ Compiled compile(const IntegerGraph& graph, const Board& board, const CompileOpt
     refuse("the model has {} inputs and outputs, and the limit is {}; keep fewer with --outputs",
            graph.inputs.size() + graph.outputs.size(), max_address_registers - 2);
   }
-  auto [hardware, schedule] = size_hardware(graph, board, options.array, options.optimisations);
+  auto [hardware, schedule] =
+      size_hardware(graph, board, {options.array, options.all_units}, options.optimisations);
   Program program = lower(schedule, hardware, board.dram, options.optimisations.overlap);
   hardware.name = options.name;
   hardware.default_map_bytes = program.map_bytes;
@@ -80,6 +81,7 @@ Compiled compile(const IntegerGraph& graph, const Board& board, const CompileOpt
     for (const PortLayout& port : *ports) hardware.default_addresses.push_back(port.region.offset);
   }
   hardware.default_addresses.push_back(program.parameters.offset);
+  hardware.default_addresses.resize(hardware.default_addresses.size() + hardware.spare_registers);
   stamp_image(program.parameter_image, hardware_id(hardware));
   return {std::move(hardware), std::move(program)};
 }
@@ -94,10 +96,9 @@ Program compile_for(const IntegerGraph& graph, const Hardware& hardware, const D
         "hardware",
         graph.inputs.size() + graph.outputs.size(), hardware.name, registers - 2);
   }
-  KernelGraph kernels = assign_kernels(graph, hardware, optimisations);
-  kernels.spare_registers = registers - address_registers_needed(graph);
-  Program program = lower(make_schedule(std::move(kernels), hardware, dram, optimisations), hardware, dram,
-                          optimisations.overlap);
+  Program program =
+      lower(make_schedule(assign_kernels(graph, hardware, optimisations), hardware, dram, optimisations),
+            hardware, dram, optimisations.overlap);
   stamp_image(program.parameter_image, hardware_id(hardware));
   return program;
 }

@@ -14,6 +14,7 @@ struct CompileOptions {
   std::string name = "nngen";
   std::optional<ArrayShape> array;
   Optimisations optimisations;
+  bool all_units = false;  // Hardware for any model, not trimmed to this one.
 };
 
 struct Compiled {

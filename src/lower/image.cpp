@@ -51,12 +51,11 @@ std::vector<int64_t> append_blocks(Bytes& image, const KernelGraph& graph, const
 }  // namespace
 
 int address_register_of(const KernelGraph& graph, const Buffer& buffer) {
-  const int outputs = static_cast<int>(graph.outputs.size());
   if (buffer.kind == Buffer::Kind::temporary) return 0;
-  if (buffer.kind == Buffer::Kind::output) return 1 + buffer.port;
-  return 1 + outputs +
-         (buffer.kind == Buffer::Kind::input ? buffer.port
-                                             : static_cast<int>(graph.inputs.size()) + graph.spare_registers);
+  if (buffer.kind == Buffer::Kind::constant) return graph.parameters_register;
+  const int index =
+      1 + buffer.port + (buffer.kind == Buffer::Kind::input ? static_cast<int>(graph.outputs.size()) : 0);
+  return index < graph.parameters_register ? index : index + 1;
 }
 
 ParameterImage link_image(const Schedule& schedule, const TaskList& list, const Dependencies& dependencies,

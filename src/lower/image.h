@@ -18,7 +18,8 @@ ParameterImage link_image(const Schedule& schedule, const TaskList& list, const 
 // Writes into the header which hardware may run the image.
 void stamp_image(Bytes& image, uint64_t hardware_id);
 
-// Temporaries, outputs, inputs and parameters follow one another; the parameters' register is the last.
+// Temporaries, outputs and inputs follow one another, stepping over the register that the hardware reads
+// commands by.
 int address_register_of(const KernelGraph& graph, const Buffer& buffer);
 
 }  // namespace nngen

@@ -26,6 +26,7 @@ class Assigner {
       }
     }
     for (const IntegerPort& output : graph.outputs) ++uses_[output.value];
+    result_.parameters_register = hardware.parameters_register();
   }
 
   KernelGraph run() && {

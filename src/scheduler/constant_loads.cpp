@@ -56,24 +56,32 @@ int ConstantLoader::block_of(Target target, int kernel, Box box) {
 int64_t ConstantLoader::load(Task& task, Ring& ring, Storage memory, int block, int64_t entries) {
   const ConstantBlock& source = list_.blocks[block];
   const Kernel& kernel = schedule_.graph.kernels[task.kernel];
-  const auto [first, needs_loading] = ring.find_or_take(block, entries);
-  std::vector<Use> uses{{memory, {first, std::min(first + entries, ring.capacity())}, false}};
-  if (first + entries > ring.capacity())
-    uses.push_back({memory, {0, first + entries - ring.capacity()}, false});
-  task.uses.insert(task.uses.end(), uses.begin(), uses.end());
-  if (!needs_loading) return first;
-
-  for (Use& use : uses) use.writes = true;
+  const Ring::Place place = ring.find_or_take(block, entries);
+  const auto uses_of = [&](int64_t start, int64_t count, bool writes) {
+    start %= ring.capacity();
+    std::vector<Use> uses{{memory, {start, std::min(start + count, ring.capacity())}, writes}};
+    if (start + count > ring.capacity())
+      uses.push_back({memory, {0, start + count - ring.capacity()}, writes});
+    return uses;
+  };
+  std::ranges::copy(uses_of(place.first, entries, false), std::back_inserter(task.uses));
+  if (!place.needs_loading) return place.first;
   if (source.target == Target::weights && kernel.weight_buffer >= 0) {
-    load_computed_weights(task, plan_step(schedule_.graph, kernel, source.box.extent, hardware_), uses,
-                          first);
-    return first;
+    load_computed_weights(task, plan_step(schedule_.graph, kernel, source.box.extent, hardware_),
+                          uses_of(place.first, entries, true), place.first);
+    return place.first;
   }
+  // Of a block larger than half the ring, the part that lies clear of the block before can load early.
+  const int64_t early = std::min(entries, ring.capacity() - entries);
   const int64_t unit = constant_unit_bytes(source.target, hardware_);
-  list_.tasks.push_back({constants_queue, task.kernel,
-                         Transfer{source.target, -1, block, {0, entries * unit}, first * unit},
-                         std::move(uses)});
-  return first;
+  for (const Interval part : {Interval{0, early}, Interval{early, entries}}) {
+    if (part.size() == 0) continue;
+    const Transfer transfer{
+        source.target, -1, block, {part.begin * unit, part.size() * unit}, (place.first + part.begin) * unit};
+    list_.tasks.push_back(
+        {constants_queue, task.kernel, transfer, uses_of(place.first + part.begin, part.size(), true)});
+  }
+  return place.first;
 }
 
 void ConstantLoader::load_computed_weights(const Task& task, const Step& step, const std::vector<Use>& uses,

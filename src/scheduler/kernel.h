@@ -99,7 +99,7 @@ struct KernelGraph {
   std::vector<Buffer> buffers;
   std::vector<Kernel> kernels;
   std::vector<View> inputs, outputs;
-  int spare_registers = 0;  // Address registers of the hardware that this model has no port for.
+  int parameters_register = 0;
 
   int element_bytes(const Kernel& kernel, Stream stream) const {
     return kernel.uses(stream) ? buffers[kernel.access[stream].buffer].element_bytes : 1;

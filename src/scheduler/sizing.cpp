@@ -9,10 +9,8 @@
 namespace nngen {
 namespace {
 
-constexpr int full_bank_words = 2048;  // Shallower banks take as many block RAMs.
-constexpr int most_banks = 16;
-constexpr int least_weight_rows = 512;  // Likewise.
-constexpr int most_slices = 8;
+constexpr int least_weight_rows = 512;  // A shallower ring takes as many block RAMs.
+constexpr int general_address_registers = 16;
 constexpr double tolerated_loss = 1.003;
 // Under 0.1 ms at 250 MHz: below this, a smaller design is worth more than a faster one.
 constexpr double negligible_cycles = 24'000;
@@ -45,6 +43,8 @@ std::string excess(const Hardware& hardware, const Resources& budget) {
   if (needed.dsp > budget.dsp) return fmt::format("{} DSP, and the budget is {}", needed.dsp, budget.dsp);
   if (needed.bram36 > budget.bram36)
     return fmt::format("{} BRAM36, and the budget is {}", needed.bram36, budget.bram36);
+  if (needed.uram > budget.uram)
+    return fmt::format("{} URAM, and the budget is {}", needed.uram, budget.uram);
   if (needed.lut > budget.lut)
     return fmt::format("about {} LUT, and the budget is {}", needed.lut, budget.lut);
   return {};
@@ -54,8 +54,9 @@ Hardware with_array(Hardware hardware, const ArrayShape& array) {
   hardware.lanes = array.inputs;
   hardware.outputs = array.outputs;
   hardware.banks = 1;
-  hardware.bank_words = full_bank_words;
+  hardware.bank_words = hardware.banks_in_uram ? uram_bank_words : block_ram_bank_words;
   hardware.weight_rows = least_weight_rows;
+  hardware.partial_sums = Hardware().partial_sums;
   return hardware;
 }
 
@@ -70,8 +71,11 @@ Hardware with_memories(Hardware hardware, const Resources& budget) {
     return fits;
   };
   while (hardware.banks < banks_for_all_streams && grow(&Hardware::banks, hardware.banks + 1)) continue;
-  grow(&Hardware::weight_rows, 2 * least_weight_rows);
-  while (hardware.banks < most_banks && grow(&Hardware::banks, hardware.banks + 1)) continue;
+  // A wide array on a short ring splits long reductions, and then needs sums for many pixels to reuse each
+  // weight.
+  const bool short_ring = !grow(&Hardware::weight_rows, 2 * least_weight_rows);
+  if (short_ring && hardware.outputs > 2 * hardware.lanes) grow(&Hardware::partial_sums, 512);
+  while (hardware.banks < max_banks && grow(&Hardware::banks, hardware.banks + 1)) continue;
   return hardware;
 }
 
@@ -81,7 +85,7 @@ std::vector<ArrayShape> array_shapes(const std::optional<ArrayShape>& wanted) {
     return {{2, 16, 128}, {2, 16, 64}, {2, 16, 32}, {2, 16, 16}, {2, 8, 16}, {2, 8, 8}, {2, 4, 8}, {2, 4, 4}};
   const auto [pixels, inputs, outputs] = *wanted;
   if (pixels != array_pixels || (inputs != 4 && inputs != 8 && inputs != 16) || outputs < inputs ||
-      outputs > most_slices * inputs || !std::has_single_bit(static_cast<unsigned>(outputs))) {
+      outputs > max_slices * inputs || !std::has_single_bit(static_cast<unsigned>(outputs))) {
     refuse(
         "an array of {}x{}x{} cannot be built; it has 2 pixels, 4, 8 or 16 inputs, and 1, 2, 4 or 8 times as "
         "many "
@@ -140,13 +144,18 @@ class Sizer {
 
 }  // namespace
 
-Sized size_hardware(const IntegerGraph& graph, const Board& board, const std::optional<ArrayShape>& array,
+Sized size_hardware(const IntegerGraph& graph, const Board& board, const SizingOptions& options,
                     const Optimisations& optimisations) {
+  constexpr int fewest_uram_banks = 3;  // With fewer, block RAM serves the streams better.
+  const std::optional<ArrayShape>& array = options.array;
   Hardware base{.dsp_kind = board.dsp_kind, .axi_width = board.axi_width};
-  base.default_addresses.resize(graph.inputs.size() + graph.outputs.size() + 2);
-  for (const Layer& layer : graph.layers) {
-    for (const auto& [name, field] : unit_fields)
-      base.units.*field = base.units.*field || units_needed(layer).*field;
+  base.banks_in_uram = board.budget.uram >= fewest_uram_banks * word_bytes;
+  const int registers = static_cast<int>(graph.inputs.size() + graph.outputs.size()) + 2;
+  base.spare_registers = options.general ? std::max(general_address_registers - registers, 0) : 0;
+  base.default_addresses.resize(registers + base.spare_registers);
+  for (const auto& unit : unit_fields) {
+    const auto needs_it = [&](const Layer& layer) { return units_needed(layer).*unit.second; };
+    base.units.*unit.second = options.general || std::ranges::any_of(graph.layers, needs_it);
   }
 
   const std::vector<ArrayShape> shapes = array_shapes(array);
@@ -160,6 +169,7 @@ Sized size_hardware(const IntegerGraph& graph, const Board& board, const std::op
                  : "raise the budget in the board's file, or use a larger board");
   }
   Sizer sizer(graph, board, optimisations, with_memories(with_array(base, *shape), board.budget));
+  if (options.general) return std::move(sizer).result();
   while (++shape != shapes.end() && sizer.try_smaller(with_memories(with_array(base, *shape), board.budget)))
     continue;
   if (sizer.hardware().weight_rows > least_weight_rows)

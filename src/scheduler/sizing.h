@@ -5,6 +5,11 @@
 
 namespace nngen {
 
+struct SizingOptions {
+  std::optional<ArrayShape> array;
+  bool general = false;  // Every unit, spare address registers, and all that the budget affords.
+};
+
 struct Sized {
   Hardware hardware;  // Without its name and default addresses.
   Schedule schedule;
@@ -12,7 +17,7 @@ struct Sized {
 
 // Takes the largest array and memories that the board's budget affords, then gives back what the model cannot
 // use.
-Sized size_hardware(const IntegerGraph& graph, const Board& board, const std::optional<ArrayShape>& array,
+Sized size_hardware(const IntegerGraph& graph, const Board& board, const SizingOptions& options,
                     const Optimisations& optimisations);
 
 // Refuses hardware that lacks a unit which the graph needs.

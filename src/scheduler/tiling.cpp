@@ -42,7 +42,7 @@ class TilingLister {
     std::vector<int> reductions = axes_with(Role::tap);
     reductions.push_back(run_axis);
     for (const Shape& tile : results) {
-      if (plan_step(graph_, kernel_, tile, hardware_).results() > partial_entries) continue;
+      if (plan_step(graph_, kernel_, tile, hardware_).results() > hardware_.partial_sums) continue;
       for (const Shape& split : cuts(tile, reductions)) {
         if (split != tile) consider(split);
       }
@@ -201,7 +201,7 @@ class TilingLister {
     tiling.weight_cycles = transfer_time(weights, false, hardware_, dram_).alone;
     const double shortage =
         2 - static_cast<double>(hardware_.weight_rows) / static_cast<double>(step.weight_rows());
-    tiling.exposed_weight_cycles = shortage > 0 ? tiling.weight_cycles : 0;
+    tiling.exposed_weight_cycles = std::max(shortage, 0.0) * tiling.weight_cycles;
   }
 
   void add_both_orders(Tiling tiling, const Step& step) {

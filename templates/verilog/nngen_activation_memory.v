@@ -11,6 +11,7 @@ module nngen_activation_memory #(
     parameter BANKS          = 4,
     parameter BANK_BITS      = 2,
     parameter WORD_BITS      = 11,
+    parameter BANKS_IN_URAM  = 0,
     parameter TAP_TAG_BITS   = 1,
     parameter STORE_TAG_BITS = 1
 ) (
@@ -140,7 +141,7 @@ module nngen_activation_memory #(
   genvar index;
   generate
     for (index = 0; index < BANKS; index = index + 1) begin : g_bank
-      nngen_bank #(.WORD_BITS(WORD_BITS)) bank (
+      nngen_bank #(.WORD_BITS(WORD_BITS), .IN_URAM(BANKS_IN_URAM)) bank (
           .clk_i(clk_i),
           .a_enable_i(a_enable[index]), .a_word_i(a_word[WORD_BITS*index+:WORD_BITS]),
           .a_next_word_i(a_next_word[WORD_BITS*index+:WORD_BITS]), .a_wraps_i(a_wraps[16*index+:16]),

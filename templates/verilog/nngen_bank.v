@@ -3,7 +3,8 @@
 // One activation bank: sixteen byte-wide true dual-port RAMs. Each has its own address, so that a port reaches
 // sixteen consecutive bytes at any alignment. Read data comes two cycles after the request.
 module nngen_bank #(
-    parameter WORD_BITS = 11
+    parameter WORD_BITS = 11,
+    parameter IN_URAM   = 0
 ) (
     input  wire                 clk_i,
     input  wire                 a_enable_i,
@@ -12,43 +13,58 @@ module nngen_bank #(
     input  wire [         15:0] a_wraps_i,      // These columns take the next word.
     input  wire [         15:0] a_writes_i,
     input  wire [        127:0] a_data_i,
-    output reg  [        127:0] a_data_o,
+    output wire [        127:0] a_data_o,
     input  wire                 b_enable_i,
     input  wire [WORD_BITS-1:0] b_word_i,
     input  wire [WORD_BITS-1:0] b_next_word_i,
     input  wire [         15:0] b_wraps_i,
     input  wire [         15:0] b_writes_i,
     input  wire [        127:0] b_data_i,
-    output reg  [        127:0] b_data_o
+    output wire [        127:0] b_data_o
 );
-  reg [127:0] a_read_q, b_read_q;
   reg a_enable_q, b_enable_q;
+  always @(posedge clk_i) {a_enable_q, b_enable_q} <= {a_enable_i, b_enable_i};
 
   genvar column;
   generate
-    for (column = 0; column < 16; column = column + 1) begin : g_column
-      (* ram_style = "block" *) reg [7:0] bytes[0:(1<<WORD_BITS)-1];
+    if (IN_URAM != 0) begin : g_uram
+      for (column = 0; column < 16; column = column + 1) begin : g_column
+        nngen_uram_column #(.WORD_BITS(WORD_BITS)) bytes (
+            .clk_i(clk_i),
+            .a_enable_i(a_enable_i), .a_word_i(a_wraps_i[column] ? a_next_word_i : a_word_i),
+            .a_write_i(a_writes_i[column]), .a_data_i(a_data_i[8*column+:8]), .a_deliver_i(a_enable_q),
+            .a_data_o(a_data_o[8*column+:8]),
+            .b_enable_i(b_enable_i), .b_word_i(b_wraps_i[column] ? b_next_word_i : b_word_i),
+            .b_write_i(b_writes_i[column]), .b_data_i(b_data_i[8*column+:8]), .b_deliver_i(b_enable_q),
+            .b_data_o(b_data_o[8*column+:8]));
+      end
+    end else begin : g_block_ram
+      reg [127:0] a_read_q, a_read_q2, b_read_q, b_read_q2;
 
-      always @(posedge clk_i)
-        if (a_enable_i) begin
-          if (a_writes_i[column]) bytes[a_wraps_i[column]?a_next_word_i : a_word_i] <= a_data_i[8*column+:8];
-          a_read_q[8*column+:8] <= bytes[a_wraps_i[column]?a_next_word_i : a_word_i];
-        end
+      for (column = 0; column < 16; column = column + 1) begin : g_column
+        (* ram_style = "block" *) reg [7:0] bytes[0:(1<<WORD_BITS)-1];
 
-      always @(posedge clk_i)
-        if (b_enable_i) begin
-          if (b_writes_i[column]) bytes[b_wraps_i[column]?b_next_word_i : b_word_i] <= b_data_i[8*column+:8];
-          b_read_q[8*column+:8] <= bytes[b_wraps_i[column]?b_next_word_i : b_word_i];
-        end
+        always @(posedge clk_i)
+          if (a_enable_i) begin
+            if (a_writes_i[column]) bytes[a_wraps_i[column]?a_next_word_i : a_word_i] <= a_data_i[8*column+:8];
+            a_read_q[8*column+:8] <= bytes[a_wraps_i[column]?a_next_word_i : a_word_i];
+          end
+
+        always @(posedge clk_i)
+          if (b_enable_i) begin
+            if (b_writes_i[column]) bytes[b_wraps_i[column]?b_next_word_i : b_word_i] <= b_data_i[8*column+:8];
+            b_read_q[8*column+:8] <= bytes[b_wraps_i[column]?b_next_word_i : b_word_i];
+          end
+      end
+
+      always @(posedge clk_i) begin
+        if (a_enable_q) a_read_q2 <= a_read_q;
+        if (b_enable_q) b_read_q2 <= b_read_q;
+      end
+      assign a_data_o = a_read_q2;
+      assign b_data_o = b_read_q2;
     end
   endgenerate
-
-  always @(posedge clk_i) begin
-    a_enable_q <= a_enable_i;
-    b_enable_q <= b_enable_i;
-    if (a_enable_q) a_data_o <= a_read_q;
-    if (b_enable_q) b_data_o <= b_read_q;
-  end
 endmodule
 
 `default_nettype wire

@@ -8,6 +8,7 @@ module nngen_compute_unit #(
     parameter LANES          = 16,
     parameter OUTPUTS        = 16,
     parameter ROW_BITS       = 10,
+    parameter PARTIAL_BITS   = 6,
     parameter HAS_TABLES     = 1,
     parameter HAS_LOG_TABLES = 1,
     parameter HAS_MIX        = 1,
@@ -189,6 +190,7 @@ module nngen_compute_unit #(
 
   nngen_epilogue #(
       .DSP_KIND(DSP_KIND), .ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES), .SLICES(OUTPUTS / LANES),
+      .PARTIAL_BITS(PARTIAL_BITS),
       .HAS_TABLES(HAS_TABLES), .HAS_LOG_TABLES(HAS_LOG_TABLES), .HAS_MIX(HAS_MIX), .HAS_ARG_SELECT(HAS_ARG_SELECT)
   ) epilogue (
       .clk_i(clk_i), .reset_i(reset_i), .write_channels_i(write_channels_i), .write_table_i(write_table_i),

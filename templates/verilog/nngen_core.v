@@ -9,12 +9,15 @@ module nngen_core #(
     parameter                  DSP_KIND          = 0,
     parameter                  BANKS             = 4,
     parameter                  BANK_WORDS        = 2048,
+    parameter                  BANKS_IN_URAM     = 0,
     parameter                  WEIGHT_ROWS       = 1024,
+    parameter                  PARTIAL_SUMS      = 64,
     parameter                  HAS_TABLES        = 1,
     parameter                  HAS_LOG_TABLES    = 1,
     parameter                  HAS_MIX           = 1,
     parameter                  HAS_ARG_SELECT    = 1,
     parameter                  REGIONS           = 4,
+    parameter                  PARAMETERS_REGION = 3,
     parameter [32*REGIONS-1:0] DEFAULT_ADDRESSES = 0,
     parameter [          31:0] DEFAULT_MAP_BYTES = 32'd0
 ) (
@@ -151,7 +154,7 @@ module nngen_core #(
   wire [19:0] word_index;
   wire word_valid, word_last, store_burst_valid, store_burst_ready;
   nngen_sequencer #(.HARDWARE_ID(HARDWARE_ID), .AXI_BYTES(AXI_BYTES)) sequencer (
-      .clk_i(clk_i), .reset_i(idle_q), .parameters_i(bases[32*(REGIONS-1)+:32]),
+      .clk_i(clk_i), .reset_i(idle_q), .parameters_i(bases[32*PARAMETERS_REGION+:32]),
       .burst_valid_o(read_burst_valid[2]), .burst_ready_i(read_burst_ready[2]), .burst_o(fetch_burst),
       .word_valid_i(word_valid), .word_target_i(word_target), .word_index_i(word_index[1:0]), .word_i(word),
       .valid_o(command_valid), .ready_i(command_ready), .done_i(command_done),
@@ -206,7 +209,7 @@ module nngen_core #(
   wire tap_valid, tap_ready, tap_hold, tap_grant, operand_valid, result_valid;
   nngen_activation_memory #(
       .BANKS(BANKS), .BANK_BITS(BANK_BITS), .WORD_BITS(WORD_BITS), .TAP_TAG_BITS(ROW_BITS + 69),
-      .STORE_TAG_BITS(AXI_BYTES + 1)
+      .STORE_TAG_BITS(AXI_BYTES + 1), .BANKS_IN_URAM(BANKS_IN_URAM)
   ) memory (
       .clk_i(clk_i), .reset_i(idle_q), .tap_valid_i(tap_valid), .tap_ready_o(tap_ready),
       .tap_address_a_i(tap_address_a), .tap_address_b_i(tap_address_b), .tap_tag_i(tap_tag), .tap_tag_o(next_tap_tag),
@@ -223,6 +226,7 @@ module nngen_core #(
   localparam [3:0] TO_WEIGHTS = 4'd1, TO_LANE_WEIGHTS = 4'd2, TO_CHANNELS = 4'd3, TO_TABLE = 4'd4;
   nngen_compute_unit #(
       .DSP_KIND(DSP_KIND), .ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES), .OUTPUTS(OUTPUTS), .ROW_BITS(ROW_BITS),
+      .PARTIAL_BITS($clog2(PARTIAL_SUMS)),
       .HAS_TABLES(HAS_TABLES), .HAS_LOG_TABLES(HAS_LOG_TABLES), .HAS_MIX(HAS_MIX), .HAS_ARG_SELECT(HAS_ARG_SELECT)
   ) compute_unit (
       .clk_i(clk_i), .reset_i(halted_q), .valid_i(command_valid[COMPUTE]), .command_i(compute_command),

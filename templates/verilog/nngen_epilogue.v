@@ -7,6 +7,7 @@ module nngen_epilogue #(
     parameter ADDRESS_BITS   = 17,
     parameter LANES          = 16,
     parameter SLICES         = 1,
+    parameter PARTIAL_BITS   = 6,
     parameter HAS_TABLES     = 1,
     parameter HAS_LOG_TABLES = 1,
     parameter HAS_MIX        = 1,
@@ -75,13 +76,13 @@ module nngen_epilogue #(
     enable_q <= arriving_i || awake_q != 0;
   end
 
-  reg [5:0] partial_entry_q;
-  wire [5:0] kept_entry;
+  reg [PARTIAL_BITS-1:0] partial_entry_q;
+  wire [PARTIAL_BITS-1:0] kept_entry;
   wire keep_partial;
   always @(posedge clk_i)
     if (start_i) partial_entry_q <= 0;
     else if (valid_i) partial_entry_q <= partial_entry_q + 1'b1;
-  nngen_delay #(.WIDTH(7), .CYCLES(2)) to_partials (
+  nngen_delay #(.WIDTH(PARTIAL_BITS + 1), .CYCLES(2)) to_partials (
       .clk_i(clk_i), .clear_i(1'b0), .data_i({valid_i && write_partial_i, partial_entry_q}),
       .data_o({keep_partial, kept_entry}));
 
@@ -94,7 +95,7 @@ module nngen_epilogue #(
       localparam [31:0] WORD = lane / 2;
       wire [15:0] scaled, activated;
 
-      nngen_scaler #(.DSP_KIND(DSP_KIND)) scaler (
+      nngen_scaler #(.DSP_KIND(DSP_KIND), .PARTIAL_BITS(PARTIAL_BITS)) scaler (
           .clk_i(clk_i), .enable_i(enable_q),
           .write_channel_i(write_channels_i && write_word_i[ENTRY_WORD_BITS-1:0] == WORD[ENTRY_WORD_BITS-1:0]),
           .write_entry_i(write_word_i[ENTRY_WORD_BITS+:6]), .write_data_i(write_data_i[64*(lane%2)+:64]),

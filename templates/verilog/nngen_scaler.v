@@ -3,24 +3,25 @@
 // One lane's first stage: joins the two bytes of a 16-bit input, adds the bias or an earlier partial sum, and
 // scales to 16 bits. Latency 10.
 module nngen_scaler #(
-    parameter DSP_KIND = 0
+    parameter DSP_KIND     = 0,
+    parameter PARTIAL_BITS = 6
 ) (
-    input  wire        clk_i,
-    input  wire        enable_i,         // High while anything is in the pipeline.
-    input  wire        write_channel_i,
-    input  wire [ 5:0] write_entry_i,
-    input  wire [63:0] write_data_i,     // {shift, multiplier, bias}
-    input  wire        read_partial_i,
-    input  wire [37:0] sum_i,
-    input  wire        low_bytes_i,
-    input  wire [ 5:0] channel_entry_i,
-    input  wire [ 5:0] partial_entry_i,
-    input  wire        keep_partial_i,   // Two cycles after the sum, like kept_entry_i.
-    input  wire [ 5:0] kept_entry_i,
-    output wire [15:0] scaled_o
+    input  wire                    clk_i,
+    input  wire                    enable_i,         // High while anything is in the pipeline.
+    input  wire                    write_channel_i,
+    input  wire [             5:0] write_entry_i,
+    input  wire [            63:0] write_data_i,     // {shift, multiplier, bias}
+    input  wire                    read_partial_i,
+    input  wire [            37:0] sum_i,
+    input  wire                    low_bytes_i,
+    input  wire [             5:0] channel_entry_i,
+    input  wire [PARTIAL_BITS-1:0] partial_entry_i,
+    input  wire                    keep_partial_i,   // Two cycles after the sum, like kept_entry_i.
+    input  wire [PARTIAL_BITS-1:0] kept_entry_i,
+    output wire [            15:0] scaled_o
 );
   (* ram_style = "distributed" *) reg [63:0] channels[0:63];
-  (* ram_style = "distributed" *) reg [44:0] partials[0:63];
+  (* ram_style = "distributed" *) reg [44:0] partials[0:(1<<PARTIAL_BITS)-1];
   reg [63:0] channel_q;
   reg [44:0] sum_q, partial_q, total_q2;
   reg [20:0] high_q3, high_q4;

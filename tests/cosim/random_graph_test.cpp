@@ -38,8 +38,12 @@ void check_random_graphs(const Hardware& hardware, uint32_t default_first_seed) 
 
 TEST(RandomGraphs, FourLanesTwoSlices) { check_random_graphs(cramped_hardware(), 0); }
 
-TEST(RandomGraphs, EightLanesShortChainsNarrowBus) {
-  check_random_graphs(cramped_hardware(8, 8, 32, DspKind::dsp48e1), 100'000);
+TEST(RandomGraphs, EightLanesShortChainsNarrowBusUram) {
+  Hardware hardware = cramped_hardware(8, 8, 32, DspKind::dsp48e1);
+  hardware.banks_in_uram = true;
+  hardware.spare_registers = 13;
+  hardware.partial_sums = 128;
+  check_random_graphs(hardware, 100'000);
 }
 
 TEST(RandomGraphs, SixteenLanesRoomierBanks) {

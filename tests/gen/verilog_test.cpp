@@ -41,7 +41,7 @@ TEST(VerilogFiles, EveryModuleCarriesTheDesignsName) {
 }
 
 TEST(HardwareId, EveryFieldChangesIt) {
-  std::vector<Hardware> variants(15, sample_hardware());
+  std::vector<Hardware> variants(18, sample_hardware());
   variants[1].name = "other";
   variants[2].dsp_kind = DspKind::inferred;
   variants[3].axi_width = 32;
@@ -56,6 +56,9 @@ TEST(HardwareId, EveryFieldChangesIt) {
   variants[12].units.arg_select = true;
   variants[13].default_addresses[3] = 0xC0;
   variants[14].default_map_bytes = 0x440;
+  variants[17].partial_sums = 128;
+  variants[15].spare_registers = 1;
+  variants[16].banks_in_uram = true;
   std::set<uint64_t> ids = {hardware_id(sample_hardware())};
   for (const Hardware& variant : variants) ids.insert(hardware_id(variant));
   EXPECT_EQ(ids.size(), variants.size());

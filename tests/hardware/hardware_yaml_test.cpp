@@ -10,10 +10,10 @@ format: 1
 name: net
 dsp_kind: dsp48e1
 axi_width: 64
-array: {pixels: 2, inputs: 8, outputs: 24}
-memories: {activation_banks: 5, words_per_bank: 512, weight_rows: 1024}
+array: {pixels: 2, inputs: 8, outputs: 32}
+memories: {activation_banks: 5, words_per_bank: 512, banks_in_uram: true, weight_rows: 1024, partial_sums: 128}
 units: {tables: true, logarithmic_tables: false, mix: false, arg_select: true}
-default_map: {addresses: [0x80000000, 0, 64, 0x100], bytes: 2147484000}
+default_map: {addresses: [0x80000000, 0, 64, 0x100], spare_registers: 1, bytes: 2147484000}
 )";
 
 TEST(HardwareYaml, ReadsFormat1AndWhatItWrites) {
@@ -21,13 +21,16 @@ TEST(HardwareYaml, ReadsFormat1AndWhatItWrites) {
                           .dsp_kind = DspKind::dsp48e1,
                           .axi_width = 64,
                           .lanes = 8,
-                          .outputs = 24,
+                          .outputs = 32,
                           .banks = 5,
                           .bank_words = 512,
                           .weight_rows = 1024,
                           .units = {.tables = true, .arg_select = true},
                           .default_addresses = {0x80000000, 0, 64, 256},
-                          .default_map_bytes = 2147484000};
+                          .default_map_bytes = 2147484000,
+                          .spare_registers = 1,
+                          .banks_in_uram = true,
+                          .partial_sums = 128};
   EXPECT_EQ(parse_hardware_yaml(format_1_hardware, "h.yaml"), hardware);
   EXPECT_EQ(parse_hardware_yaml(hardware_yaml(hardware), "h.yaml"), hardware);
 }
@@ -38,7 +41,7 @@ TEST(HardwareYaml, RefusesHardwareThatCannotBeBuilt) {
     parse_hardware_yaml(text.replace(text.find(from), from.size(), to), "h.yaml");
   };
   EXPECT_REFUSAL(parse_edited("net", "a;b"), "h.yaml:3: 'name' must be an identifier");
-  EXPECT_REFUSAL(parse_edited("outputs: 24", "outputs: 20"), "h.yaml:6: 'outputs' must be a multiple");
+  EXPECT_REFUSAL(parse_edited("outputs: 32", "outputs: 20"), "h.yaml:6: 'outputs' must be a multiple");
   EXPECT_REFUSAL(parse_edited("0x100", "0x101"), "h.yaml:9: 'addresses' must be multiples of 64");
 }
 

@@ -40,7 +40,7 @@ TEST(Sizing, RefusalsNameTheResourceOrUnit) {
   Board board = load_board("ultra96");
   EXPECT_THAT(
       [&] {
-        size_hardware(graph, board, ArrayShape{2, 5, 5}, {});
+        size_hardware(graph, board, {ArrayShape{2, 5, 5}}, {});
       },
       ThrowsMessage<InputError>(HasSubstr("2x5x5")));
   board.budget.bram36 = 4;

@@ -1,0 +1,30 @@
+format: 1
+name: zcu104
+description: AMD ZCU104, one HP port
+part: xczu7ev-ffvc1156-2-e
+yosys_family: xcup
+dsp_kind: dsp48e2
+clock_mhz: 250
+axi_width: 128
+
+# What the part has.
+capacity:
+  dsp: 1728
+  bram36: 312
+  uram: 96
+  lut: 230400
+
+# What a design may take; the rest is left to the interconnect and your own logic.
+budget:
+  dsp: 1728
+  bram36: 296
+  uram: 96
+  lut: 165000
+
+# The memory model behind every cycle figure: the Ultra96's, since the one port is the limit.
+dram:
+  gigabytes_per_second: 3.3
+  line_bytes: 64
+  read_latency_ns: 256
+  write_latency_ns: 144
+  bursts_in_flight: 8
