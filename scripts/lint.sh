@@ -88,7 +88,7 @@ lint_python() {
   if [[ ! -x $venv/bin/mypy ]]; then
     install_packages python3-venv
     python3 -m venv "$venv"
-    "$venv/bin/pip" install --quiet ruff==0.6.9 mypy==1.11.2
+    "$venv/bin/pip" install --quiet ruff==0.6.9 mypy==1.11.2 numpy==1.26.4
   fi
   echo "ruff and mypy: ${#files[@]} files"
   "$venv/bin/ruff" check "${files[@]}"

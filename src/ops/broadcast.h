@@ -26,7 +26,7 @@ auto broadcast_map(const Tensor<A>& a, const Tensor<B>& b, Function function) {
       fill_row(out, length, [=](int64_t i) { return function(left[i], right[i]); });
     }
   };
-  for_each_row<2>(result.shape, {broadcast_strides(a.shape), broadcast_strides(b.shape)}, row);
+  for_each_row<2>(result.shape, {broadcast_strides(a.shape), broadcast_strides(b.shape)}, row, 1);
   return result;
 }
 

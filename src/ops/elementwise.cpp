@@ -98,8 +98,10 @@ double evaluate(const Unary& op, double x) {
 FloatTensor evaluate(const Unary& op, const FloatTensor& x) {
   return with_function<float>(op, [&x](auto function) {
     auto result = filled_tensor<float>(x.shape);
-    fill_row(result.data.data(), x.data.size(),
-             [function, in = x.data.data()](int64_t i) { return function(in[i]); });
+    in_parallel(std::ssize(x.data), 2, [&](int64_t first, int64_t last) {
+      fill_row(result.data.data() + first, last - first,
+               [function, in = x.data.data() + first](int64_t i) { return function(in[i]); });
+    });
     return result;
   });
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "graph/tensor.h"
+#include "ops/parallel.h"
 
 // The two loops that the kernels are made of.
 namespace nngen {
@@ -23,13 +24,14 @@ inline void fill_row(Element* out, int64_t count, Function element) {
 
 // Walks `shape` in row-major order through N strided views at once, in rows as long as all of them allow.
 // Calls row(position, length, offsets, steps): the row's dense position, and where it lies in each view.
+// Rows that are independent may say what an element costs, and then run on several threads.
 template <size_t N, typename Row>
-void for_each_row(const Shape& shape, const std::array<Shape, N>& strides, Row row) {
+void for_each_row(const Shape& shape, const std::array<Shape, N>& strides, Row row,
+                  int64_t parallel_steps = 0) {
   using PerView = std::array<int64_t, N>;
   struct Axis {
     int64_t size = 1;
     PerView steps{};
-    int64_t index = 0;
   };
   std::vector<Axis> axes;  // Innermost first.
   for (size_t axis = shape.size(); axis-- > 0;) {
@@ -48,16 +50,24 @@ void for_each_row(const Shape& shape, const std::array<Shape, N>& strides, Row r
   }
   if (axes.empty()) axes.emplace_back();
 
-  PerView offsets{};
-  for (int64_t position = 0, count = element_count(shape); position < count; position += axes[0].size) {
-    row(position, axes[0].size, offsets, axes[0].steps);
-    for (auto axis = axes.begin() + 1; axis != axes.end(); ++axis) {
-      const int64_t move = axis->index + 1 < axis->size ? 1 : -axis->index;
-      axis->index += move;
-      for (size_t view = 0; view < N; ++view) offsets[view] += move * axis->steps[view];
-      if (move == 1) break;
+  const int64_t length = axes[0].size;
+  if (element_count(shape) == 0) return;
+  in_parallel(element_count(shape) / length, length * parallel_steps, [&](int64_t first, int64_t last) {
+    PerView offsets{};
+    Shape index(axes.size());
+    const auto advance = [&](size_t axis, int64_t move) {
+      index[axis] += move;
+      for (size_t view = 0; view < N; ++view) offsets[view] += move * axes[axis].steps[view];
+    };
+    for (size_t axis = 1, rest = first; axis < axes.size(); rest /= axes[axis++].size)
+      advance(axis, rest % axes[axis].size);
+    for (int64_t number = first; number < last; ++number) {
+      row(number * length, length, offsets, axes[0].steps);
+      size_t axis = 1;
+      for (; axis < axes.size() && index[axis] + 1 == axes[axis].size; ++axis) advance(axis, -index[axis]);
+      if (axis < axes.size()) advance(axis, 1);
     }
-  }
+  });
 }
 
 template <typename Element>

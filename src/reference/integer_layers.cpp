@@ -14,6 +14,7 @@ namespace {
 
 // A float adds integers exactly, in any order, while their sizes add up to no more than this.
 constexpr int64_t exact_in_float = int64_t{1} << std::numeric_limits<float>::digits;
+constexpr int64_t epilogue_steps = 10;
 
 int64_t largest_filter_weight(const CodeTensor& weights) {
   const int64_t length = std::ssize(weights.data) / weights.shape[0];
@@ -79,7 +80,8 @@ struct LayerRunner {
       }
     };
     for_each_row<3>(output.shape,
-                    {broadcast_strides(sums.shape), channel_strides, broadcast_strides(operand.shape)}, row);
+                    {broadcast_strides(sums.shape), channel_strides, broadcast_strides(operand.shape)}, row,
+                    epilogue_steps);
     return result;
   }
 };

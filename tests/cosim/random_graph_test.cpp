@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <random>
 
+#include "graph/simplify.h"
+#include "quantize/calibrated.h"
 #include "tests/support/cosimulation.h"
 
 namespace nngen::testing {
@@ -11,6 +13,17 @@ namespace {
 uint32_t from_environment(const char* name, uint32_t otherwise) {
   const char* text = std::getenv(name);
   return text != nullptr ? std::stoul(text) : otherwise;
+}
+
+IntegerGraph with_random_widths(const Graph& graph, Precision precision, std::mt19937& random) {
+  const CalibratedNetwork network =
+      calibrate_network(simplify(graph), random_frames(graph, 2, 1), {precision});
+  WidthChoice widths{precision};
+  for (const FusedLayer& layer : network.plan.layers) {
+    widths.weights[layer.output] = random() % 2 == 0 ? 8 : 16;
+    widths.values[layer.inputs[0]] = random() % 2 == 0 ? 8 : 16;
+  }
+  return encode_network(network, widths).graph;
 }
 
 // The seed decides everything: graph, precision, switches and bus stalls.
@@ -22,7 +35,11 @@ uint32_t from_environment(const char* name, uint32_t otherwise) {
   SimulationOptions options;
   if (!mostly()) options.stall_seed = seed;
   try {
-    return is_bit_exact(random_graph(seed), hardware, precision, optimisations, options);
+    const Graph graph = random_graph(seed);
+    const IntegerGraph integers =
+        mostly() ? quantized(graph, precision) : with_random_widths(graph, precision, random);
+    return is_bit_exact(graph, integers, hardware,
+                        compile_for(integers, hardware, ultra96_dram(), optimisations), options);
   } catch (const std::exception& error) {
     return ::testing::AssertionFailure() << error.what();
   }

@@ -7,13 +7,13 @@
 namespace nngen::testing {
 namespace {
 
-// Channel 0 is 200 times as strong as the others until a depthwise convolution evens them out.
+// Channel 0 is 50 times as strong as the others until a depthwise convolution evens them out.
 Network lopsided(const Unary& activation) {
   Network net;
   FloatTensor weights = random_tensor({8, 8, 1, 1}, net.random),
               evening = random_tensor({8, 1, 1, 1}, net.random, 1, 2);
-  for (int i = 0; i < 8; ++i) weights.data[i] *= 200;
-  evening.data[0] /= 200;
+  for (int i = 0; i < 8; ++i) weights.data[i] *= 50;
+  evening.data[0] /= 50;
   const ValueId strong =
       net.graph.add_node(Conv{}, {net.x, net.graph.add_constant(weights), net.constant({8})});
   net.output(net.graph.add_node(
@@ -22,15 +22,24 @@ Network lopsided(const Unary& activation) {
   return net;
 }
 
+// A tensor that is also an output must keep its values, so it cannot be equalised.
+double benefit_db(const Network& net) {
+  Network pinned = net;
+  pinned.output(net.graph.nodes[1].output);
+  const std::vector<double> ratios = output_sqnr_db(pinned.graph, pinned.quantized(), pinned.frames());
+  EXPECT_GT(ratios[1], 35);
+  return net.worst_sqnr() - ratios[0];
+}
+
 TEST(Equalise, CarriesAGainThroughReluInTheWeights) {
   const Network net = lopsided(relu);
-  EXPECT_GT(net.worst_sqnr(), 35);
+  EXPECT_GT(benefit_db(net), 15);
   EXPECT_EQ(std::get<IntegerConv>(net.quantized().layers[0].op).epilogue.mix, Mix::none);
 }
 
 TEST(Equalise, MultipliesAfterAnyOtherFunctionWithoutANewLayer) {
   const Network net = lopsided({Unary::Kind::softplus});
-  EXPECT_GT(net.worst_sqnr(), 25);
+  EXPECT_GT(benefit_db(net), 10);
   EXPECT_EQ(net.quantized().layers.size(), 2);
 }
 
@@ -41,14 +50,6 @@ TEST(Equalise, KeepsTheFloatMeaning) {
     EXPECT_GT(sqnr_db(run_float(net.graph, net.frames()[0])[0], run_float(equalised, net.frames()[0])[0]),
               100);
   }
-}
-
-TEST(Equalise, LeavesATensorThatIsAlsoAnOutput) {
-  Network net = lopsided(relu);
-  net.output(net.graph.nodes[1].output);
-  const std::vector<double> ratios = output_sqnr_db(net.graph, net.quantized(), net.frames());
-  EXPECT_LT(ratios[0], 15);  // What the tests above would get without equalisation.
-  EXPECT_GT(ratios[1], 35);
 }
 
 }  // namespace
