@@ -34,10 +34,9 @@ std::vector<Frame> calibration_frames(const std::vector<ModelInput>& inputs,
   return frames;
 }
 
-std::vector<Frame> sample_of(std::vector<Frame> frames) {
+std::vector<Frame> sample_of(const std::vector<Frame>& frames) {
   std::vector<Frame> sample;
-  for (const int64_t index : even_steps(std::ssize(frames), max_sqnr_frames))
-    sample.push_back(std::move(frames[index]));
+  for (const int64_t index : even_steps(std::ssize(frames), max_sqnr_frames)) sample.push_back(frames[index]);
   return sample;
 }
 
@@ -89,13 +88,18 @@ Build build_model(const BuildArguments& arguments) {
             .options = recorded_options(arguments),
             .synthetic_calibration = arguments.calibration.empty(),
             .calibration_frames = std::ssize(calibration)};
+  show_progress("running the float model", 0);
+  const Yardstick yardstick(imported, sample_of(calibration));
+  const double least_db = goal.min_sqnr_db.value_or(poor_sqnr_db);
+  const QuantizeOptions quantizing{goal.precision, show_progress};
   const CalibratedNetwork network =
-      calibrate_network(simplify(imported), calibration, {goal.precision, show_progress});
+      goal.may_widen || goal.precision != Precision::int8
+          ? calibrate_for_wide_operands(simplify(imported), calibration, quantizing, yardstick, least_db)
+          : calibrate_network(simplify(imported), calibration, quantizing);
+  calibration = {};
   const WidthChoice asked = widths_by_node(network.plan, goal.precision, arguments.node_precisions);
 
   show_progress("measuring accuracy", 0);
-  const Yardstick yardstick(imported, sample_of(std::move(calibration)));
-  const double least_db = goal.min_sqnr_db.value_or(poor_sqnr_db);
   EncodedGraph encoded = encode_network(
       network, goal.may_widen ? widen_until(network, asked, yardstick, least_db, show_progress) : asked);
   record.sqnr_frames = std::ssize(yardstick.frames());

@@ -9,6 +9,7 @@ NNGEN_ENUM(Reduce::Kind, "sum", "mean", "max", "min", "arg_max", "arg_min")
 NNGEN_ENUM(Unary::Kind, "clip", "leaky_relu", "hard_sigmoid", "elu", "power", "sigmoid", "tanh", "softplus",
            "erf", "exp", "log", "sqrt", "reciprocal", "abs", "floor", "ceil")
 NNGEN_ENUM(Binary::Kind, "add", "subtract", "multiply", "divide", "min", "max")
+NNGEN_ENUM(Table::Spacing, "uniform", "logarithmic", "mirrored")
 NNGEN_ENUM(Mix, "none", "add", "multiply")
 
 template <>
@@ -41,7 +42,7 @@ NNGEN_RECORD(Graph, values, nodes, inputs, outputs)
 
 NNGEN_RECORD(ChannelScale, bias, multiplier, shift)
 NNGEN_RECORD(Table::Segment, base, slope)
-NNGEN_RECORD(Table, logarithmic, segments)
+NNGEN_RECORD(Table, spacing, segments)
 NNGEN_RECORD(Epilogue, channels, channel_axis, table, mix, operand_zero_point, operand_multiplier,
              output_shift, output_zero_point, low, high)
 NNGEN_RECORD(IntegerConv, window, groups, weight_bits, weights, epilogue)

@@ -48,17 +48,22 @@ struct Table {
     int segment, fraction;  // The fraction is in 256ths of the segment.
   };
 
-  // Uniform: segment i starts at 256 (i - 128).
-  // Logarithmic: segment 16 (e + 1) + m starts at 2^e (1 + m / 16), and segment 0 holds everything below 1.
-  bool logarithmic = false;
+  enum class Spacing {
+    uniform,      // Segment i starts at 256 (i - 128).
+    logarithmic,  // Segment 16 (e + 1) + m starts at 2^e (1 + m / 16); segment 0 holds everything below 1.
+    mirrored,     // Likewise with 8 to an octave; a negative x reads the upper half, as -1 - x.
+  };
+
+  Spacing spacing = Spacing::uniform;
   std::array<Segment, size> segments{};
 
   Position locate(int32_t x) const {
-    if (!logarithmic) return {(x >> 8) + 128, x & 255};
-    if (x <= 0) return {0, 0};
-    const int width = static_cast<int>(std::bit_width(static_cast<uint32_t>(x)));
-    const int32_t normal = x << (15 - width);
-    return {width * 16 + ((normal >> 10) & 15), (normal >> 2) & 255};
+    if (spacing == Spacing::uniform) return {(x >> 8) + 128, x & 255};
+    const int32_t magnitude = x >= 0 ? x : spacing == Spacing::mirrored ? ~x : 0;
+    const int width = static_cast<int>(std::bit_width(static_cast<uint32_t>(magnitude)));
+    const int32_t normal = magnitude << (15 - width);
+    if (spacing == Spacing::logarithmic) return {width * 16 + ((normal >> 10) & 15), (normal >> 2) & 255};
+    return {(x < 0 ? 128 : 0) + width * 8 + ((normal >> 11) & 7), (normal >> 3) & 255};
   }
   int32_t apply(int32_t x) const {
     const auto [segment, fraction] = locate(x);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "hardware/board.h"
+#include "hardware/units.h"
 
 namespace nngen {
 
@@ -25,15 +26,6 @@ constexpr int verilog_version = 1;
 
 struct ArrayShape {
   int pixels = 0, inputs = 0, outputs = 0;
-};
-
-// Parts of the epilogue that are built only for models that use them.
-struct Units {
-  bool tables = false;
-  bool logarithmic_tables = false;
-  bool mix = false;
-  bool arg_select = false;
-  bool operator==(const Units&) const = default;
 };
 
 // All that the Verilog depends on.

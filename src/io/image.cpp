@@ -1,12 +1,12 @@
 #include "io/image.h"
 
 #include <stb/stb_image.h>
-#include <stb/stb_image_resize.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
 #include <memory>
+#include <numeric>
 #include <random>
 #include <set>
 
@@ -25,15 +25,29 @@ uint8_t* pixel_at(Image& image, int64_t x, int64_t y) {
   return &image.pixels[(y * image.width + x) * image.channels];
 }
 
-// Resizes into a box of the given size, in the centre of `target`.
-Image resized_into(const Image& image, Image target, int width, int height) {
-  uint8_t* corner = pixel_at(target, (target.width - width) / 2, (target.height - height) / 2);
-  const int done =
-      stbir_resize_uint8_generic(image.pixels.data(), image.width, image.height, 0, corner, width, height,
-                                 target.width * target.channels, image.channels, STBIR_ALPHA_CHANNEL_NONE, 0,
-                                 STBIR_EDGE_CLAMP, STBIR_FILTER_TRIANGLE, STBIR_COLORSPACE_LINEAR, nullptr);
-  if (done == 0) throw std::bad_alloc();
-  return target;
+// Resamples each row with a triangle filter, widened when shrinking, and transposes: twice is a resize.
+// stb_image_resize is no use here, because it aborts at some ratios of sizes.
+Image resampled_and_turned(const Image& image, int width) {
+  Image result = filled_image(image.height, width, image.channels, 0);
+  const double ratio = 1.0 * image.width / width, reach = std::max(ratio, 1.0);
+  for (int x = 0; x < width; ++x) {
+    const double centre = (x + 0.5) * ratio - 0.5;
+    const int first = std::max(static_cast<int>(std::ceil(centre - reach)), 0);
+    std::vector<double> weights;
+    for (int at = first; at < image.width && at < centre + reach; ++at)
+      weights.push_back(reach - std::abs(at - centre));
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (int64_t y = 0; y < image.height; ++y) {
+      const uint8_t* row = &image.pixels[(y * image.width + first) * image.channels];
+      for (int channel = 0; channel < image.channels; ++channel) {
+        double sum = 0;
+        for (size_t tap = 0; tap < weights.size(); ++tap)
+          sum += weights[tap] * row[tap * image.channels + channel];
+        pixel_at(result, y, x)[channel] = static_cast<uint8_t>(std::lround(sum / total));
+      }
+    }
+  }
+  return result;
 }
 
 void paint_patch(Image& image, int size, std::mt19937& random) {
@@ -88,14 +102,19 @@ Image read_image(const std::filesystem::path& path, int channels) {
 }
 
 Image stretch(const Image& image, int width, int height) {
-  return resized_into(image, filled_image(width, height, image.channels, 0), width, height);
+  return resampled_and_turned(resampled_and_turned(image, width), height);
 }
 
 Image letterbox(const Image& image, int width, int height) {
   const double scale = std::min(1.0 * width / image.width, 1.0 * height / image.height);
   const auto scaled = [&](int size) { return std::max(1, static_cast<int>(std::lround(size * scale))); };
-  return resized_into(image, filled_image(width, height, image.channels, letterbox_pixel),
-                      scaled(image.width), scaled(image.height));
+  Image fitted = stretch(image, scaled(image.width), scaled(image.height));
+  Image padded = filled_image(width, height, image.channels, letterbox_pixel);
+  for (int y = 0; y < fitted.height; ++y) {
+    std::copy_n(pixel_at(fitted, 0, y), fitted.width * fitted.channels,
+                pixel_at(padded, (width - fitted.width) / 2, (height - fitted.height) / 2 + y));
+  }
+  return padded;
 }
 
 Image synthetic_image(int width, int height, int channels, uint32_t seed) {

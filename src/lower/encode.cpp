@@ -77,7 +77,8 @@ void encode_walk(Command& command, const Kernel& kernel, const Compute& compute,
 void encode_epilogue(Command& command, const Kernel& kernel) {
   const Epilogue& epilogue = kernel.epilogue;
   command.set("use_table", epilogue.table.has_value());
-  command.set("log_table", epilogue.table && epilogue.table->logarithmic);
+  command.set("log_table", epilogue.table && epilogue.table->spacing != Table::Spacing::uniform);
+  command.set("mirrored_table", epilogue.table && epilogue.table->spacing == Table::Spacing::mirrored);
   command.set("mix_add", epilogue.mix == Mix::add);
   command.set("mix_multiply", epilogue.mix == Mix::multiply);
   command.set("splat_operand", kernel.axes[lane_axis].stride[operand_stream] == 0);

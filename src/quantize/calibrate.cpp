@@ -12,7 +12,7 @@ struct Wanted {
   bool range = false, histogram = false, channels = false;
 };
 
-std::vector<Wanted> wanted_statistics(const Plan& plan) {
+std::vector<Wanted> wanted_statistics(const Plan& plan, bool splits_gates) {
   std::vector<Wanted> wanted(plan.values.size());
   for (const FusedLayer& layer : plan.layers) {
     for (const ValueId value : layer.reads()) {
@@ -23,6 +23,7 @@ std::vector<Wanted> wanted_statistics(const Plan& plan) {
     if (layer.activation) wanted[layer.activation->input].range = true;
     if (layer.mixing) wanted[layer.mixing->own].range = true;
     if (layer.weights) wanted[layer.inputs[0]].channels = true;
+    if (splits_gates && layer.weights && layer.activation) wanted[layer.activation->input].channels = true;
   }
   for (const Port& input : plan.inputs) wanted[input.value].range = true;
   for (const Port& output : plan.outputs) wanted[output.value].histogram = true;
@@ -89,10 +90,10 @@ void add_channels(std::vector<ChannelStatistics>& channels, const FloatTensor& t
 }  // namespace
 
 Statistics calibrate(const Graph& graph, const Plan& plan, const std::vector<Frame>& frames,
-                     const Progress& progress) {
+                     const QuantizeOptions& options) {
   check_constants(graph);
   check_frames(graph, frames);
-  const std::vector<Wanted> wanted = wanted_statistics(plan);
+  const std::vector<Wanted> wanted = wanted_statistics(plan, options.splits_gates);
   Statistics statistics(plan.values.size());
   const auto observe = [&](ValueId value, const FloatTensor& tensor, double share) {
     if (!wanted[value].range) return;
@@ -115,7 +116,7 @@ Statistics calibrate(const Graph& graph, const Plan& plan, const std::vector<Fra
   for (size_t frame = 0; frame < frames.size(); ++frame) {
     run_float(graph, frames[frame],
               [&](ValueId value, const FloatTensor& tensor) { observe(value, tensor, share); });
-    if (progress) progress("calibrating", (frame + 1.0) / frames.size());
+    if (options.progress) options.progress("calibrating", (frame + 1.0) / frames.size());
   }
   return statistics;
 }

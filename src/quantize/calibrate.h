@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "base/progress.h"
 #include "quantize/histogram.h"
 #include "quantize/plan.h"
+#include "quantize/quantize.h"
 
 namespace nngen {
 
@@ -27,6 +27,6 @@ using Statistics = std::vector<ValueStatistics>;  // By the plan's ValueId.
 
 // Runs the float graph on each frame and keeps summaries only. Refuses values that are not finite.
 Statistics calibrate(const Graph& graph, const Plan& plan, const std::vector<Frame>& frames,
-                     const Progress& progress);
+                     const QuantizeOptions& options);
 
 }  // namespace nngen

@@ -14,10 +14,11 @@ CalibratedNetwork calibrate_network(const Graph& graph, const std::vector<Frame>
   auto& [decomposition, plan, statistics] = network;
   const auto observe = [&] {
     network.plan = fuse(network.decomposition.graph);
-    network.statistics = calibrate(network.decomposition.graph, network.plan, calibration, options.progress);
+    network.plan.may_mirror_tables = options.units.logarithmic_tables;
+    network.statistics = calibrate(network.decomposition.graph, network.plan, calibration, options);
   };
   observe();
-  if (equalise_channels(decomposition.graph, plan, statistics, options.precision)) observe();
+  if (equalise_channels(decomposition, plan, statistics, options)) observe();
   add_reach(decomposition, statistics);
   if (options.precision == Precision::int8) rescale_concat_inputs(plan, statistics);
   return network;

@@ -8,20 +8,30 @@ namespace {
 constexpr int table_guard_bits =
     6;  // Below an 8-bit output's step; leaves the table twice the output's range.
 constexpr double domain_margin = 4;  // How many calibrated widths a table may cover beyond each end.
+constexpr double negligible_steps = 0.1;
+constexpr double worthwhile_error_ratio = 0.75;
 constexpr double largest_operand_multiplier = (1 << (operand_multiplier_bits - 1)) - 1;
 
 class EpilogueEncoder {
  public:
-  EpilogueEncoder(const FusedLayer& layer, const std::vector<Format>& formats, const Statistics& statistics)
-      : layer_(layer), formats_(formats), statistics_(statistics), output_(formats[layer.output]) {}
+  EpilogueEncoder(const Plan& plan, const FusedLayer& layer, const std::vector<Format>& formats,
+                  const Statistics& statistics)
+      : plan_(plan),
+        layer_(layer),
+        formats_(formats),
+        statistics_(statistics),
+        output_(formats[layer.output]) {}
 
-  Epilogue encode(const std::vector<SumMeaning>& sums) {
+  OpenEpilogue encode() {
     epilogue_.output_zero_point = output_.quantization.zero_point;
     epilogue_.low = output_.code(layer_.clamp.low);
     epilogue_.high = output_.code(layer_.clamp.high);
     const double step = layer_.mixing ? encode_mix(*layer_.mixing) : encode_plain_output();
-    encode_channels(sums, layer_.activation ? encode_table(*layer_.activation, step) : TableDomain{step});
-    return std::move(epilogue_);
+    const TableDomain domain = layer_.activation ? encode_table(*layer_.activation, step) : TableDomain{step};
+    ChannelAffine channels = layer_.channels;
+    for (auto& term : channels.terms)
+      term = {term.gain / domain.step, term.offset / domain.step + domain.origin};
+    return {std::move(epilogue_), std::move(channels)};
   }
 
  private:
@@ -64,7 +74,8 @@ class EpilogueEncoder {
 
   TableDomain encode_table(const Activation& activation, double step) {
     const RealFunction code_of = [&](double x) { return activation.function(x) / step; };
-    const TableDomain domain = lands_on_knots() ? knot_domain() : calibrated_domain(activation, step);
+    const TableDomain domain =
+        lands_on_knots() ? knot_domain() : calibrated_domain(activation, code_of, step);
     epilogue_.table = build_table(code_of, domain);
     return domain;
   }
@@ -76,7 +87,8 @@ class EpilogueEncoder {
     return {step, Table::size * input.zero_point - offset / step, TableDomain::Kind::on_knots};
   }
 
-  TableDomain calibrated_domain(const Activation& activation, double step) const {
+  TableDomain calibrated_domain(const Activation& activation, const RealFunction& code_of,
+                                double step) const {
     const ValueStatistics& input = statistics_[activation.input];
     const Range& seen = input.observed;
     const double margin = domain_margin * (seen.width() > 0 ? seen.width() : std::max(seen.magnitude(), 1.0));
@@ -90,22 +102,27 @@ class EpilogueEncoder {
     if (activation.function.is_steep_near_zero() && input.reach > 0) {
       const bool is_positive = seen.low >= 0 || range.low >= 0,
                  is_negative = seen.high <= 0 || range.high <= 0;
-      if (is_positive || is_negative) return logarithmic_domain(input.reach, !is_positive);
+      return is_positive || is_negative ? logarithmic_domain(input.reach, !is_positive)
+                                        : mirrored_domain(input.reach);
     }
-    return uniform_domain(range, activation.function.jumps_at_integers());
+    const TableDomain uniform = uniform_domain(range, activation.function.jumps_at_integers());
+    if (activation.function.jumps_at_integers() || !plan_.may_mirror_tables) return uniform;
+    // A uniform table needs less hardware, so it stays unless its error shows in the output.
+    const double error = largest_table_error(code_of, uniform, range);
+    if (error <= 1 || error * output_steps_per_code() < negligible_steps) return uniform;
+    const TableDomain mirrored = mirrored_domain(range.magnitude());
+    return largest_table_error(code_of, mirrored, range) < worthwhile_error_ratio * error ? mirrored
+                                                                                          : uniform;
   }
 
-  void encode_channels(const std::vector<SumMeaning>& sums, const TableDomain& domain) {
-    epilogue_.channel_axis = layer_.channels.axis;
-    for (size_t channel = 0; channel < std::max(sums.size(), layer_.channels.terms.size()); ++channel) {
-      const SumMeaning& sum = sums[sums.size() == 1 ? 0 : channel];
-      const auto [gain, offset] = layer_.channels.at(channel);
-      epilogue_.channels.push_back(
-          encode_channel(gain * sum.unit / domain.step, sum.zero_sum,
-                         (gain * sum.offset + offset) / domain.step + domain.origin));
-    }
+  // What one code of the table's result can come to in the output.
+  double output_steps_per_code() const {
+    const bool multiplies = epilogue_.mix == Mix::multiply;
+    return std::ldexp(1, (multiplies ? formats_[layer_.mixing->operand].bits - 1 : mix_fraction_bits) -
+                             epilogue_.output_shift);
   }
 
+  const Plan& plan_;
   const FusedLayer& layer_;
   const std::vector<Format>& formats_;
   const Statistics& statistics_;
@@ -115,9 +132,19 @@ class EpilogueEncoder {
 
 }  // namespace
 
-Epilogue encode_epilogue(const FusedLayer& layer, const std::vector<SumMeaning>& sums,
-                         const std::vector<Format>& formats, const Statistics& statistics) {
-  return EpilogueEncoder(layer, formats, statistics).encode(sums);
+Epilogue OpenEpilogue::close(const std::vector<SumMeaning>& sums) && {
+  epilogue.channel_axis = channels.axis;
+  for (size_t channel = 0; channel < std::max(sums.size(), channels.terms.size()); ++channel) {
+    const SumMeaning& sum = sums[sums.size() == 1 ? 0 : channel];
+    const auto [gain, offset] = channels.at(channel);
+    epilogue.channels.push_back(encode_channel(gain * sum.unit, sum.zero_sum, gain * sum.offset + offset));
+  }
+  return std::move(epilogue);
+}
+
+OpenEpilogue encode_epilogue(const Plan& plan, const FusedLayer& layer, const std::vector<Format>& formats,
+                             const Statistics& statistics) {
+  return EpilogueEncoder(plan, layer, formats, statistics).encode();
 }
 
 }  // namespace nngen

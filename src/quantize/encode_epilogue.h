@@ -5,8 +5,16 @@
 
 namespace nngen {
 
-// Turns all that follows a layer's core into integers. `sums` has one entry, or one for each channel.
-Epilogue encode_epilogue(const FusedLayer& layer, const std::vector<SumMeaning>& sums,
-                         const std::vector<Format>& formats, const Statistics& statistics);
+// All that follows a layer's core in integers, but for the channel scales, which wait for the weights.
+struct OpenEpilogue {
+  Epilogue epilogue;
+  ChannelAffine channels;  // From the core's real result to the 16-bit code that the table or mix takes.
+
+  // `sums` has one entry, or one for each channel.
+  Epilogue close(const std::vector<SumMeaning>& sums) &&;
+};
+
+OpenEpilogue encode_epilogue(const Plan& plan, const FusedLayer& layer, const std::vector<Format>& formats,
+                             const Statistics& statistics);
 
 }  // namespace nngen

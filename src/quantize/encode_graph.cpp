@@ -57,7 +57,7 @@ class GraphEncoder {
   const Shape& input_shape(const FusedLayer& layer) const { return plan_.values[layer.inputs[0]].shape; }
 
   Epilogue epilogue(const FusedLayer& layer, const std::vector<SumMeaning>& sums) const {
-    return encode_epilogue(layer, sums, formats_.values, statistics_);
+    return encode_epilogue(plan_, layer, formats_.values, statistics_).close(sums);
   }
 
   IntegerOperator encode_operator(const FusedLayer& layer) const {
@@ -79,10 +79,11 @@ class GraphEncoder {
 
   IntegerOperator encode_conv(const FusedLayer& layer, const Conv& op) const {
     const int bits = widths_.weight_bits_of(layer.output);
-    QuantizedWeights weights = quantize_weights(
-        layer, {input_shape(layer), input_format(layer), statistics_[layer.inputs[0]].channels}, bits);
+    OpenEpilogue open = encode_epilogue(plan_, layer, formats_.values, statistics_);
+    const ConvInput input{input_shape(layer), input_format(layer), statistics_[layer.inputs[0]].channels};
+    QuantizedWeights weights = quantize_weights(layer, input, bits, open.channels);
     return IntegerConv{op.window, op.groups, bits, std::make_shared<CodeTensor>(std::move(weights.codes)),
-                       epilogue(layer, weights.sums)};
+                       std::move(open).close(weights.sums)};
   }
 
   IntegerOperator encode_matmul(const FusedLayer& layer) const {

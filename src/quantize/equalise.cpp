@@ -9,6 +9,7 @@ namespace {
 
 constexpr double least_free_benefit = 1.25;  // In noise power.
 constexpr double least_paid_benefit = 3;     // For a gain that takes the epilogue's second tensor.
+constexpr double least_split_benefit = 10;   // For a gain that takes a pass.
 
 // f(g x) = g f(x) for every g above zero.
 bool passes_gain(const Operator& op) {
@@ -21,44 +22,97 @@ bool passes_gain(const Operator& op) {
 
 class Equaliser {
  public:
-  Equaliser(Graph& graph, const Plan& plan)
-      : graph_(graph),
-        uses_(count_uses(graph)),
-        readers_(graph.values.size()),
-        producers_(graph.values.size()),
-        takes_operand_(graph.values.size()) {
-    for (Node& node : graph.nodes) {
+  Equaliser(Decomposition& decomposition, const Plan& plan, const QuantizeOptions& options)
+      : graph_(decomposition.graph),
+        hints_(decomposition.hints),
+        options_(options),
+        uses_(count_uses(graph_)),
+        readers_(graph_.values.size()),
+        producers_(graph_.values.size()),
+        takes_operand_(graph_.values.size()) {
+    for (Node& node : graph_.nodes) {
       producers_[node.output] = &node;
       if (std::holds_alternative<Conv>(node.op)) readers_[node.inputs[0]].push_back(&node);
     }
     for (const FusedLayer& layer : plan.layers)
-      takes_operand_[layer.output] = has_epilogue(layer.core) && !layer.mixing;
+      takes_operand_[layer.output] = options.units.mix && has_epilogue(layer.core) && !layer.mixing;
   }
 
-  bool run(const Statistics& statistics, Precision precision) {
+  bool run(const Statistics& statistics) {
     bool changed = false;
     for (ValueId value = 0; value < std::ssize(readers_); ++value) {
       if (readers_[value].empty() || std::ssize(readers_[value]) != uses_[value]) continue;
-      Node* source = source_of(value);
-      if (!source && !takes_operand_[value]) continue;
-      std::vector<ChannelReader> readers;
-      for (const Node* node : readers_[value])
-        readers.push_back({*graph_.values[node->inputs[1]].constant, std::get<Conv>(node->op).groups});
-      const auto [gains, benefit] = choose_channel_gains(statistics[value].channels, readers, precision);
-      if (!(benefit >= (source ? least_free_benefit : least_paid_benefit))) continue;
-      for (Node* reader : readers_[value]) weaken_inputs(*reader, gains);
-      if (source) {
-        amplify_outputs(*source, gains);
-      } else {
-        multiply_after(value, gains);
-      }
-      changed = true;
+      changed |= split_gate(value, statistics) || equalise(value, statistics);
     }
     insert_multiplications();
     return changed;
   }
 
  private:
+  ChannelGains gains_for(ValueId value, const std::vector<ChannelStatistics>& channels) const {
+    std::vector<ChannelReader> readers;
+    for (const Node* node : readers_[value])
+      readers.push_back({*graph_.values[node->inputs[1]].constant, std::get<Conv>(node->op).groups});
+    return choose_channel_gains(channels, readers, options_.precision);
+  }
+
+  bool equalise(ValueId value, const Statistics& statistics) {
+    Node* source = source_of(value);
+    if (!source && !takes_operand_[value]) return false;
+    const auto [gains, benefit] = gains_for(value, statistics[value].channels);
+    if (!(benefit >= (source ? least_free_benefit : least_paid_benefit))) return false;
+    for (Node* reader : readers_[value]) weaken_inputs(*reader, gains);
+    if (source) {
+      amplify_outputs(*source, gains);
+    } else {
+      const ValueId product = multiply_after(value, gains);
+      for (Node* reader : readers_[value]) reader->inputs[0] = product;
+    }
+    return true;
+  }
+
+  bool split_gate(ValueId value, const Statistics& statistics) {
+    if (!options_.splits_gates || !takes_operand_[value]) return false;
+    const auto [x, gate_input] = gate_of(value);
+    if (!gate_input || statistics[x].channels.empty()) return false;
+    std::vector<ChannelStatistics> channels = statistics[value].channels;
+    for (size_t c = 0; c < channels.size(); ++c)
+      channels[c].observed = channels[c].observed.with(statistics[x].channels[c].observed);
+    auto [gains, benefit] = gains_for(value, channels);
+    if (!(benefit >= least_split_benefit)) return false;
+    for (Node* reader : readers_[value]) weaken_inputs(*reader, gains);
+    amplify_outputs(*producers_[x], gains);
+    for (double& gain : gains) gain = 1 / gain;
+    *gate_input = multiply_after(x, gains);
+    hints_.wide.insert(x);
+    return true;
+  }
+
+  // If `value` is x gate(x) of a convolution's x: that x, and the operand through which the gate reads it.
+  std::pair<ValueId, ValueId*> gate_of(ValueId value) const {
+    Node& product = *producers_[value];
+    const auto* binary = std::get_if<Binary>(&product.op);
+    if (!binary || binary->kind != Binary::Kind::multiply) return {};
+    for (const int side : {0, 1}) {
+      const ValueId x = product.inputs[side];
+      if (!producers_[x] || !std::holds_alternative<Conv>(producers_[x]->op) || uses_[x] != 2) continue;
+      ValueId* link = &product.inputs[1 - side];
+      while (link && *link != x) link = uses_[*link] == 1 ? only_variable(producers_[*link]) : nullptr;
+      if (link && link != &product.inputs[1 - side]) return {x, link};
+    }
+    return {};
+  }
+
+  // Of a node that is a function of one tensor.
+  ValueId* only_variable(Node* node) const {
+    if (node && std::holds_alternative<Unary>(node->op)) return node->inputs.data();
+    if (!node || !std::holds_alternative<Binary>(node->op)) return nullptr;
+    for (const int side : {0, 1}) {
+      if (is_scalar_constant(graph_.values[node->inputs[side]])) return &node->inputs[1 - side];
+    }
+    return nullptr;
+  }
+
   // The convolution whose filters can carry a gain to `value`, if there is one.
   Node* source_of(ValueId value) const {
     Node* node = producers_[value];
@@ -88,13 +142,13 @@ class Equaliser {
                    [&](int64_t i) { return 1 / gains[reader.channel_of(i / reader.taps())]; });
   }
 
-  void multiply_after(ValueId value, const std::vector<double>& gains) {
+  ValueId multiply_after(ValueId value, const std::vector<double>& gains) {
     const ValueId factors = graph_.add_constant({{1, std::ssize(gains), 1, 1}, {gains.begin(), gains.end()}},
                                                 graph_.values[value].name + ".gains");
     graph_.values.push_back(Value(graph_.values[value]));
     const auto product = static_cast<ValueId>(graph_.values.size()) - 1;
     multiplications_[value] = {Binary{Binary::Kind::multiply}, {value, factors}, product};
-    for (Node* reader : readers_[value]) reader->inputs[0] = product;
+    return product;
   }
 
   void insert_multiplications() {
@@ -106,6 +160,8 @@ class Equaliser {
   }
 
   Graph& graph_;
+  Hints& hints_;
+  const QuantizeOptions& options_;
   std::vector<int> uses_;
   std::vector<std::vector<Node*>> readers_;  // The convolutions that read each value.
   std::vector<Node*> producers_;
@@ -115,8 +171,9 @@ class Equaliser {
 
 }  // namespace
 
-bool equalise_channels(Graph& graph, const Plan& plan, const Statistics& statistics, Precision precision) {
-  return Equaliser(graph, plan).run(statistics, precision);
+bool equalise_channels(Decomposition& decomposition, const Plan& plan, const Statistics& statistics,
+                       const QuantizeOptions& options) {
+  return Equaliser(decomposition, plan, options).run(statistics);
 }
 
 }  // namespace nngen

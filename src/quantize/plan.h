@@ -59,6 +59,7 @@ struct Plan {
   std::vector<Value> values;
   std::vector<FusedLayer> layers;
   std::vector<Port> inputs, outputs;
+  bool may_mirror_tables = true;
 
   ValueId duplicate(ValueId value) {
     values.push_back(Value(values[value]));

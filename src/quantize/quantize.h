@@ -4,6 +4,7 @@
 
 #include "base/progress.h"
 #include "graph/integer_graph.h"
+#include "hardware/units.h"
 #include "quantize/precision.h"
 
 namespace nngen {
@@ -11,6 +12,8 @@ namespace nngen {
 struct QuantizeOptions {
   Precision precision = Precision::int8;
   Progress progress;
+  bool splits_gates = false;  // See equalise.h.
+  Units units = every_unit;   // Those that are not there are not used for accuracy's sake alone.
 };
 
 // Fuses a simplified graph into layers, and chooses their scales from the calibration frames.

@@ -8,7 +8,7 @@ namespace nngen {
 namespace {
 
 constexpr int codes_per_segment = 256;
-constexpr int segments_per_octave = 16;
+constexpr int half_table = Table::size / 2;
 
 // Walks from `edge` towards `other` for as long as the function stays level.
 double end_of_level_stretch(const RealFunction& function, double edge, double other, double tolerance) {
@@ -20,11 +20,26 @@ double end_of_level_stretch(const RealFunction& function, double edge, double ot
   return edge;
 }
 
-double first_code(int segment, bool logarithmic) {
-  constexpr int zero_segment = Table::size / 2;
-  if (!logarithmic) return codes_per_segment * (segment - zero_segment);
-  const double mantissa = 1 + static_cast<double>(segment % segments_per_octave) / segments_per_octave;
-  return std::ldexp(mantissa, segment / segments_per_octave - 1);
+Table::Spacing spacing_of(const TableDomain& domain) {
+  if (domain.kind == TableDomain::Kind::logarithmic) return Table::Spacing::logarithmic;
+  return domain.kind == TableDomain::Kind::mirrored ? Table::Spacing::mirrored : Table::Spacing::uniform;
+}
+
+// The input codes of a segment, in the order in which its fraction grows.
+struct SegmentCodes {
+  double start, length;
+};
+
+SegmentCodes codes_of(int segment, Table::Spacing spacing) {
+  if (spacing == Table::Spacing::uniform)
+    return {1.0 * codes_per_segment * (segment - half_table), codes_per_segment};
+  const bool is_mirrored = spacing == Table::Spacing::mirrored;
+  const int per_octave = is_mirrored ? 8 : 16,
+            width = (is_mirrored ? segment % half_table : segment) / per_octave;
+  const double length = width == 0 ? 0 : std::ldexp(1.0 / per_octave, width - 1);
+  const double start = length * (per_octave + segment % per_octave);
+  return is_mirrored && segment >= half_table ? SegmentCodes{-1 - start, -length}
+                                              : SegmentCodes{start, length};
 }
 
 double saturated(double code) {
@@ -58,14 +73,16 @@ TableDomain logarithmic_domain(double reach, bool negative) {
   return {negative ? -step : step, 0, TableDomain::Kind::logarithmic};
 }
 
+TableDomain mirrored_domain(double reach) {
+  return {logarithmic_domain(reach, false).step, 0, TableDomain::Kind::mirrored};
+}
+
 Table build_table(const RealFunction& function, const TableDomain& domain) {
-  Table table{.logarithmic = domain.kind == TableDomain::Kind::logarithmic};
+  Table table{spacing_of(domain)};
   const auto at = [&](double code) { return saturated(function(domain.real(code))); };
   for (int index = 0; index < Table::size; ++index) {
-    const bool below_one = table.logarithmic && index < segments_per_octave;
-    const double start = below_one ? 0 : first_code(index, table.logarithmic);
-    const double length = first_code(index + 1, table.logarithmic) - start;
-    if (below_one || length <= 1 || domain.kind == TableDomain::Kind::on_knots) {
+    const auto [start, length] = codes_of(index, table.spacing);
+    if (std::abs(length) <= 1 || domain.kind == TableDomain::Kind::on_knots) {
       table.segments[index] = segment_between(at(start), at(start));
       continue;
     }
@@ -76,6 +93,19 @@ Table build_table(const RealFunction& function, const TableDomain& domain) {
     table.segments[index] = segment_between(left - overhang, right + overhang);
   }
   return table;
+}
+
+double largest_table_error(const RealFunction& function, const TableDomain& domain, const Range& range) {
+  constexpr int samples = 2039;  // A prime, so that they fall all over the segments.
+  const Table table = build_table(function, domain);
+  double largest = 0;
+  for (int i = 0; i <= samples; ++i) {
+    const double x = range.low + range.width() * i / samples;
+    const auto code = static_cast<int32_t>(saturated(round_half_up(x / domain.step + domain.origin)));
+    const double exact = saturated(function(x));
+    largest = std::max(largest, std::abs(table.apply(code) - exact) - std::abs(exact) / 1000);
+  }
+  return largest;
 }
 
 }  // namespace nngen

@@ -11,7 +11,7 @@ using RealFunction = std::function<double(double)>;
 
 // What the 16-bit value after the channel scale means: real = step (code - origin).
 struct TableDomain {
-  enum class Kind { uniform, on_knots, logarithmic };  // On knots, no input falls inside a segment.
+  enum class Kind { uniform, on_knots, logarithmic, mirrored };  // On knots, no input falls inside a segment.
   double step = 1, origin = 0;
   Kind kind = Kind::uniform;
 
@@ -27,7 +27,14 @@ TableDomain uniform_domain(const Range& range, bool integer_knots);
 // Covers zero to `reach`, or to minus `reach`, in steps of a power of two, which hold 1 exactly.
 TableDomain logarithmic_domain(double reach, bool negative);
 
+// Covers both sides of zero in the same way, so it is fine where an activation bends and coarse where it is
+// straight.
+TableDomain mirrored_domain(double reach);
+
 // `function` gives the table's output code, unrounded, for a real input.
 Table build_table(const RealFunction& function, const TableDomain& domain);
+
+// How far that table is from `function` over `range`, in output codes beyond a thousandth of the value.
+double largest_table_error(const RealFunction& function, const TableDomain& domain, const Range& range);
 
 }  // namespace nngen

@@ -33,7 +33,7 @@ std::vector<double> tap_shares(const Window& window, const Shape& input) {
   return shares;
 }
 
-// Rounding at most doubles a weight, which the factor 2 in the two sums' limits allows for.
+// Each factor 2 is a margin: rounding at most doubles a weight, and bias correction moves a bias.
 double weight_scale(std::span<const float> weights, double bias, const Format& input, int bits) {
   double largest = 0, total = 0;
   for (const float weight : weights) {
@@ -41,14 +41,15 @@ double weight_scale(std::span<const float> weights, double bias, const Format& i
     total += std::abs(weight);
   }
   return std::max({largest / (bits == 8 ? INT8_MAX : largest_wide_weight),
-                   std::abs(bias) / (input.quantization.scale * offset_budget),
+                   2 * std::abs(bias) / (input.quantization.scale * offset_budget),
                    2 * total * (input.highest() + 1) / sum_budget,
                    2 * total * std::abs(input.quantization.zero_point) / (offset_budget / 2)});
 }
 
 }  // namespace
 
-QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input, int bits) {
+QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input, int bits,
+                                  const ChannelAffine& after) {
   const Conv& op = std::get<Conv>(conv.core);
   const FloatTensor& weights = *conv.weights;
   const int64_t outputs = weights.shape[0], depth = weights.shape[1],
@@ -57,17 +58,19 @@ QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input
   QuantizedWeights result{{weights.shape, std::vector<int16_t>(weights.data.size())}};
   for (int64_t output = 0; output < outputs; ++output) {
     const double bias = conv.bias->data[output];
+    const auto [gain, offset] = after.at(output);
+    const double whole_bias = gain == 0 ? bias : bias + offset / gain;
     const double scale =
-        weight_scale(std::span(weights.data).subspan(output * row, row), bias, input.format, bits);
+        weight_scale(std::span(weights.data).subspan(output * row, row), whole_bias, input.format, bits);
     const double inverse = scale == 0 ? 0 : 1 / scale;
     const int64_t first_channel = output / (outputs / op.groups) * depth;
     SumMeaning sum{scale * input.format.quantization.scale, 0, bias};
     for (int64_t channel = 0, at = output * row; channel < depth; ++channel) {
+      const double mean = input.channels[first_channel + channel].mean;
       for (const double share : shares) {
         const int16_t code = nearest_legal_weight(weights.data[at] * inverse);
         sum.zero_sum += int64_t{code} * input.format.quantization.zero_point;
-        sum.offset -=
-            (code * scale - weights.data[at]) * share * input.channels[first_channel + channel].mean;
+        sum.offset -= (code * scale - weights.data[at]) * share * mean;
         result.codes.data[at++] = code;
       }
     }

@@ -26,7 +26,9 @@ struct ConvInput {
 };
 
 // Symmetric for each output channel, with legal bytes and no total that can overflow. The offsets hold the
-// bias, less the mean error that the rounded weights cause.
-QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input, int bits);
+// bias, less the mean error that the rounded weights cause. The scales leave room in the bias
+// for the offsets of `after`.
+QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input, int bits,
+                                  const ChannelAffine& after = {});
 
 }  // namespace nngen

@@ -51,6 +51,21 @@ std::vector<NarrowSite> without_needless(const std::vector<NarrowSite>& sites,
 
 }  // namespace
 
+CalibratedNetwork calibrate_for_wide_operands(const Graph& graph, const std::vector<Frame>& calibration,
+                                              QuantizeOptions options, const Yardstick& yardstick,
+                                              double min_sqnr_db) {
+  constexpr double expected_db = 35, worthwhile_db = 3;
+  const auto widest_db = [&](const CalibratedNetwork& network) {
+    return std::ranges::min(yardstick.sqnr_db(encode_network(network, {Precision::int16}).graph));
+  };
+  CalibratedNetwork plain = calibrate_network(graph, calibration, options);
+  const double plain_db = widest_db(plain);
+  if (plain_db >= std::max(min_sqnr_db, expected_db)) return plain;
+  options.splits_gates = true;
+  CalibratedNetwork split = calibrate_network(graph, calibration, options);
+  return std::move(widest_db(split) > plain_db + worthwhile_db ? split : plain);
+}
+
 WidthChoice widen_until(const CalibratedNetwork& network, const WidthChoice& widths,
                         const Yardstick& yardstick, double min_sqnr_db, const Progress& progress) {
   const auto measure = [&](Sites sites) {

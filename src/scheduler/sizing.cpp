@@ -21,7 +21,8 @@ Units units_needed(const Layer& layer) {
       [&](const auto& op) {
         if constexpr (requires { op.epilogue; }) {
           units.tables = op.epilogue.table.has_value();
-          units.logarithmic_tables = op.epilogue.table && op.epilogue.table->logarithmic;
+          units.logarithmic_tables =
+              op.epilogue.table && op.epilogue.table->spacing != Table::Spacing::uniform;
           units.mix = op.epilogue.mix != Mix::none;
         } else if constexpr (requires { op.last_index; }) {
           units.arg_select = op.kind == Reduce::Kind::arg_max || op.kind == Reduce::Kind::arg_min;

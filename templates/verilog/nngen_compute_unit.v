@@ -94,8 +94,9 @@ module nngen_compute_unit #(
   wire select_smallest = command_i[1350+:1];
   wire select_latest = command_i[1351+:1];
   wire select_index = command_i[1352+:1];
+  wire mirrored_table = command_i[1353+:1];
 
-  wire unused = &{1'b0, command_i[127:0], command_i[1407:1353], input_address, output_address, operand_address,
+  wire unused = &{1'b0, command_i[127:0], command_i[1407:1354], input_address, output_address, operand_address,
                   weight_row, group_rows, tap_data_a_i, tap_data_b_i, operand_data_i};
 
   reg running_q, start_q;
@@ -196,7 +197,8 @@ module nngen_compute_unit #(
       .clk_i(clk_i), .reset_i(reset_i), .write_channels_i(write_channels_i), .write_table_i(write_table_i),
       .write_word_i(write_word_i[8:0]), .write_data_i(write_data_i), .start_i(start_q),
       .read_partial_i(read_partial), .write_partial_i(write_partial), .use_table_i(use_table),
-      .log_table_i(log_table), .table_slot_i(table_slot), .mix_add_i(mix_add), .mix_multiply_i(mix_multiply),
+      .log_table_i(log_table), .mirrored_table_i(mirrored_table), .table_slot_i(table_slot),
+      .mix_add_i(mix_add), .mix_multiply_i(mix_multiply),
       .wide_operand_i(wide_operand), .splat_operand_i(splat_operand), .operand_zero_i(operand_zero),
       .operand_multiplier_i(operand_multiplier), .output_shift_i(output_shift), .output_zero_i(output_zero),
       .low_i(low), .high_i(high), .select_smallest_i(select_smallest), .select_latest_i(select_latest),

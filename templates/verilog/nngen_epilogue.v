@@ -24,6 +24,7 @@ module nngen_epilogue #(
     input  wire                    write_partial_i,
     input  wire                    use_table_i,
     input  wire                    log_table_i,
+    input  wire                    mirrored_table_i,
     input  wire                    table_slot_i,
     input  wire                    mix_add_i,
     input  wire                    mix_multiply_i,
@@ -107,9 +108,9 @@ module nngen_epilogue #(
         nngen_table #(.DSP_KIND(DSP_KIND), .HAS_LOG_TABLES(HAS_LOG_TABLES)) lookup (
             .clk_i(clk_i), .enable_i(enable_q), .write_i(write_table_i), .write_entry_i(write_word_i),
             .write_data_i(write_data_i[32:0]), .bypass_i(!use_table_i), .logarithmic_i(log_table_i),
-            .slot_i(table_slot_i), .value_i(scaled), .value_o(activated));
+            .mirrored_i(mirrored_table_i), .slot_i(table_slot_i), .value_i(scaled), .value_o(activated));
       end else begin : g_no_table
-        wire unused = &{1'b0, write_table_i, write_word_i, use_table_i, log_table_i, table_slot_i};
+        wire unused = &{1'b0, write_table_i, write_word_i, use_table_i, log_table_i, mirrored_table_i, table_slot_i};
         assign activated = scaled;
       end
 

@@ -1,6 +1,7 @@
 `default_nettype none
 
-// One lane's function table: 256 linear segments, evenly spaced or sixteen to an octave. Latency 7.
+// One lane's function table: 256 linear segments, evenly spaced, sixteen to an octave, or eight to an octave
+// on each side of zero. Latency 7.
 module nngen_table #(
     parameter DSP_KIND       = 0,
     parameter HAS_LOG_TABLES = 1
@@ -12,6 +13,7 @@ module nngen_table #(
     input  wire [32:0] write_data_i,   // {slope, base}
     input  wire        bypass_i,
     input  wire        logarithmic_i,
+    input  wire        mirrored_i,
     input  wire        slot_i,
     input  wire [15:0] value_i,
     output wire [15:0] value_o
@@ -21,6 +23,7 @@ module nngen_table #(
   reg [15:0] value_q, value_q2, value_q3, value_q4, position_q2, base_q5;
   reg [7:0] fraction_q3, fraction_q4;
   reg [3:0] width_q;
+  reg negative_q;
 
   function [3:0] width_of(input [15:0] value);
     integer place;
@@ -31,7 +34,9 @@ module nngen_table #(
   endfunction
 
   wire logarithmic = HAS_LOG_TABLES != 0 && logarithmic_i;
+  wire [15:0] magnitude = value_i ^ {16{HAS_LOG_TABLES != 0 && mirrored_i && value_i[15]}};
   wire [14:0] normal = value_q[14:0] << ~width_q;
+  wire [15:0] by_octave = mirrored_i ? {negative_q, width_q, normal[13:3]} : {width_q, normal[13:2]};
   wire [47:0] sum;
   wire unused = &{1'b0, normal[14], normal[1:0], sum[47:24], sum[7:0]};
 
@@ -42,9 +47,9 @@ module nngen_table #(
       segment_q3 <= segments[{slot_i, position_q2[15:8]}];
       fraction_q4 <= fraction_q3;
       fraction_q3 <= position_q2[7:0];
-      position_q2 <= logarithmic ? {width_q, normal[13:2]} : value_q ^ 16'h8000;
-      {value_q4, value_q3, value_q2, value_q} <= {value_q3, value_q2, value_q, value_i};
-      if (logarithmic) width_q <= width_of(value_i);
+      position_q2 <= logarithmic ? by_octave : value_q ^ 16'h8000;
+      {value_q4, value_q3, value_q2, value_q} <= {value_q3, value_q2, value_q, magnitude};
+      if (logarithmic) {negative_q, width_q} <= {value_i[15], width_of(magnitude)};
     end
     if (write_i) segments[write_entry_i] <= write_data_i;
   end

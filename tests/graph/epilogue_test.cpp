@@ -12,7 +12,7 @@ TEST(Epilogue, TiesRoundTowardsPlusInfinity) {
 }
 
 TEST(Epilogue, LogarithmicSegmentsFollowTheLeadingOne) {
-  const Table table{.logarithmic = true};
+  const Table table{.spacing = Table::Spacing::logarithmic};
   EXPECT_EQ(table.locate(0).segment, 0);
   EXPECT_EQ(table.locate(1).segment, 16);
   EXPECT_EQ(table.locate(3).segment, 40);

@@ -41,7 +41,7 @@ TEST(HardwareYaml, RefusesHardwareThatCannotBeBuilt) {
     parse_hardware_yaml(text.replace(text.find(from), from.size(), to), "h.yaml");
   };
   EXPECT_REFUSAL(parse_edited("net", "a;b"), "h.yaml:3: 'name' must be an identifier");
-  EXPECT_REFUSAL(parse_edited("outputs: 32", "outputs: 20"), "h.yaml:6: 'outputs' must be a multiple");
+  EXPECT_REFUSAL(parse_edited("outputs: 32", "outputs: 20"), "h.yaml:6: 'outputs' must be a power of two");
   EXPECT_REFUSAL(parse_edited("0x100", "0x101"), "h.yaml:9: 'addresses' must be multiples of 64");
 }
 

@@ -7,6 +7,13 @@ namespace nngen {
 
 using ::testing::ElementsAre;
 
+TEST(Image, EveryRatioOfSizesKeepsALevelPictureLevel) {
+  for (int size = 1; size <= 700; ++size) {
+    const Image level{size, 1, 1, std::vector<uint8_t>(size, 201)};
+    ASSERT_EQ(stretch(level, 320, 2).pixels, std::vector<uint8_t>(640, 201)) << size;
+  }
+}
+
 TEST(Image, ShrinkingAveragesRatherThanSamples) {
   Image stripes{64, 1, 1, std::vector<uint8_t>(64)};
   for (int x = 0; x < 64; x += 4) stripes.pixels[x] = 200;

@@ -52,5 +52,29 @@ TEST(Equalise, KeepsTheFloatMeaning) {
   }
 }
 
+TEST(Equalise, SplitsAGateSoThatAFaintChannelEscapesTheTable) {
+  Network net;
+  FloatTensor weights = random_tensor({8, 8, 1, 1}, net.random), evening{{8, 1, 1, 1}, std::vector(8, 30.0F)};
+  for (int i = 0; i < 64; ++i) weights.data[i] *= i < 8 ? 30.0F : 0.01F;
+  evening.data[0] = 0.01F;
+  const ValueId x =
+      net.graph.add_node(Conv{}, {net.x, net.graph.add_constant(weights), net.constant({8}, 0, 0)});
+  const ValueId silu = net.apply(Binary::Kind::multiply, x, net.apply(Unary{Unary::Kind::sigmoid}, x));
+  net.output(net.graph.add_node(Conv{.groups = 8},
+                                {silu, net.graph.add_constant(evening), net.constant({8}, 0, 0)}));
+  const IntegerGraph split =
+      quantize(net.graph, net.frames(), {.precision = Precision::int16, .splits_gates = true});
+  EXPECT_EQ(split.layers.size(), 3);
+  EXPECT_GT(output_sqnr_db(net.graph, split, net.frames())[0], net.worst_sqnr(Precision::int16) + 15);
+}
+
+TEST(Equalise, DoesWithoutAUnitThatTheHardwareLacks) {
+  const Network net = lopsided({Unary::Kind::softplus});
+  const auto layer = quantize(net.graph, net.frames(), {.units = {.tables = true}}).layers[0];
+  const Epilogue& epilogue = std::get<IntegerConv>(layer.op).epilogue;
+  EXPECT_EQ(epilogue.mix, Mix::none);
+  EXPECT_EQ(epilogue.table->spacing, Table::Spacing::uniform);
+}
+
 }  // namespace
 }  // namespace nngen::testing

@@ -85,6 +85,17 @@ void expect_random_graphs_reach(Precision precision, double least_db, double med
 
 }  // namespace
 
+// Its scale is so fine that the table's origin would not fit the bias.
+TEST(Quantize, AFaintFilterBeforeATableStaysRightAtSixteenBits) {
+  Network net;
+  FloatTensor weights = random_tensor({2, 8, 1, 1}, net.random);
+  for (int i = 0; i < 8; ++i) weights.data[i] /= 3000;
+  const ValueId sums =
+      net.graph.add_node(Conv{}, {net.x, net.graph.add_constant(weights), net.constant({2}, 0, 0)});
+  net.output(net.apply(Unary{Unary::Kind::softplus}, sums));
+  EXPECT_GT(net.worst_sqnr(Precision::int16), 65);
+}
+
 TEST(Quantize, RandomGraphsInInt8) { expect_random_graphs_reach(Precision::int8, 26, 40); }
 TEST(Quantize, RandomGraphsInW8A16) { expect_random_graphs_reach(Precision::w8a16, 30, 45); }
 TEST(Quantize, RandomGraphsInInt16) { expect_random_graphs_reach(Precision::int16, 35, 70); }

@@ -35,6 +35,20 @@ TEST(Table, ALogarithmicReciprocalIsCloseEverywhere) {
     ASSERT_NEAR(table.apply(code), 1e6 / code, 1 + 1e3 / code) << code;
 }
 
+TEST(Table, SiluOverAWideRangeStaysCloseNearZero) {
+  const auto silu = [](double x) { return 128 * x / (1 + std::exp(-x)); };
+  EXPECT_LT(largest_table_error(silu, mirrored_domain(250), {-20, 250}), 2);
+  EXPECT_GT(largest_table_error(silu, uniform_domain({-20, 250}, false), {-20, 250}), 4);
+}
+
+TEST(Table, AMirroredReciprocalTakesBothSigns) {
+  const Table table = build_table([](double x) { return 1e6 / x; }, mirrored_domain(32768));
+  for (int code = INT16_MIN; code <= INT16_MAX; ++code) {
+    if (std::abs(code) < 32) continue;
+    ASSERT_NEAR(table.apply(code), 1e6 / code, 1 + 3e3 / std::abs(code)) << code;
+  }
+}
+
 TEST(Table, EightBitInputsLandOnKnots) {
   Network net;
   net.output(net.conv(net.x));
