@@ -1,9 +1,11 @@
 #include "gen/design_files.h"
 
 #include "design/model_files.h"
+#include "gen/c_driver.h"
 #include "gen/ipxact.h"
 #include "gen/manifest.h"
 #include "gen/report.h"
+#include "gen/vivado.h"
 #include "hardware/hardware_yaml.h"
 #include "io/embedded.h"
 
@@ -19,11 +21,8 @@ DesignFiles design_files(const Design& design, const Graph& imported, const Buil
                                         design.program.parameter_image.end());
   files["report.json"] = report_json(design, record);
   for (auto& [path, text] : ip_package(design.hardware)) files["ip/" + path] = std::move(text);
-
-  constexpr std::string_view driver = "runtime/c/";
-  for (const auto& [path, text] : embedded_files()) {
-    if (path.starts_with(driver)) files["driver/" + std::string(path.substr(driver.size()))] = text;
-  }
+  files.merge(vivado_files(design));
+  files.merge(c_driver_files(design, record));
   files[design_path::manifest] = manifest_json(design, files);
   return files;
 }

@@ -28,3 +28,8 @@ dram:
   read_latency_ns: 256
   write_latency_ns: 144
   bursts_in_flight: 8
+
+# For vivado/build.tcl and the device-tree overlay. Leave it out for a part without a Zynq processing system.
+vivado:
+  processing_system: zynq_ultrascale
+  board_part: "*:zcu104:part0:*"

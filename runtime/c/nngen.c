@@ -155,6 +155,14 @@ const char* nngen_status_text(nngen_status status) {
       return "no frame was started";
     case NNGEN_TIMEOUT:
       return "the accelerator did not finish in time";
+    case NNGEN_OTHER_MODEL:
+      return "the parameter image and the model's header come from different builds";
+    case NNGEN_NO_MEMORY:
+      return "the model does not fit in the memory that is left";
+    case NNGEN_BAD_TENSOR:
+      return "the model has no such input or output, or the values are the wrong number or hold NaN";
+    case NNGEN_SYSTEM_ERROR:
+      return "a call to the operating system failed";
   }
   return "unknown status";
 }

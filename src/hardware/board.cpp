@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <filesystem>
 
@@ -40,10 +42,29 @@ DramTiming read_dram(const YamlMap& board, double clock_mhz) {
           .bursts_in_flight = static_cast<int>(yaml.integer("bursts_in_flight", 1, 256))};
 }
 
+// Such text needs no quoting in Tcl.
+bool is_vivado_name(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char letter) {
+    return std::isalnum(letter) || std::string_view("_.:*-").find(letter) != std::string_view::npos;
+  });
+}
+
+void read_vivado(const YamlMap& file, Board& board) {
+  const std::string plain = "a name that Vivado knows, made of letters, digits and _.:*-";
+  const YamlMap yaml = file.map("vivado", {"processing_system", "board_part"});
+  const bool is_7000 = yaml.choice("processing_system", {"zynq_7000", "zynq_ultrascale"}) == 0;
+  yaml.require(board.yosys_family == (is_7000 ? "xc7" : "xcup"), "processing_system",
+               "zynq_7000 in the family xc7, or zynq_ultrascale in the family xcup");
+  board.processing_system = is_7000 ? ProcessingSystem::zynq_7000 : ProcessingSystem::zynq_ultrascale;
+  board.board_part = yaml.text("board_part");
+  yaml.require(is_vivado_name(board.board_part), "board_part", plain);
+  file.require(is_vivado_name(board.part), "part", plain);
+}
+
 Board parse_board(const std::string& text, const std::string& file) {
   const YamlMap yaml = YamlMap::parse(text, file,
                                       {"format", "name", "description", "part", "yosys_family", "dsp_kind",
-                                       "clock_mhz", "axi_width", "capacity", "budget", "dram"});
+                                       "clock_mhz", "axi_width", "capacity", "budget", "dram", "vivado"});
   yaml.require_format(board_format);
   const YamlMap::Names families = {"xc7", "xcu", "xcup"};
   Board board;
@@ -60,6 +81,7 @@ Board parse_board(const std::string& text, const std::string& file) {
   board.capacity = read_resources(yaml, "capacity", largest_part);
   board.budget = read_resources(yaml, "budget", board.capacity);
   board.dram = read_dram(yaml, board.clock_mhz);
+  if (yaml.has("vivado")) read_vivado(yaml, board);
   return board;
 }
 

@@ -30,6 +30,9 @@ struct DramTiming {
   int bursts_in_flight = 0;    // In each direction.
 };
 
+// What vivado/build.tcl connects the IP to.
+enum class ProcessingSystem { none, zynq_7000, zynq_ultrascale };
+
 struct Board {
   std::string name;
   std::string description;
@@ -41,6 +44,8 @@ struct Board {
   double clock_mhz = 0;
   int axi_width = 0;  // Bits.
   DramTiming dram;
+  ProcessingSystem processing_system = ProcessingSystem::none;
+  std::string board_part;  // A pattern for Vivado's name of the board, whose preset sets up the system.
 };
 
 // Takes a built-in board's name, or the path of a YAML file.

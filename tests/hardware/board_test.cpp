@@ -39,6 +39,16 @@ TEST(Board, ReadsFilesAsPeopleSaveThem) {
   EXPECT_EQ(edited_board("dsp: 360", "dsp: 0360").budget.dsp, 360);
 }
 
+TEST(Board, TheVivadoSectionIsOptionalAndChecked) {
+  EXPECT_EQ(load_board("pynq-z2").processing_system, ProcessingSystem::zynq_7000);
+  const std::string section =
+      "vivado:\n  processing_system: zynq_ultrascale\n  board_part: \"*:ultra96v2:part0:*\"\n";
+  EXPECT_EQ(edited_board(section, "").processing_system, ProcessingSystem::none);
+  EXPECT_REFUSAL(edited_board("zynq_ultrascale", "zynq_7000"), "mine.yaml:34: 'processing_system' must be");
+  EXPECT_REFUSAL(edited_board("ultra96v2", "[ultra96]"), "mine.yaml:35: 'board_part' must be a name");
+  EXPECT_REFUSAL(edited_board("xczu3eg-", "xczu3eg "), "mine.yaml:4: 'part' must be a name");
+}
+
 TEST(Board, FaultsAreRefusedWithTheirLine) {
   EXPECT_REFUSAL(load_board("ultra69"), "unknown board 'ultra69': give a built-in board (");
   EXPECT_REFUSAL(edited_board("clock_mhz", "clock"), "mine.yaml:7: unknown key 'clock'");

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "design/design.h"
+
+namespace nngen {
+
+// The C files of driver/: the library, the model's header and an example program.
+DesignFiles c_driver_files(const Design& design, const BuildRecord& record);
+
+}  // namespace nngen
