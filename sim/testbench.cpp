@@ -8,7 +8,6 @@
 namespace nngen {
 namespace {
 
-constexpr int reset_cycles = 16;
 constexpr int register_timeout_cycles = 10000;
 
 // Short, so that polling still follows the layers.

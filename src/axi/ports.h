@@ -8,6 +8,7 @@ namespace nngen {
 constexpr int master_address_bits = 32;
 constexpr int control_address_bits = 12;
 constexpr int control_data_bits = 32;
+constexpr int reset_cycles = 16;  // The least that RESETN stays low.
 
 enum class PortDirection { input, output };
 

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "cli/build_options.h"
+#include "cli/build_target.h"
 #include "cli/console.h"
 #include "design/frames.h"
 #include "graph/simplify.h"
@@ -38,6 +39,11 @@ std::vector<Frame> sample_of(const std::vector<Frame>& frames) {
   std::vector<Frame> sample;
   for (const int64_t index : even_steps(std::ssize(frames), max_sqnr_frames)) sample.push_back(frames[index]);
   return sample;
+}
+
+Compiled compile_to(const BuildTarget& target, const IntegerGraph& graph, const CompileOptions& options) {
+  if (!target.hardware) return compile(graph, target.board, options);
+  return {*target.hardware, compile_for(graph, *target.hardware, target.board.dram, options.optimisations)};
 }
 
 Widening count_widening(const IntegerGraph& graph, int64_t unwidened_cycles) {
@@ -75,7 +81,8 @@ void warn_of_poor_outputs(const CalibratedNetwork& network, const EncodedGraph& 
 Build build_model(const BuildArguments& arguments) {
   Build build;
   auto& [imported, design, record] = build;
-  design.board = chosen_board(arguments);
+  const BuildTarget target = chosen_target(arguments);
+  design.board = target.board;
   const AccuracyGoal goal = accuracy_goal(arguments);
   const CompileOptions compiling = compile_options(arguments);
 
@@ -91,7 +98,9 @@ Build build_model(const BuildArguments& arguments) {
   show_progress("running the float model", 0);
   const Yardstick yardstick(imported, sample_of(calibration));
   const double least_db = goal.min_sqnr_db.value_or(poor_sqnr_db);
-  const QuantizeOptions quantizing{goal.precision, show_progress};
+  const QuantizeOptions quantizing{.precision = goal.precision,
+                                   .progress = show_progress,
+                                   .units = target.hardware ? target.hardware->units : every_unit};
   const CalibratedNetwork network =
       goal.may_widen || goal.precision != Precision::int8
           ? calibrate_for_wide_operands(simplify(imported), calibration, quantizing, yardstick, least_db)
@@ -108,11 +117,11 @@ Build build_model(const BuildArguments& arguments) {
   design.graph = std::move(encoded.graph);
 
   show_progress("scheduling", 0);
-  Compiled compiled = compile(design.graph, design.board, compiling);
+  Compiled compiled = compile_to(target, design.graph, compiling);
   design.hardware = std::move(compiled.hardware);
   design.program = std::move(compiled.program);
   if (goal.may_widen) {
-    const Compiled unwidened = compile(encode_network(network, asked).graph, design.board, compiling);
+    const Compiled unwidened = compile_to(target, encode_network(network, asked).graph, compiling);
     record.widening = count_widening(design.graph, unwidened.program.estimated_cycles);
   }
   return build;

@@ -90,7 +90,7 @@ AccuracyGoal accuracy_goal(const BuildArguments& arguments) {
 }
 
 CompileOptions compile_options(const BuildArguments& arguments) {
-  CompileOptions options{.name = ip_name(arguments)};
+  CompileOptions options{.name = ip_name(arguments), .all_units = arguments.all_units};
   if (arguments.array) options.array = parse_array(*arguments.array);
   for (const std::string& name : arguments.disabled) {
     const auto found = optimisation_switches().find(name);
@@ -113,13 +113,22 @@ std::map<std::string, std::string> recorded_options(const BuildArguments& argume
   const auto joined = [](const auto& items) { return fmt::format("{}", fmt::join(items, ",")); };
   const auto given = [](const auto& value) { return value ? fmt::to_string(*value) : std::string(); };
   std::map<std::string, std::string> options = {
-      {"precision", precision_name(arguments)},   {"min-sqnr", given(arguments.min_sqnr_db)},
-      {"mean", joined(arguments.image.mean)},     {"std", joined(arguments.image.deviation)},
-      {"bgr", arguments.image.bgr ? "true" : ""}, {"letterbox", arguments.image.letterbox ? "true" : ""},
-      {"layout", arguments.image.layout},         {"input-shape", joined(arguments.input_shapes)},
-      {"outputs", joined(arguments.outputs)},     {"disable", joined(arguments.disabled)},
-      {"array", given(arguments.array)},          {"name", given(arguments.name)},
-      {"axi-width", given(arguments.axi_width)},  {"clock", given(arguments.clock_mhz)}};
+      {"precision", precision_name(arguments)},
+      {"min-sqnr", given(arguments.min_sqnr_db)},
+      {"mean", joined(arguments.image.mean)},
+      {"std", joined(arguments.image.deviation)},
+      {"bgr", arguments.image.bgr ? "true" : ""},
+      {"letterbox", arguments.image.letterbox ? "true" : ""},
+      {"layout", arguments.image.layout},
+      {"input-shape", joined(arguments.input_shapes)},
+      {"outputs", joined(arguments.outputs)},
+      {"disable", joined(arguments.disabled)},
+      {"array", given(arguments.array)},
+      {"name", given(arguments.name)},
+      {"axi-width", given(arguments.axi_width)},
+      {"clock", given(arguments.clock_mhz)},
+      {"all-units", arguments.all_units ? "true" : ""},
+      {"hardware", std::filesystem::path(arguments.hardware).filename().string()}};
   for (const auto& [node, precision] : arguments.node_precisions) {
     options["nodes." + node + ".precision"] = precision_names.at(static_cast<size_t>(precision));
   }

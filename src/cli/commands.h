@@ -12,7 +12,7 @@
 namespace nngen {
 
 struct BuildArguments {
-  std::string model, board, folder, config;
+  std::string model, board, folder, config, hardware;
   std::vector<std::string> calibration;
   ImageOptions image;
   std::optional<std::string> precision;
@@ -20,6 +20,7 @@ struct BuildArguments {
   NodePrecisions node_precisions;  // Only a config file has these.
   std::vector<std::string> input_shapes, outputs, disabled;
   std::optional<std::string> array, name;
+  bool all_units = false;
   std::optional<int> axi_width;
   std::optional<double> clock_mhz;
 };
@@ -34,7 +35,7 @@ struct SimArguments {
   std::string folder, output_folder;
   std::vector<std::string> inputs;
   std::optional<uint32_t> stall_seed;
-  std::string trace;
+  std::string trace, export_folder;
 };
 
 void build_command(const BuildArguments& arguments);

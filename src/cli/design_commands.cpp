@@ -6,6 +6,7 @@
 #include "cli/console.h"
 #include "design/folder.h"
 #include "design/frames.h"
+#include "gen/exported_testbench.h"
 #include "gen/report.h"
 #include "gen/summary.h"
 #include "io/files.h"
@@ -66,6 +67,22 @@ void write_outputs(const fs::path& folder, const IntegerGraph& graph, const std:
   }
 }
 
+void export_testbench(const SimArguments& arguments, const Design& design,
+                      const std::vector<CodeFrame>& inputs, const std::vector<CodeFrame>& expected) {
+  const fs::path folder = arguments.export_folder;
+  const DesignFiles files = exported_testbench(
+      design, read_verilog_sources(fs::path(arguments.folder) / design_path::verilog), inputs, expected);
+  for (const auto& file : files) {
+    if (fs::exists(folder / file.first) && !fs::exists(folder / "expected.hex")) {
+      refuse("'{}' is in the way, and is no file of an earlier export; give --export a new folder",
+             (folder / file.first).string());
+    }
+  }
+  for (const auto& [path, text] : files) write_file(folder / path, text);
+  print_result(
+      fmt::format("Wrote {}, whose first lines say how to run it\n", (folder / "testbench.v").string()));
+}
+
 }  // namespace
 
 void run_command(const RunArguments& arguments) {
@@ -92,6 +109,7 @@ void sim_command(const SimArguments& arguments) {
                  ? std::vector<Frame>{synthetic_frame(model_inputs(graph, design.images), random_frame_seed)}
                  : read_checked_frames(design, arguments.inputs));
   const std::vector<CodeFrame> expected = reference_codes(graph, inputs);
+  if (!arguments.export_folder.empty()) export_testbench(arguments, design, inputs, expected);
 
   // An earlier verdict must not outlive a simulation that ends in an error.
   const fs::path folder = result_folder(arguments.folder, arguments.output_folder);

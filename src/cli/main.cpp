@@ -54,6 +54,11 @@ void add_design_options(CLI::App& command, BuildArguments& arguments) {
   command.add_option("--clock", arguments.clock_mhz, "In place of the board's clock")->type_name("MHZ");
   command.add_option("--name", arguments.name, "Of the IP (default: from the model's file)")
       ->type_name("NAME");
+  command
+      .add_option("--hardware", arguments.hardware, "Compile for this hardware.yaml, and keep its bitstream")
+      ->type_name("FILE");
+  command.add_flag("--all-units", arguments.all_units,
+                   "Hardware for any model: every unit, as large as fits");
   add_repeated(command, "--disable", arguments.disabled, "A,B", "Switch off: " + optimisation_names())
       ->delimiter(',');
 }
@@ -92,7 +97,6 @@ void add_build(CLI::App& app) {
       ->type_name("FILE");
   command.callback([&command, arguments] {
     if (!arguments->config.empty()) apply_config_file(command, *arguments);
-    if (arguments->board.empty()) refuse("--board is required; `nngen-cpp boards` lists the names");
     build_command(*arguments);
   });
 }
@@ -111,6 +115,8 @@ void add_sim(CLI::App& app) {
   command.add_option("--stall-seed", arguments.stall_seed, "Stall the bus at random, from this seed")
       ->type_name("N");
   command.add_option("--trace", arguments.trace, "Write a waveform")->type_name("FILE");
+  command.add_option("--export", arguments.export_folder, "Also write a testbench for any Verilog simulator")
+      ->type_name("DIR");
   command.footer("Without --input, the frame is seeded and random.");
 }
 

@@ -93,7 +93,7 @@ Program compile_for(const IntegerGraph& graph, const Hardware& hardware, const D
   if (address_registers_needed(graph) > registers) {
     refuse(
         "the model has {} inputs and outputs, and hardware '{}' has address registers for {}; build new "
-        "hardware",
+        "hardware, with --all-units for more",
         graph.inputs.size() + graph.outputs.size(), hardware.name, registers - 2);
   }
   Program program =

@@ -185,8 +185,8 @@ void check_units(const IntegerGraph& graph, const Hardware& hardware) {
     for (const auto& [name, field] : unit_fields) {
       if (!(units_needed(layer).*field) || hardware.units.*field) continue;
       refuse(
-          "'{}' needs the unit '{}', which hardware '{}' was built without; build new hardware for this "
-          "model",
+          "'{}' needs the unit '{}', which hardware '{}' was built without; build new hardware, with "
+          "--all-units to suit any model",
           graph.values[layer.output].name, name, hardware.name);
     }
   }

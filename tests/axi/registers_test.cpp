@@ -1,10 +1,13 @@
 #include "axi/registers.h"
 
-#include <gtest/gtest.h>
+#include <fmt/format.h>
+#include <gmock/gmock.h>
 
 #include <regex>
 
+#include "axi/ports.h"
 #include "io/embedded.h"
+#include "io/files.h"
 
 namespace nngen {
 
@@ -17,6 +20,17 @@ TEST(Registers, TheVerilogHasTheTablesOffsets) {
   }
   for (const ControlRegister& row : control_registers()) in_table[std::string(row.name)] = row.offset;
   EXPECT_EQ(in_verilog, in_table);
+}
+
+TEST(Registers, TheManualListsEveryRegisterAndPort) {
+  const std::string manual = read_file(NNGEN_SOURCE_DIR "/docs/registers.md");
+  std::string table;
+  for (const ControlRegister& row : control_registers()) {
+    table += fmt::format("| 0x{:02X} | `{}` | {} | {} |\n", row.offset, row.name,
+                         std::array{"R", "W", "RW"}[static_cast<size_t>(row.access)], row.description);
+  }
+  EXPECT_THAT(manual, ::testing::HasSubstr("|---|\n" + table + "\n"));
+  for (const TopPort& port : top_ports(128)) EXPECT_THAT(manual, ::testing::HasSubstr("`" + port.name + "`"));
 }
 
 TEST(Registers, OffsetsRiseAndTheAddressRegistersComeLast) {
