@@ -7,7 +7,7 @@
 namespace nngen {
 namespace {
 
-using testing::HasSubstr;
+using ::testing::HasSubstr;
 
 Hardware sample_hardware() {
   return {.name = "net",
@@ -34,9 +34,9 @@ TEST(VerilogFiles, TheTopHasLiteralWidthsAndTheHardwaresParameters) {
 
 TEST(VerilogFiles, EveryModuleCarriesTheDesignsName) {
   for (const auto& [name, text] : verilog_files(sample_hardware())) {
-    EXPECT_THAT(name, testing::MatchesRegex(R"(net(_\w+)?\.v)"));
+    EXPECT_THAT(name, ::testing::MatchesRegex(R"(net(_\w+)?\.v)"));
     EXPECT_THAT(text, HasSubstr("module " + name.substr(0, name.size() - 2)));
-    EXPECT_THAT(text, testing::Not(HasSubstr("nngen_")));
+    EXPECT_THAT(text, ::testing::Not(HasSubstr("nngen_")));
   }
 }
 
