@@ -24,7 +24,8 @@ def corners(objects: list[dict[str, Any]]) -> Any:
 
 def average_precision(found: list[tuple[int, Detection]], objects: list[dict[str, Any]]) -> float:
     """Of one class, by COCO's rules: 101 levels of recall, and a detection inside a crowd counts for nothing."""
-    unmatched, crowds = defaultdict(list), defaultdict(list)
+    unmatched: dict[int, list[dict[str, Any]]] = defaultdict(list)
+    crowds: dict[int, list[dict[str, Any]]] = defaultdict(list)
     for entry in objects:
         (crowds if entry["iscrowd"] else unmatched)[entry["image_id"]].append(entry)
     total, hits = sum(map(len, unmatched.values())), []
@@ -59,8 +60,8 @@ def main() -> None:
     parser.add_argument("photos", type=Path, help="folder with calibration/, evaluation/ and evaluation_boxes.json")
     options = parser.parse_args()
     design, photos = options.work / f"{MODEL}-photos", options.photos
-    model = options.cases / f"{MODEL}.onnx"
-    run_tool(options.tool, "build", model, "--board", options.board, "-o", design, "--calibrate", photos / "calibration")
+    model, calibration = options.cases / f"{MODEL}.onnx", photos / "calibration"
+    run_tool(options.tool, "build", model, "--board", options.board, "-o", design, "--calibrate", calibration)
     labels = json.loads((photos / "evaluation_boxes.json").read_text())
     rows = []
     for name, flags in (("float", ["--float"]), ("int8", [])):

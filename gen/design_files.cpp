@@ -24,6 +24,10 @@ DesignFiles design_files(const Design& design, const Graph& imported, const Buil
   for (const auto& [path, text] : embedded_files()) {
     if (path.starts_with(driver)) files["driver/" + std::string(path.substr(driver.size()))] = text;
   }
+  constexpr std::string_view python = "runtime/python/";
+  for (const auto& [path, text] : embedded_files()) {
+    if (path.starts_with(python)) files["driver/" + std::string(path.substr(python.size()))] = text;
+  }
   files[design_path::manifest] = manifest_json(design, files);
   return files;
 }

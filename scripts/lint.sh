@@ -91,7 +91,7 @@ lint_python() {
     "$venv/bin/pip" install --quiet ruff==0.6.9 mypy==1.11.2 numpy==1.26.4
   fi
   echo "ruff and mypy: ${#files[@]} files"
-  "$venv/bin/ruff" check "${files[@]}"
+  "$venv/bin/ruff" check --line-length 120 --select E,F,W,I,B "${files[@]}"
   ((${#sources[@]} == 0)) || "$venv/bin/mypy" --strict --ignore-missing-imports "${sources[@]}"
 }
 

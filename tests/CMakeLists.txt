@@ -17,3 +17,15 @@ foreach(folder IN LISTS entries)
     gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
   endif()
 endforeach()
+
+# The system's Python, since that is the one that sees the distribution's NumPy and pytest.
+set(NNGEN_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that runs tests/python")
+add_executable(python_bridge python/bridge.cpp)
+target_link_libraries(python_bridge PRIVATE nngen)
+file(GLOB python_tests CONFIGURE_DEPENDS python/*_test.py)
+foreach(file IN LISTS python_tests)
+  cmake_path(GET file STEM name)
+  add_test(NAME python.${name} COMMAND ${NNGEN_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
+  set_tests_properties(python.${name} PROPERTIES
+    ENVIRONMENT "NNGEN_TOOL=$<TARGET_FILE:nngen-cpp>;NNGEN_BRIDGE=$<TARGET_FILE:python_bridge>")
+endforeach()

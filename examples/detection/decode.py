@@ -30,7 +30,9 @@ def sigmoid(x: Array) -> Array:
 
 def raw_head(head: Array, anchors: Anchors, input_size: Size, version: int = 3, scale_xy: float = 1) -> Candidates:
     """Takes (1, anchors x (5 + classes), rows, columns). YOLOv4 is version 3 with its `scale_x_y`."""
-    rows, columns = head.shape[-2:]
+    channels, rows, columns = head.shape[-3:]
+    if channels % len(anchors) != 0 or channels < 6 * len(anchors):
+        raise ValueError(f"a head of {channels} channels cannot hold {len(anchors)} anchors; check the anchors")
     cells = head.reshape(len(anchors), -1, rows, columns).transpose(0, 2, 3, 1)
     corner = np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=-1)
     reach = 2 if version == 5 else scale_xy

@@ -1,0 +1,115 @@
+"""Between users' arrays and the bytes of an input or output region, as the manifest describes them."""
+
+from __future__ import annotations
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .pictures import Array, letterbox, rounded, stretch, with_channels
+
+
+class Part:
+    """A box of a tensor whose codes share one scale."""
+
+    def __init__(self, entry: dict[str, Any], code_type: np.dtype[Any]) -> None:
+        self.box = tuple(slice(start, start + size) for start, size in zip(entry["start"], entry["shape"]))
+        self.scale: float = entry["scale"]
+        self.zero_point: int = entry["zero_point"]
+        self.code_type = code_type
+        self.code_range = np.array([np.iinfo(code_type).min, np.iinfo(code_type).max])
+
+    def codes(self, reals: Array) -> Array:
+        codes = np.floor(reals.astype(np.float64) / self.scale + 0.5) + self.zero_point
+        return np.asarray(np.clip(codes, *self.code_range), self.code_type)
+
+    def reals(self, codes: Array) -> Array:
+        return np.asarray(self.scale * (codes.astype(np.float64) - self.zero_point))
+
+
+class Port:
+    def __init__(self, entry: dict[str, Any]) -> None:
+        self.entry = entry
+        self.name: str = entry["name"]
+        self.shape: tuple[int, ...] = tuple(entry["shape"])
+        self.code_type = np.dtype(entry["type"]).newbyteorder("<")
+        self.model_type = np.dtype(entry["model_type"])
+        self.model_quantization = entry.get("model_quantization")
+        self.parts = [Part(part, self.code_type) for part in entry["parts"]]
+
+    def codes_in(self, region: Array) -> Array:
+        return np.ndarray(self.shape, self.code_type, region.data, strides=self.entry["strides"])
+
+
+class Output(Port):
+    def unpack(self, region: Array) -> Array:
+        codes, reals = self.codes_in(region), np.empty(self.shape, np.float32)
+        for part in self.parts:
+            reals[part.box] = part.reals(codes[part.box])
+        if self.model_type.kind == "f" or self.model_quantization:
+            return reals
+        limits = np.iinfo(self.model_type)
+        return np.asarray(np.clip(rounded(reals), limits.min, limits.max), self.model_type)
+
+
+class Input(Port):
+    def pack(self, data: ArrayLike) -> Array:
+        array, region = np.asarray(data), np.zeros(self.entry["bytes"], np.uint8)
+        if self._is_picture(array):
+            self._pack_picture(array, self.codes_in(region))
+        else:
+            reals, codes = self._reals(array), self.codes_in(region)
+            for part in self.parts:
+                codes[part.box] = part.codes(reals[part.box])
+        return region
+
+    def _takes_pictures(self) -> bool:
+        return self.entry["image"] is not None and self.shape[:-3] in ((), (1,))
+
+    def _is_picture(self, array: Array) -> bool:
+        if not self._takes_pictures() or array.dtype != np.uint8 or array.size == 0:
+            return False
+        is_the_models_own = array.dtype == self.model_type and array.shape == self.shape
+        return array.ndim >= 2 and array.shape[2:] in ((), (1,), (3,)) and not is_the_models_own
+
+    def _pack_picture(self, picture: Array, codes: Array) -> None:
+        image = self.entry["image"]
+        channel_axis = -1 if image["layout"] == "nhwc" else -3
+        codes = np.moveaxis(codes, channel_axis, -1)
+        rows, columns, channels = codes.shape[-3:]
+        pixels = (letterbox if image["letterbox"] else stretch)(with_channels(picture, channels), rows, columns)
+        pixels = (pixels[..., ::-1] if image["bgr"] else pixels).reshape(codes.shape)
+        levels = np.arange(256, dtype=np.float32)
+        for part in self.parts:
+            place = list(part.box)
+            for channel in range(channels)[place.pop(channel_axis)]:
+                table = part.codes((levels - np.float32(image["mean"][channel])) / np.float32(image["std"][channel]))
+                codes[..., channel][tuple(place)] = table.take(pixels[..., channel][tuple(place)])
+
+    def _reals(self, array: Array) -> Array:
+        if array.dtype.kind not in "biuf" or self.shape not in (array.shape, (1, *array.shape)):
+            picture = ", or a uint8 picture of (rows, columns, 3)" if self._takes_pictures() else ""
+            raise ValueError(
+                f"the input '{self.name}' takes numbers of the shape {self.shape}{picture}, "
+                f"but got {array.dtype} of the shape {array.shape}"
+            )
+        if self.model_quantization and array.dtype.name == self.model_type.name:
+            offsets = array.astype(np.float64) - self.model_quantization["zero_point"]
+            array = np.asarray(self.model_quantization["scale"] * offsets)
+        reals = array.astype(np.float32).reshape(self.shape)
+        self._check_range(float(reals.min()), float(reals.max()))
+        return reals
+
+    def _check_range(self, least: float, most: float) -> None:
+        if not np.isfinite([least, most]).all():
+            raise ValueError(f"the data for '{self.name}' holds NaN or infinity; give finite values")
+        ends = np.concatenate([part.reals(part.code_range) for part in self.parts])
+        low, high = ends.min(), ends.max()
+        if max(low - least, most - high) > (high - low) / 4:
+            warnings.warn(
+                f"the data for '{self.name}' lies far outside the calibrated range of {low:.4g} to {high:.4g}, "
+                "and is clipped; scale it as the model expects, or build with --calibrate on data like it",
+                stacklevel=1,
+            )
