@@ -82,20 +82,22 @@ def test_a_stream_that_ends_early_leaves_the_hardware_free(design, board):
 
 
 def test_two_models_of_several_ports_share_an_overlay(tmp_path, power_on):
-    designs = [build(networks.two_ways(tmp_path / "two.onnx", seed), tmp_path / str(seed)) for seed in (1, 2)]
+    designs = [build(networks.two_ways(tmp_path / "two.onnx"), tmp_path / "first"), tmp_path / "second"]
+    build(networks.relu(tmp_path / "relu.onnx", (2, 5)), designs[1], "--hardware", designs[0] / "hardware.yaml")
     assert len(manifest_of(designs[0])["outputs"][0]["parts"]) == 2
     board = power_on(designs[0])
     first = Model(designs[0])
     second = Model(designs[1], first.ip)
     frame = {"right": noise(2, 6) / 255, "left": noise(2, 5, seed=1) / -255}
-    for index in (0, 1, 0):
-        assert_works((first, second)[index], designs[index], frame)
+    for _ in range(2):
+        assert_works(first, designs[0], frame)
+        assert_works(second, designs[1], frame["left"] + 0.5)
     assert board.downloads == 1
 
     first.start(frame)
     board.ask("tick", 20000)
     with pytest.raises(AcceleratorError, match="earlier frame"):
-        second.start(frame)
+        second.start(frame["left"])
     with pytest.raises(AcceleratorError, match="no frame"):
         second.wait()
     assert_equals_reference(first.wait(), designs[0], frame)
@@ -130,7 +132,7 @@ def test_a_bus_error_names_its_address(design, board, interrupt, access, kind, n
     assert_works(model, design)
 
 
-@pytest.mark.parametrize(("start", "message"), [(8, "other hardware"), (16, "invalid command")])
+@pytest.mark.parametrize(("start", "message"), [(8, "other hardware"), (128, "invalid command")])
 def test_overwritten_parameters_are_reported(design, board, start, message):
     model = Model(design)
     parameters = next(buffer for buffer in board.buffers if buffer[:4].tobytes() == b"NNGN")

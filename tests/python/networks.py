@@ -21,9 +21,9 @@ def relu(path, shape):
     return write_model(path, [helper.make_node("Relu", ["x"], ["y"])], {"x": shape}, {"y": TensorProto.FLOAT}, {})
 
 
-def two_ways(path, seed):
+def two_ways(path):
     """Two inputs; an output whose halves differ greatly in scale, and one of indices."""
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(1)
     nodes = [
         helper.make_node("MatMul", ["left", "large"], ["a"]),
         helper.make_node("MatMul", ["right", "small"], ["b"]),

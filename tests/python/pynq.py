@@ -64,7 +64,12 @@ class Overlay:
         assert type(bitstream) is str and Path(bitstream).is_file() and Path(bitstream).with_suffix(".hwh").is_file()
         assert not board.is_busy(), "loading a bitstream during a frame can lock the bus"
         board.downloads += 1
-        setattr(self, Path(bitstream).stem, board.ip)
+        name = Path(bitstream).stem
+        self.ip_dict = {
+            "zynq": {"type": "xilinx.com:ip:zynq_ultra_ps_e:3.5"},
+            f"{name}_0": {"type": f"nngen-cpp:user:{name}:1.0"},
+        }
+        setattr(self, f"{name}_0", board.ip)
 
 
 class Buffer(np.ndarray):

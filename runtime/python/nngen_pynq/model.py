@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from .buffers import Buffer
 from .core import Core
-from .design import bitstream_path, read_manifest, read_parameters
+from .design import bitstream_path, find_ip, read_manifest, read_parameters
 from .pictures import Array
 from .ports import Input, Output
 
@@ -33,7 +33,7 @@ class Model:
         parameters = read_parameters(Path(folder), self.manifest)
         if ip is None:
             self._overlay = pynq.Overlay(str(bitstream_path(Path(folder), self.manifest)))
-            ip = getattr(self._overlay, self.manifest["name"])
+            ip = find_ip(self._overlay, self.manifest["name"])
         self.ip = ip
         self.timeout = timeout
         self.cycles = 0  # Of the last frame.
