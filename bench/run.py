@@ -83,7 +83,14 @@ def misses(result: Result) -> list[str]:
 def speed_row(result: Result) -> list[str]:
     goal = GOALS[result.name]
     error = result.report["estimated_cycles"] / result.cycles - 1
-    return [result.name, f"{result.cycles:,}", f"{goal.cycles:,}", f"{error:+.1%}", f"{result.temporaries:,}", goal.peer]
+    return [
+        result.name,
+        f"{result.cycles:,}",
+        f"{goal.cycles:,}",
+        f"{error:+.1%}",
+        f"{result.temporaries:,}",
+        goal.peer,
+    ]
 
 
 def cost_row(result: Result) -> list[str]:
@@ -100,13 +107,17 @@ def stall_row(result: Result) -> list[str]:
 def main() -> int:
     parser = case_parser(__doc__)
     parser.add_argument("--only", nargs="+", choices=GOALS, default=list(GOALS), metavar="NAME")
-    parser.add_argument("--no-synth", dest="synth", action="store_false", help="skip Yosys, which takes most of the time")
+    parser.add_argument(
+        "--no-synth", dest="synth", action="store_false", help="skip Yosys, which takes most of the time"
+    )
     parser.add_argument("--jobs", type=int, default=1, help="networks at a time; more than one spoils the wall times")
     options = parser.parse_args()
 
     with ThreadPoolExecutor(options.jobs) as pool:
         results = list(pool.map(lambda name: measure(name, options), options.only))
-    print_table(["Network", "Cycles", "Target", "Estimate", "Temporaries, bytes", "Peer"], list(map(speed_row, results)))
+    print_table(
+        ["Network", "Cycles", "Target", "Estimate", "Temporaries, bytes", "Peer"], list(map(speed_row, results))
+    )
     print_table(["Network", "DSP", "BRAM36", "LUT", "LUT levels", "`build`"], list(map(cost_row, results)))
     print_table(["Network", "Waits for weights", "loads", "stores", "banks"], list(map(stall_row, results)))
     return verdict([line for result in results for line in misses(result)])

@@ -51,7 +51,9 @@ def growth(options: argparse.Namespace) -> list[Figure]:
 def headline(options: argparse.Namespace) -> list[Figure]:
     case, design = options.cases / "yolov3tiny", options.work / "yolov3tiny-timed"
     frames = case / "calibration.npy"
-    build = best_of_three(options.tool, "build", f"{case}.onnx", "--board", options.board, "-o", design, "--calibrate", frames)
+    build = best_of_three(
+        options.tool, "build", f"{case}.onnx", "--board", options.board, "-o", design, "--calibrate", frames
+    )
     run = best_of_three(options.tool, "run", design, "--input", frames)
     with tempfile.TemporaryDirectory() as cache:
         os.environ |= {"NNGEN_CACHE_DIR": cache}

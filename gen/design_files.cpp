@@ -23,6 +23,10 @@ DesignFiles design_files(const Design& design, const Graph& imported, const Buil
   for (auto& [path, text] : ip_package(design.hardware)) files["ip/" + path] = std::move(text);
   files.merge(vivado_files(design));
   files.merge(c_driver_files(design, record));
+  constexpr std::string_view python = "runtime/python/";
+  for (const auto& [path, text] : embedded_files()) {
+    if (path.starts_with(python)) files["driver/" + std::string(path.substr(python.size()))] = text;
+  }
   files[design_path::manifest] = manifest_json(design, files);
   return files;
 }

@@ -9,6 +9,11 @@ build_packages=(
   libopenblas-dev libprotobuf-dev libpugixml-dev libssl-dev libstb-dev libyaml-cpp-dev nlohmann-json3-dev
   verilator yosys zlib1g-dev
 )
+# shellcheck disable=SC2034  # The scripts that source this one use it.
+test_packages=(
+  device-tree-compiler gcc-aarch64-linux-gnu iverilog libc6-dev-arm64-cross libonnx-testdata
+  python3-numpy python3-onnx python3-pil python3-pytest tcl
+)
 
 # Installs those of the given Debian packages that are missing.
 install_packages() {

@@ -3,7 +3,7 @@
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-install_packages "${build_packages[@]}" iverilog libonnx-testdata
+install_packages "${build_packages[@]}" "${test_packages[@]}"
 configure -DNNGEN_TESTS=ON "$@"
 build_target all
 ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error

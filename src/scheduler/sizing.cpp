@@ -181,15 +181,17 @@ Sized size_hardware(const IntegerGraph& graph, const Board& board, const SizingO
 }
 
 void check_units(const IntegerGraph& graph, const Hardware& hardware) {
-  for (const Layer& layer : graph.layers) {
-    for (const auto& [name, field] : unit_fields) {
-      if (!(units_needed(layer).*field) || hardware.units.*field) continue;
-      refuse(
-          "'{}' needs the unit '{}', which hardware '{}' was built without; build new hardware, with "
-          "--all-units to suit any model",
-          graph.values[layer.output].name, name, hardware.name);
-    }
+  std::vector<std::string> missing;
+  for (const auto& unit : unit_fields) {
+    const auto needs_it = [&](const Layer& layer) { return units_needed(layer).*unit.second; };
+    const auto layer = std::ranges::find_if(graph.layers, needs_it);
+    if (layer != graph.layers.end() && !(hardware.units.*unit.second))
+      missing.push_back(
+          fmt::format("'{}' needs the unit '{}'", graph.values[layer->output].name, unit.first));
   }
+  if (missing.empty()) return;
+  refuse("{}, which hardware '{}' was built without; build new hardware, with --all-units to suit any model",
+         fmt::join(missing, " and "), hardware.name);
 }
 
 }  // namespace nngen
