@@ -33,6 +33,12 @@ OrderedJson port_entry(const IntegerGraph& graph, const IntegerPort& port, const
                               {"scale", part.quantization.scale},
                               {"zero_point", part.quantization.zero_point}});
   }
+  if (port.holds_codes()) {
+    const Grid grid = port.grid.value_or(Grid{});
+    entry["model_quantization"] = {{"scale", grid.scale},
+                                   {"zero_point", grid.zero_point + code_offset(port.type)}};
+  }
+  if (port.head) entry.update({{"anchors", port.head->anchors}, {"scale_xy", port.head->scale_xy}});
   return entry;
 }
 

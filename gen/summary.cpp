@@ -55,9 +55,20 @@ std::string accuracy_table(const Design& design, const BuildRecord& record) {
     rows.push_back({output.name, shape_text(design.graph.values[output.value].shape),
                     sqnr == HUGE_VAL ? "exact" : fmt::format("{:.1f} dB", sqnr)});
   }
-  return fmt::format("SQNR against the float model, on {} of {} {}calibration frames\n{}", record.sqnr_frames,
-                     record.calibration_frames, record.synthetic_calibration ? "synthetic " : "",
-                     text_table("llr", rows));
+  return fmt::format("SQNR against the {}, on {} of {} {}{}frames\n{}",
+                     record.own_scales ? "quantized model, whose scales are kept" : "float model",
+                     record.sqnr_frames, record.calibration_frames,
+                     record.synthetic_calibration ? "synthetic " : "",
+                     record.own_scales ? "" : "calibration ", text_table("llr", rows));
+}
+
+std::string kept_weights_text(const KeptWeights& kept) {
+  if (kept.weights == 0) return "";
+  return fmt::format(
+      "{} of the model's {} quantized weights had to change; {} of their {} convolutions take 16-bit "
+      "weights.\n",
+      kept.changed == 0 ? "None" : with_commas(kept.changed), with_commas(kept.weights), kept.widened,
+      kept.convolutions);
 }
 
 std::string widening_text(const Design& design, const Widening& widening) {
@@ -149,8 +160,8 @@ std::string excess(const Resources& used, const Resources& limit) {
 std::string build_verdict(const Design& design, const BuildRecord& record) {
   return fit_verdict(design, estimate_resources(design.hardware), "estimate") + "\nEstimated speed\n" +
          text_table("ll", speed_rows(design, design.program.estimated_cycles)) + "\n" +
-         accuracy_table(design, record) + (record.widening ? widening_text(design, *record.widening) : "") +
-         "\n" + input_table(design);
+         accuracy_table(design, record) + kept_weights_text(record.kept_weights) +
+         (record.widening ? widening_text(design, *record.widening) : "") + "\n" + input_table(design);
 }
 
 std::string build_tables(const Design& design) {

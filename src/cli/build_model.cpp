@@ -26,8 +26,6 @@ std::vector<Frame> calibration_frames(const std::vector<ModelInput>& inputs,
                                       const BuildArguments& arguments) {
   if (!arguments.calibration.empty())
     return read_frames(inputs, arguments.calibration, max_calibration_frames);
-  print_warning(
-      "calibrating on synthetic data; accuracy needs real data: give --calibrate with images or a .npy");
   std::vector<Frame> frames;
   for (uint32_t seed = 1; seed <= synthetic_calibration_frames; ++seed) {
     frames.push_back(synthetic_frame(inputs, seed));
@@ -56,6 +54,26 @@ Widening count_widening(const IntegerGraph& graph, int64_t unwidened_cycles) {
     widening.wide_inputs += graph.values[layer.inputs[0]].bits == 16;
   }
   return widening;
+}
+
+void warn_of_unsuited_options(const CalibratedNetwork& network, const BuildArguments& arguments,
+                              const AccuracyGoal& goal) {
+  const bool has_scales =
+      std::ranges::any_of(network.plan.grids, [](const auto& grid) { return grid.has_value(); });
+  const bool has_weights = std::ranges::any_of(network.plan.layers, [](const FusedLayer& layer) {
+    return layer.weights && std::get<Conv>(layer.core).quantized_weights;
+  });
+  if (network.needs_data && arguments.calibration.empty()) {
+    print_warning(fmt::format(
+        "{}calibrating on synthetic data; accuracy needs real data: give --calibrate with images or a .npy",
+        has_scales ? "the model has no scale for some tensors: " : ""));
+  }
+  if ((has_scales || has_weights) &&
+      (goal.may_widen || goal.precision != Precision::int8 || !arguments.node_precisions.empty())) {
+    print_warning(
+        "the model is quantized, and keeps its own widths and scales; --precision applies only where it has "
+        "none");
+  }
 }
 
 void warn_of_poor_outputs(const CalibratedNetwork& network, const EncodedGraph& encoded,
@@ -98,14 +116,20 @@ Build build_model(const BuildArguments& arguments) {
   show_progress("running the float model", 0);
   const Yardstick yardstick(imported, sample_of(calibration));
   const double least_db = goal.min_sqnr_db.value_or(poor_sqnr_db);
-  const QuantizeOptions quantizing{.precision = goal.precision,
-                                   .progress = show_progress,
-                                   .units = target.hardware ? target.hardware->units : every_unit};
+  const QuantizeOptions quantizing{
+      .precision = goal.precision,
+      .progress = show_progress,
+      .units = target.hardware ? target.hardware->units : every_unit,
+      .most_lowest_weights =
+          dsp_chain_length(target.hardware ? target.hardware->dsp_kind : target.board.dsp_kind) - 1,
+      .synthetic_frames = record.synthetic_calibration};
   const CalibratedNetwork network =
       goal.may_widen || goal.precision != Precision::int8
           ? calibrate_for_wide_operands(simplify(imported), calibration, quantizing, yardstick, least_db)
           : calibrate_network(simplify(imported), calibration, quantizing);
   calibration = {};
+  record.own_scales = !network.needs_data;
+  warn_of_unsuited_options(network, arguments, goal);
   const WidthChoice asked = widths_by_node(network.plan, goal.precision, arguments.node_precisions);
 
   show_progress("measuring accuracy", 0);
@@ -113,7 +137,8 @@ Build build_model(const BuildArguments& arguments) {
       network, goal.may_widen ? widen_until(network, asked, yardstick, least_db, show_progress) : asked);
   record.sqnr_frames = std::ssize(yardstick.frames());
   record.sqnr_db = yardstick.sqnr_db(encoded.graph);
-  warn_of_poor_outputs(network, encoded, yardstick, record.sqnr_db, least_db);
+  record.kept_weights = encoded.kept;
+  if (network.needs_data) warn_of_poor_outputs(network, encoded, yardstick, record.sqnr_db, least_db);
   design.graph = std::move(encoded.graph);
 
   show_progress("scheduling", 0);

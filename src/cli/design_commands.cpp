@@ -61,7 +61,7 @@ fs::path result_folder(const std::string& design_folder, const std::string& give
 void write_outputs(const fs::path& folder, const IntegerGraph& graph, const std::vector<Frame>& outputs) {
   const std::vector<std::string> names = output_file_names(graph);
   for (size_t i = 0; i < names.size(); ++i) {
-    const FloatTensor tensor = concatenate_frames(outputs, i);
+    const FloatTensor tensor = in_model_terms(concatenate_frames(outputs, i), graph.outputs[i]);
     write_npy(folder / names[i], tensor, graph.outputs[i].type);
     print_result(fmt::format("Wrote {} ({})\n", (folder / names[i]).string(), shape_text(tensor.shape)));
   }

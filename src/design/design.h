@@ -8,6 +8,7 @@
 #include "graph/integer_graph.h"
 #include "hardware/hardware.h"
 #include "lower/program.h"
+#include "quantize/precision.h"
 
 namespace nngen {
 
@@ -38,6 +39,8 @@ struct BuildRecord {
   int64_t sqnr_frames = 0;
   std::vector<double> sqnr_db;  // One for each output.
   std::optional<Widening> widening;
+  bool own_scales = false;  // The model's scales settled every range.
+  KeptWeights kept_weights;
 };
 
 inline int64_t macs_per_cycle(const Hardware& hardware) { return array_pixels * hardware.weight_row_bytes(); }

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "base/error.h"
+#include "io/files.h"
 #include "io/names.h"
 #include "io/npy.h"
 #include "ops/shape_rules.h"
@@ -45,7 +46,12 @@ std::string shape_advice(const Shape& array, const Shape& frame) {
 }
 
 FrameSource array_frames(const ModelInput& input, const fs::path& path) {
-  FloatTensor array = read_npy(path);
+  const std::string bytes = read_file(path);
+  FloatTensor array = decode_npy(bytes, path.string());
+  if (input.codes && is_npy_of_type(bytes, input.type)) {
+    const auto zero = static_cast<float>(input.codes->zero_point + code_offset(input.type));
+    for (float& value : array.data) value = input.codes->scale * (value - zero);
+  }
   if (array.data.empty() || !holds_frames(array.shape, input.shape)) {
     refuse("'{}' has the shape {}, but the input '{}' has the shape {}; {}", path.string(),
            shape_text(array.shape), input.name, shape_text(input.shape),
@@ -155,7 +161,9 @@ Frame synthetic_frame(const std::vector<ModelInput>& inputs, uint32_t seed) {
       }
     } else {
       values.resize(element_count(input.shape));
-      for (float& value : values) value = std::ldexp(static_cast<float>(random() >> 8), -23) - 1;
+      const float low = input.codes ? input.codes->low() : -1, high = input.codes ? input.codes->high() : 1;
+      for (float& value : values)
+        value = low + (high - low) * std::ldexp(static_cast<float>(random() >> 8), -24);
     }
     frame.push_back({input.shape, std::move(values)});
   }
@@ -177,6 +185,12 @@ std::vector<std::string> range_warnings(const IntegerGraph& graph, const std::ve
       least = std::min(least, *first);
       most = std::max(most, *last);
     }
+    if (const auto& grid = graph.inputs[i].grid; grid && most > least && most - least < 4 * grid->scale) {
+      warnings.push_back(fmt::format(
+          "the data for '{}' spans {:.4g} to {:.4g}, a few codes of the model's range of {:.4g} to {:.4g}; "
+          "scale it as the model expects, or build with --mean and --std for images",
+          graph.inputs[i].name, least, most, low, high));
+    }
     const double margin = (high - low) / 4;
     if (least >= low - margin && most <= high + margin) continue;
     warnings.push_back(
@@ -195,6 +209,14 @@ std::vector<std::string> output_file_names(const IntegerGraph& graph) {
   names = distinct_file_stems(names);
   for (std::string& name : names) name += ".npy";
   return names;
+}
+
+FloatTensor in_model_terms(FloatTensor reals, const Port& port) {
+  if (!port.holds_codes()) return reals;
+  const Grid grid = port.grid.value_or(Grid{});
+  for (float& value : reals.data)
+    value = value / grid.scale + static_cast<float>(grid.zero_point + code_offset(port.type));
+  return reals;
 }
 
 FloatTensor concatenate_frames(const std::vector<Frame>& frames, size_t port) {

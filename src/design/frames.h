@@ -15,13 +15,17 @@ struct ModelInput {
   std::string name;
   Shape shape;
   std::optional<ImageFormat> image;
+  ElementType type = ElementType::float32;
+  std::optional<Grid> codes;  // What an array of that type means, if the input is quantized.
 };
 
 template <typename AnyGraph>
 std::vector<ModelInput> model_inputs(const AnyGraph& graph, const ImageFormats& images) {
   std::vector<ModelInput> inputs;
   for (size_t i = 0; i < graph.inputs.size(); ++i) {
-    inputs.push_back({graph.inputs[i].name, graph.values[graph.inputs[i].value].shape, images[i]});
+    const Port& port = graph.inputs[i];
+    inputs.push_back({port.name, graph.values[port.value].shape, images[i], port.type,
+                      port.holds_codes() ? port.grid : std::nullopt});
   }
   return inputs;
 }
@@ -31,7 +35,7 @@ std::vector<ModelInput> model_inputs(const AnyGraph& graph, const ImageFormats& 
 std::vector<Frame> read_frames(const std::vector<ModelInput>& inputs,
                                const std::vector<std::string>& arguments, int64_t most = INT64_MAX);
 
-// Synthetic pictures, and values in -1..1 for other inputs.
+// Synthetic pictures, and values in -1..1, or all over its codes, for another input.
 Frame synthetic_frame(const std::vector<ModelInput>& inputs, uint32_t seed);
 
 // All indices below `count`, or `most` of them at even steps.
@@ -42,6 +46,9 @@ std::vector<std::string> range_warnings(const IntegerGraph& graph, const std::ve
 
 // The name of each output's .npy file.
 std::vector<std::string> output_file_names(const IntegerGraph& graph);
+
+// Real values as the port's own: its codes, if it is quantized.
+FloatTensor in_model_terms(FloatTensor reals, const Port& port);
 
 // The frames of one input or output, as one tensor.
 FloatTensor concatenate_frames(const std::vector<Frame>& frames, size_t port);

@@ -7,7 +7,7 @@ namespace nngen {
 NNGEN_ENUM(ElementType, "float32", "float16", "float64", "int8", "uint8", "int16", "int32", "int64")
 NNGEN_ENUM(Reduce::Kind, "sum", "mean", "max", "min", "arg_max", "arg_min")
 NNGEN_ENUM(Unary::Kind, "clip", "leaky_relu", "hard_sigmoid", "elu", "power", "sigmoid", "tanh", "softplus",
-           "erf", "exp", "log", "sqrt", "reciprocal", "abs", "floor", "ceil")
+           "erf", "exp", "log", "sqrt", "reciprocal", "abs", "floor", "ceil", "round8", "round16")
 NNGEN_ENUM(Binary::Kind, "add", "subtract", "multiply", "divide", "min", "max")
 NNGEN_ENUM(Table::Spacing, "uniform", "logarithmic", "mirrored")
 NNGEN_ENUM(Mix, "none", "add", "multiply")
@@ -24,7 +24,7 @@ void to_json(nlohmann::json& json, const MatMul&) { json = nlohmann::json::objec
 void from_json(const nlohmann::json&, MatMul&) {}
 
 NNGEN_RECORD(Window, kernel, stride, dilation, pad_begin, pad_end)
-NNGEN_RECORD(Conv, window, groups)
+NNGEN_RECORD(Conv, window, groups, quantized_weights)
 NNGEN_RECORD(MaxPool, window, pads_with_zero)
 NNGEN_RECORD(Reduce, kind, axes, last_index)
 NNGEN_RECORD(Softmax, axis, logarithm)
@@ -37,7 +37,9 @@ NNGEN_RECORD(Expand, shape)
 NNGEN_RECORD(Concat, axis)
 NNGEN_RECORD(Value, name, shape, constant)
 NNGEN_RECORD(Node, op, inputs, output, sources)
-NNGEN_RECORD(Port, name, value, type)
+NNGEN_RECORD(Grid, scale, zero_point, bits)
+NNGEN_RECORD(DetectionHead, anchors, scale_xy)
+NNGEN_RECORD(Port, name, value, type, grid, head)
 NNGEN_RECORD(Graph, values, nodes, inputs, outputs)
 
 NNGEN_RECORD(ChannelScale, bias, multiplier, shift)
@@ -53,7 +55,7 @@ NNGEN_RECORD(Quantization, scale, zero_point)
 NNGEN_RECORD(IntegerValue, name, shape, bits, quantization, constant)
 NNGEN_RECORD(Layer, op, inputs, output, sources)
 NNGEN_RECORD(Part, start, shape, quantization)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntegerPort, name, value, type, parts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntegerPort, name, value, type, grid, head, parts)
 NNGEN_RECORD(IntegerGraph, values, layers, inputs, outputs)
 
 namespace {

@@ -34,10 +34,16 @@ std::vector<float> per_channel(std::vector<float> given, float unasked, int chan
   return given;
 }
 
-// A model with an integer input takes the pixels as they are.
-float unasked_deviation(ElementType type) {
-  using enum ElementType;
-  return type == float16 || type == float32 || type == float64 ? 255 : 1;
+struct Normalisation {
+  float mean = 0, deviation = 255;
+};
+
+// An input of integers takes the pixels as they are; a quantized one, as its 256 codes.
+Normalisation unasked_normalisation(const Port& input, const ImageOptions& options) {
+  if (!is_integer_type(input.type)) return {};
+  if (!input.grid) return {0, 1};
+  if (!options.mean.empty() || !options.deviation.empty() || input.grid->bits != 8) return {};
+  return {static_cast<float>(input.grid->zero_point + 128), 1 / input.grid->scale};
 }
 
 }  // namespace
@@ -52,9 +58,9 @@ ImageFormats choose_image_formats(const Graph& graph, const ImageOptions& option
     auto& format = formats.emplace_back(picture_geometry(graph.shape(input.value), options.layout));
     if (!format) continue;
     takes_pictures = true;
-    format->mean = per_channel(options.mean, 0, format->channels, "--mean");
-    format->deviation =
-        per_channel(options.deviation, unasked_deviation(input.type), format->channels, "--std");
+    const Normalisation unasked = unasked_normalisation(input, options);
+    format->mean = per_channel(options.mean, unasked.mean, format->channels, "--mean");
+    format->deviation = per_channel(options.deviation, unasked.deviation, format->channels, "--std");
     format->bgr = options.bgr;
     format->letterbox = options.letterbox;
   }

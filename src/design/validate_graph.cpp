@@ -49,6 +49,13 @@ void check_dataflow(const AnyGraph& graph, const Steps& steps, CheckStep check_s
   }
   check_rule(!graph.inputs.empty() && !graph.outputs.empty(), "the graph lacks an input or an output");
   for (const auto& output : graph.outputs) shape_if(output.value, true);
+  for (const auto* ports : {&graph.inputs, &graph.outputs}) {
+    for (const Port& port : *ports) {
+      if (!port.grid) continue;
+      check_rule(port.grid->bits == 8 || port.grid->bits == 16, "a grid has neither 8 nor 16 bits");
+      result_shape(port.grid->rounding(), {Shape{1}});
+    }
+  }
 }
 
 void check_result(const Operator& op, const Shapes& operands, const Shape& result) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "graph/grid.h"
 #include "graph/operators.h"
 #include "graph/tensor.h"
 
@@ -12,6 +13,13 @@ namespace nngen {
 using ValueId = int;
 
 enum class ElementType { float32, float16, float64, int8, uint8, int16, int32, int64 };
+
+constexpr bool is_integer_type(ElementType type) {
+  return type != ElementType::float32 && type != ElementType::float16 && type != ElementType::float64;
+}
+
+// What a code of this type is more than the signed one.
+constexpr int32_t code_offset(ElementType type) { return type == ElementType::uint8 ? 128 : 0; }
 
 struct Value {
   std::string name;
@@ -26,11 +34,21 @@ struct Node {
   std::vector<std::string> sources;  // The model's own names of the nodes that this one stands for.
 };
 
+// How to decode a raw YOLO head.
+struct DetectionHead {
+  std::vector<std::array<float, 2>> anchors;  // Width and height, in input pixels.
+  float scale_xy = 1;
+};
+
 // An input or output, as the model's file declares it.
 struct Port {
   std::string name;
   ValueId value = -1;
   ElementType type = ElementType::float32;
+  std::optional<Grid> grid;  // The model's own quantization. The graph's value is real all the same.
+  std::optional<DetectionHead> head;
+
+  bool holds_codes() const { return grid && is_integer_type(type); }
 };
 
 // A float network with static shapes. Every node comes after the nodes that it reads.
@@ -51,5 +69,9 @@ struct Graph {
 
 // For each value, how many operands and outputs refer to it.
 std::vector<int> count_uses(const Graph& graph);
+
+// For each value, the grid that the model's rounding leaves it on, if any.
+using Grids = std::vector<std::optional<Grid>>;
+Grids find_grids(const Graph& graph);
 
 }  // namespace nngen

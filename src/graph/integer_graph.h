@@ -26,7 +26,8 @@ struct IntegerValue {
   std::shared_ptr<const CodeTensor> constant;  // Null for a computed value.
 };
 
-// The array multiplies bytes in -127..127; a 16-bit weight is 256 high + low, two such bytes.
+// The array multiplies bytes in -127..127; a 16-bit weight is 256 high + low, two such bytes. An 8-bit weight
+// may be -128 too, unless a whole chain of DSPs gets it.
 struct WeightBytes {
   int high, low;
   explicit constexpr WeightBytes(int weight) : high((weight + 128) >> 8), low(weight - 256 * high) {}

@@ -29,6 +29,7 @@ struct Window {
 struct Conv {
   Window window;
   int64_t groups = 1;
+  bool quantized_weights = false;  // The model gave them as integers, which are to be kept.
 };
 
 // Inputs: a (B, M, K) and b (B, K, N), both computed. A product with a constant is a Conv.
@@ -70,6 +71,8 @@ struct Unary {
     abs,
     floor,
     ceil,
+    round8,  // To the codes of a Grid, with scale alpha and zero point beta.
+    round16,
   };
   Kind kind = Kind::clip;
   float alpha = 0;

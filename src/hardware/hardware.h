@@ -24,6 +24,9 @@ constexpr int max_slices = 8;  // The array's outputs, in vectors of lanes.
 // so that existing bitstreams stay usable.
 constexpr int verilog_version = 1;
 
+// The longest chain of packed DSPs whose low half cannot overflow.
+constexpr int dsp_chain_length(DspKind kind) { return kind == DspKind::dsp48e1 ? 2 : 8; }
+
 struct ArrayShape {
   int pixels = 0, inputs = 0, outputs = 0;
 };

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/error.h"
+#include "graph/operator_kinds.h"
 #include "import/fold.h"
 #include "ops/shape_rules.h"
 
@@ -15,21 +17,56 @@ std::shared_ptr<const void> identity_of(const Operand& constant) {
   return constant.integers;
 }
 
+std::shared_ptr<Coding> common_coding(const std::vector<Operand>& operands) {
+  const std::shared_ptr<Coding>& first = operands.front().coding;
+  const auto agrees = [&](const Operand& other) {
+    return other.coding == first || (other.coding && first->grid && other.coding->grid == first->grid &&
+                                     other.coding->type == first->type);
+  };
+  return first && std::ranges::all_of(operands, agrees) ? first : nullptr;
+}
+
 }  // namespace
 
 Operand GraphBuilder::add_input(const std::string& name, const Shape& shape, ElementType type) {
-  return {shape, type, graph_.add_input(name, shape, type)};
+  Operand input{shape, type, graph_.add_input(name, shape, type)};
+  if (is_integer_type(type))
+    input.coding = std::make_shared<Coding>(Coding{{}, type, static_cast<int>(graph_.inputs.size()) - 1});
+  return input;
 }
 
-void GraphBuilder::add_output(const std::string& name, const Operand& operand, ElementType type) {
+void GraphBuilder::add_output(const std::string& name, const Operand& given, ElementType type,
+                              const std::optional<DetectionHead>& head) {
+  set_source(name);
+  const bool gives_codes = given.coding && given.coding->grid && given.coding->type == type;
+  const Operand operand = gives_codes ? given : as_numbers(given);
   // Each output is the result of a node, and of no other port.
   const auto holds_operand = [&](const Port& port) { return port.value == operand.value; };
   const bool needs_copy = operand.is_constant() || std::ranges::any_of(graph_.inputs, holds_operand) ||
                           std::ranges::any_of(graph_.outputs, holds_operand);
-  set_source(name);
   const Operand result = needs_copy ? apply_unfolded(Reshape{operand.shape}, {operand}) : operand;
   set_name(result, name);
   graph_.add_output(name, result.value, type);
+  graph_.outputs.back().head = head;
+  if (gives_codes) graph_.outputs.back().grid = given.coding->grid;
+}
+
+Operand GraphBuilder::as_numbers(const Operand& x) {
+  Operand plain = x;
+  const std::shared_ptr<Coding> coding = std::exchange(plain.coding, nullptr);
+  if (coding) coding->undecided_input = -1;
+  if (!coding || !coding->grid) return plain;
+  const Grid grid = *coding->grid;
+  const auto zero = static_cast<float>(grid.zero_point + code_offset(coding->type));
+  const Operand codes = add(multiply(plain, Operand::scalar(1 / grid.scale)), Operand::scalar(zero));
+  return apply(Grid{1, -code_offset(coding->type), grid.bits}.rounding(), {codes});
+}
+
+bool GraphBuilder::holds_reals(const Operand& x, const Grid& grid) {
+  if (!x.coding) return false;
+  if (const int input = std::exchange(x.coding->undecided_input, -1); input >= 0)
+    graph_.inputs[input].grid = x.coding->grid = grid;
+  return x.coding->grid == grid;
 }
 
 void GraphBuilder::set_name(const Operand& operand, const std::string& name) {
@@ -57,17 +94,25 @@ ValueId GraphBuilder::place(const Operand& operand) {
 
 Operand GraphBuilder::apply(const Operator& op, const std::vector<Operand>& operands) {
   if (operands.empty()) refuse("it has no operands");
-  if (std::ranges::all_of(operands, &Operand::is_constant)) return fold_constants(op, operands);
-  return apply_unfolded(op, operands);
+  if (!std::ranges::all_of(operands, &Operand::is_constant)) return apply_unfolded(op, operands);
+  Operand result = fold_constants(op, operands);
+  result.was_quantized = std::ranges::any_of(operands, &Operand::was_quantized);
+  return result;
 }
 
 Operand GraphBuilder::apply_unfolded(const Operator& op, const std::vector<Operand>& operands) {
+  const std::shared_ptr<Coding> coding = keeps_codes(op) ? common_coding(operands) : nullptr;
   std::vector<ValueId> inputs;
   inputs.reserve(operands.size());
-  for (const Operand& operand : operands) inputs.push_back(place(operand));
+  for (const Operand& operand : operands) inputs.push_back(place(coding ? operand : as_numbers(operand)));
   const ValueId value = graph_.add_node(op, inputs, {source_});
+  if (auto* conv = std::get_if<Conv>(&graph_.nodes.back().op))
+    conv->quantized_weights = operands[1].was_quantized;
   const auto computed = std::ranges::find_if_not(operands, &Operand::is_constant);
-  return {graph_.shape(value), (computed == operands.end() ? operands.front() : *computed).type, value};
+  Operand result{graph_.shape(value), (computed == operands.end() ? operands.front() : *computed).type,
+                 value};
+  result.coding = coding;
+  return result;
 }
 
 Operand GraphBuilder::reshape(const Operand& x, const Shape& shape) {

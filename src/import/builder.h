@@ -11,7 +11,8 @@ namespace nngen {
 class GraphBuilder {
  public:
   Operand add_input(const std::string& name, const Shape& shape, ElementType type);
-  void add_output(const std::string& name, const Operand& operand, ElementType type);
+  void add_output(const std::string& name, const Operand& operand, ElementType type,
+                  const std::optional<DetectionHead>& head = {});
   Graph finish() && { return std::move(graph_); }
 
   // Nodes made from now on stand for the model's node of this name.
@@ -21,6 +22,11 @@ class GraphBuilder {
 
   Operand apply(const Operator& op, const std::vector<Operand>& operands);
   Operand apply_unfolded(const Operator& op, const std::vector<Operand>& operands);
+
+  // An integer tensor as plain numbers, where the graph holds the real values of its codes.
+  Operand as_numbers(const Operand& x);
+  // Whether the graph holds x's real values on this grid. The first reader of an input decides.
+  bool holds_reals(const Operand& x, const Grid& grid);
 
   Operand reshape(const Operand& x, const Shape& shape);
   Operand with_rank(const Operand& x, int rank);  // Adds leading axes of size 1.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "base/error.h"
 #include "ops/shape_rules.h"
@@ -123,6 +124,17 @@ Operand tile(GraphBuilder& builder, const Operand& x, const Shape& factors) {
 
 Operand pad(GraphBuilder& builder, Operand x, const Padding& padding) {
   check_tensor_shape(x.shape);
+  if (x.coding && x.coding->grid && padding.value.is_constant()) {
+    const Grid grid = *x.coding->grid;
+    const std::shared_ptr<Coding> coding = std::exchange(x.coding, nullptr);
+    const auto zero = static_cast<float>(grid.zero_point + code_offset(coding->type));
+    Padding real = padding;
+    real.value =
+        builder.multiply(builder.add(padding.value, Operand::scalar(-zero)), Operand::scalar(grid.scale));
+    Operand padded = pad(builder, x, real);
+    padded.coding = coding;
+    return padded;
+  }
   for (int axis = 0; axis < x.rank(); ++axis) {
     const int64_t before = padding.begin[axis], after = padding.end[axis];
     if (std::min(before, after) < -x.shape[axis] || std::max(before, after) > max_tensor_elements) {

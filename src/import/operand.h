@@ -8,9 +8,12 @@ namespace nngen {
 
 using IntegerTensor = Tensor<int64_t>;
 
-constexpr bool is_integer_type(ElementType type) {
-  return type != ElementType::float32 && type != ElementType::float16 && type != ElementType::float64;
-}
+// Shared by an integer tensor and its views. With a grid, the graph holds the real values of its codes.
+struct Coding {
+  std::optional<Grid> grid;
+  ElementType type = ElementType::int8;
+  int undecided_input = -1;  // A model's input, until a reader shows whether it holds codes or numbers.
+};
 
 // A tensor while a model is read: a value of the graph, or a constant that is not yet part of it.
 // Unlike the graph's constants, these may be empty, and hold integers exactly.
@@ -22,6 +25,8 @@ struct Operand {
   std::shared_ptr<const IntegerTensor> integers;
   // Minus infinity has no code, so a Pad with it leaves its pads here, for a MaxPool to add to its own.
   Shape pool_pad_begin, pool_pad_end;
+  std::shared_ptr<Coding> coding;
+  bool was_quantized = false;  // Of a constant.
 
   static Operand constant(FloatTensor tensor, ElementType type = ElementType::float32);
   static Operand constant(IntegerTensor tensor, ElementType type = ElementType::int64);

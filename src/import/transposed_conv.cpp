@@ -88,10 +88,12 @@ Operand transposed_conv(GraphBuilder& builder, const Operand& x, const Operand& 
                       .dilation = {rows.spacing, columns.spacing},
                       .pad_begin = {rows.reach - rows.first_block, columns.reach - columns.first_block},
                       .pad_end = {rows.last_block + 1 - x.shape[2], columns.last_block + 1 - x.shape[3]}};
+  Operand phased = phase_weights(*weights.as_reals(), groups, rows, columns);
+  phased.was_quantized = weights.was_quantized;
   const int64_t n = x.shape[0], outputs = weights.shape[1];
-  Operand y = builder.apply(Conv{window, groups},
-                            {x, phase_weights(*weights.as_reals(), groups, rows, columns),
-                             phase_bias(builder, bias, groups, rows.stride * columns.stride, outputs)});
+  Operand y =
+      builder.apply(Conv{window, groups},
+                    {x, phased, phase_bias(builder, bias, groups, rows.stride * columns.stride, outputs)});
   const int64_t height = y.shape[2], width = y.shape[3];
   if (conv.window.stride != Window::Pair{1, 1}) {
     y = builder.reshape(y, {n, groups, rows.stride, columns.stride, outputs, height, width});

@@ -150,6 +150,12 @@ std::string encode_npy(const FloatTensor& tensor, ElementType type) {
   throw std::logic_error("an element type has no .npy form");
 }
 
+bool is_npy_of_type(std::string_view bytes, ElementType type) {
+  const std::string sample = encode_npy({{}, {0}}, type);
+  std::string_view sample_bytes = sample;
+  return take_npy_header(bytes).type.substr(1) == take_npy_header(sample_bytes).type.substr(1);
+}
+
 FloatTensor read_npy(const std::filesystem::path& path) { return decode_npy(read_file(path), path.string()); }
 
 void write_npy(const std::filesystem::path& path, const FloatTensor& tensor, ElementType type) {

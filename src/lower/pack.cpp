@@ -89,11 +89,13 @@ class BlockPacker {
     for (int64_t output = 0; output < lanes_of(group); ++output) {
       const int16_t* own = weights + output * kernel_.axes[lane_axis].weight_stride;
       uint8_t* cell = &bytes[row + output / lanes * lanes * lanes + output % lanes];
+      int lowest = 0;
       for (int64_t input = 0; input < inputs; ++input) {
         const WeightBytes weight(own[(vector * lanes + input) * kernel_.axes[run_axis].weight_stride]);
-        ensure(weight.is_legal(), "a weight could overflow the packed DSP chains");
+        lowest += !weight.is_legal();
         cell[input * lanes] = static_cast<uint8_t>(pass == 1 ? weight.high : weight.low);
       }
+      ensure(lowest < dsp_chain_length(hardware_.dsp_kind), "no weights can overflow a packed DSP chain");
     }
     // A lane-mode word is written to every cell, and narrow cells each see a different part of it.
     for (int64_t byte = lanes; kernel_.lane_mode && byte < word_bytes; ++byte)

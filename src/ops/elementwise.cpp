@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "graph/grid.h"
 #include "ops/broadcast.h"
 #include "ops/shape_rules.h"
 
@@ -50,6 +51,9 @@ auto with_function(const Unary& op, Use use) {
       return use([](Real x) { return std::floor(x); });
     case ceil:
       return use([](Real x) { return std::ceil(x); });
+    case round8:
+    case round16:
+      return use([grid = grid_of(op).value_or(Grid{})](Real x) { return grid.nearest(x); });
   }
   throw std::logic_error("every Unary kind has a function");
 }
@@ -79,6 +83,9 @@ auto with_function(const Binary& op, Use use) {
 Shape shape_rule(const Unary& op, const std::vector<Shape>& operands) {
   check_operand_count(operands, 1);
   if (std::isnan(op.alpha) || std::isnan(op.beta)) refuse("a function's parameter is not a number");
+  const bool rounds = op.kind == Unary::Kind::round8 || op.kind == Unary::Kind::round16;
+  if (rounds && !(op.alpha > 0 && std::isfinite(op.alpha) && std::abs(op.beta) <= 128))
+    refuse("a scale or zero point is out of range");
   return operands[0];
 }
 

@@ -2,6 +2,7 @@
 
 #include "quantize/equalise.h"
 #include "quantize/fuse.h"
+#include "quantize/given_ranges.h"
 #include "quantize/reach.h"
 #include "quantize/rescale.h"
 #include "quantize/widths.h"
@@ -11,14 +12,16 @@ namespace nngen {
 CalibratedNetwork calibrate_network(const Graph& graph, const std::vector<Frame>& calibration,
                                     const QuantizeOptions& options) {
   CalibratedNetwork network{decompose(graph)};
-  auto& [decomposition, plan, statistics] = network;
+  auto& [decomposition, plan, statistics, needs_data] = network;
   const auto observe = [&] {
     network.plan = fuse(network.decomposition.graph);
     network.plan.may_mirror_tables = options.units.logarithmic_tables;
+    network.plan.most_lowest_weights = options.most_lowest_weights;
     network.statistics = calibrate(network.decomposition.graph, network.plan, calibration, options);
   };
   observe();
   if (equalise_channels(decomposition, plan, statistics, options)) observe();
+  needs_data = apply_given_ranges(decomposition, plan, statistics, options.synthetic_frames);
   add_reach(decomposition, statistics);
   if (options.precision == Precision::int8) rescale_concat_inputs(plan, statistics);
   return network;

@@ -11,6 +11,7 @@ struct CalibratedNetwork {
   Decomposition decomposition;
   Plan plan;
   Statistics statistics;
+  bool needs_data = true;  // False if the model's own scales settle every range.
 };
 
 CalibratedNetwork calibrate_network(const Graph& graph, const std::vector<Frame>& calibration,

@@ -17,7 +17,8 @@ constexpr double softmax_sum_reach = 1024;
 
 class Decomposer {
  public:
-  explicit Decomposer(const Graph& graph) : graph_{graph.values, {}, graph.inputs, graph.outputs} {
+  explicit Decomposer(const Graph& graph)
+      : graph_{graph.values, {}, graph.inputs, graph.outputs}, grids_(find_grids(graph)) {
     for (const Port& input : graph.inputs) from_input_.insert(input.value);
     for (const Node& node : graph.nodes) rewrite(node);
     give_outputs_their_own_values();
@@ -36,6 +37,9 @@ class Decomposer {
       add_division(node.inputs[0], node.inputs[1], node.output);
     } else if (binary && (binary->kind == Binary::Kind::min || binary->kind == Binary::Kind::max)) {
       add_extremum(binary->kind == Binary::Kind::max, node.inputs[0], node.inputs[1], node.output);
+    } else if (std::holds_alternative<MatMul>(node.op) &&
+               (grids_[node.inputs[0]] || grids_[node.inputs[1]])) {
+      add_quantized_product(node.inputs[0], node.inputs[1], node.output);
     } else {
       keep(node);
     }
@@ -47,7 +51,10 @@ class Decomposer {
     const bool sets_scale = uses_array(node.op) || std::holds_alternative<Concat>(node.op);
     for (size_t i = 0; i < node.inputs.size(); ++i) {
       ValueId& input = node.inputs[i];
-      if ((sets_scale && indices_.contains(input)) || (is_matmul && i == 1 && from_input_.contains(input))) {
+      const bool leaves_grid =
+          std::holds_alternative<Concat>(node.op) && grids_[input] && !grids_[node.output];
+      if (leaves_grid || (sets_scale && indices_.contains(input)) ||
+          (is_matmul && i == 1 && from_input_.contains(input))) {
         input = add(rescale, {input});
       }
       if (keeps_codes(node.op) && from_input_.contains(input)) from_input_.insert(node.output);
@@ -55,6 +62,30 @@ class Decomposer {
     }
     if (gives_index(node.op)) indices_.insert(node.output);
     graph_.nodes.push_back(std::move(node));
+  }
+
+  // The array takes no zero points here, and b only in -127..127. So a gets 16 bits, and b is cut into pieces
+  // that add up to it, which lie side by side along the reduction.
+  void add_quantized_product(ValueId a, ValueId b, ValueId output) {
+    if (const std::optional<Grid> grid = grids_[a]; grid && grid->zero_point != 0)
+      a = add(Grid{grid->scale, 0, 16}.rounding(), {a});
+    const std::optional<Grid> grid = grids_[b];
+    if (!grid || grid->bits == 16) {
+      finish(MatMul{}, {a, add(rescale, {b})}, output);
+      return;
+    }
+    const auto within = [&](int steps) {
+      const float limit = grid->scale * static_cast<float>(steps);
+      return add(Unary{Unary::Kind::clip, -limit, limit}, {b});
+    };
+    std::vector<ValueId> pieces;
+    for (int done = 0; done < std::max(128 + grid->zero_point, INT8_MAX - grid->zero_point);
+         done += INT8_MAX) {
+      ValueId piece = within(done + INT8_MAX);
+      if (done > 0) piece = add(Binary{Binary::Kind::subtract}, {piece, within(done)});
+      pieces.push_back(add(Grid{grid->scale}.rounding(), {piece}));
+    }
+    finish(MatMul{}, {add(Concat{2}, std::vector(pieces.size(), a)), add(Concat{1}, pieces)}, output);
   }
 
   void add_softmax(const Softmax& op, ValueId x, ValueId output) {
@@ -133,6 +164,7 @@ class Decomposer {
   }
 
   Graph graph_;
+  Grids grids_;
   Hints hints_;
   std::set<ValueId> indices_, from_input_;
   std::vector<std::string> sources_;  // Of the node being rewritten.

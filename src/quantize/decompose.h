@@ -11,6 +11,7 @@ namespace nngen {
 // What a decomposition knows about its own values that calibration cannot find out.
 struct Hints {
   std::set<ValueId> wide;          // These need 16 bits.
+  std::set<ValueId> unrounded;     // A quantized model leaves these in float, yet bounds them.
   std::map<ValueId, Range> reach;  // Limits on the magnitude that 16 bits should hold.
 };
 

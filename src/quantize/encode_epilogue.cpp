@@ -37,7 +37,9 @@ class EpilogueEncoder {
  private:
   // These two return the real size of one step of the 16-bit value that they take; its sign is a gain's.
   double encode_plain_output() {
-    const int guard = layer_.activation && output_.bits == 8 && !lands_on_knots() ? table_guard_bits : 0;
+    const bool interpolates =
+        layer_.activation && !lands_on_knots() && !layer_.activation->function.first_rounding();
+    const int guard = interpolates && output_.bits == 8 ? table_guard_bits : 0;
     epilogue_.output_shift = mix_fraction_bits + guard;
     return std::ldexp(output_.quantization.scale, -guard);
   }
@@ -74,8 +76,10 @@ class EpilogueEncoder {
 
   TableDomain encode_table(const Activation& activation, double step) {
     const RealFunction code_of = [&](double x) { return activation.function(x) / step; };
-    const TableDomain domain =
-        lands_on_knots() ? knot_domain() : calibrated_domain(activation, code_of, step);
+    const std::optional<Grid> grid = activation.function.first_rounding();
+    const TableDomain domain = lands_on_knots() ? knot_domain()
+                               : grid           ? stepped_domain(*grid)
+                                                : calibrated_domain(activation, code_of, step);
     epilogue_.table = build_table(code_of, domain);
     return domain;
   }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/overloaded.h"
 #include "quantize/encode_epilogue.h"
+#include "quantize/given_weights.h"
 
 namespace nngen {
 namespace {
@@ -32,12 +33,13 @@ class GraphEncoder {
     for (size_t index = 0; index < plan_.outputs.size(); ++index) {
       graph_.outputs.push_back(port(plan_.outputs[index], formats_.output_parts[index]));
     }
-    return {std::move(graph_), std::move(planned_)};
+    return {std::move(graph_), std::move(planned_), kept_};
   }
 
  private:
   IntegerPort port(const Port& declared, std::vector<Part> parts) {
-    return {{declared.name, id(declared.value), declared.type}, std::move(parts)};
+    return {{declared.name, id(declared.value), declared.type, declared.grid, declared.head},
+            std::move(parts)};
   }
 
   ValueId id(ValueId planned) {
@@ -60,7 +62,7 @@ class GraphEncoder {
     return encode_epilogue(plan_, layer, formats_.values, statistics_).close(sums);
   }
 
-  IntegerOperator encode_operator(const FusedLayer& layer) const {
+  IntegerOperator encode_operator(const FusedLayer& layer) {
     return std::visit(
         Overloaded{
             [&](const Conv& op) { return encode_conv(layer, op); },
@@ -77,11 +79,19 @@ class GraphEncoder {
         layer.core);
   }
 
-  IntegerOperator encode_conv(const FusedLayer& layer, const Conv& op) const {
-    const int bits = widths_.weight_bits_of(layer.output);
+  IntegerOperator encode_conv(const FusedLayer& layer, const Conv& op) {
+    const auto [steps, bits] = op.quantized_weights
+                                   ? find_given_weights(*layer.weights, plan_.most_lowest_weights)
+                                   : GivenWeights{{}, widths_.weight_bits_of(layer.output)};
     OpenEpilogue open = encode_epilogue(plan_, layer, formats_.values, statistics_);
     const ConvInput input{input_shape(layer), input_format(layer), statistics_[layer.inputs[0]].channels};
-    QuantizedWeights weights = quantize_weights(layer, input, bits, open.channels);
+    QuantizedWeights weights = quantize_weights(layer, input, bits, open.channels, steps);
+    if (op.quantized_weights) {
+      kept_.weights += std::ssize(weights.codes.data);
+      kept_.changed += weights.inexact;
+      kept_.convolutions += 1;
+      kept_.widened += bits == 16;
+    }
     return IntegerConv{op.window, op.groups, bits, std::make_shared<CodeTensor>(std::move(weights.codes)),
                        std::move(open).close(weights.sums)};
   }
@@ -118,6 +128,7 @@ class GraphEncoder {
   const WidthChoice& widths_;
   std::vector<ValueId> ids_, planned_;  // From the plan's ValueId to the result's, and back.
   IntegerGraph graph_;
+  KeptWeights kept_;
 };
 
 }  // namespace

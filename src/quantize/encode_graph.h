@@ -8,6 +8,7 @@ namespace nngen {
 struct EncodedGraph {
   IntegerGraph graph;
   std::vector<ValueId> planned;  // For each of its values, the plan's ValueId.
+  KeptWeights kept;
 };
 
 // Writes the plan in integers. The result holds only the values that its layers and ports use.

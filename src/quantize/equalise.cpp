@@ -26,6 +26,7 @@ class Equaliser {
       : graph_(decomposition.graph),
         hints_(decomposition.hints),
         options_(options),
+        grids_(plan.grids),
         uses_(count_uses(graph_)),
         readers_(graph_.values.size()),
         producers_(graph_.values.size()),
@@ -42,6 +43,10 @@ class Equaliser {
     bool changed = false;
     for (ValueId value = 0; value < std::ssize(readers_); ++value) {
       if (readers_[value].empty() || std::ssize(readers_[value]) != uses_[value]) continue;
+      const auto has_own_weights = [](const Node* node) {
+        return std::get<Conv>(node->op).quantized_weights;
+      };
+      if (grids_[value] || std::ranges::any_of(readers_[value], has_own_weights)) continue;
       changed |= split_gate(value, statistics) || equalise(value, statistics);
     }
     insert_multiplications();
@@ -162,6 +167,7 @@ class Equaliser {
   Graph& graph_;
   Hints& hints_;
   const QuantizeOptions& options_;
+  const Grids& grids_;
   std::vector<int> uses_;
   std::vector<std::vector<Node*>> readers_;  // The convolutions that read each value.
   std::vector<Node*> producers_;

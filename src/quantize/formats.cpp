@@ -17,10 +17,12 @@ struct Need {
   double reach = 0;
   std::vector<const Histogram*> histograms;
   bool symmetric = false, unclipped = false, index = false;
+  std::optional<Grid> grid;
 };
 
 Format format_for(const Need& need, int bits) {
   if (need.index) return {};
+  if (need.grid) return {need.grid->bits, {need.grid->scale, need.grid->zero_point}};
   if (bits == 16) return {16, {usable_reach(need.reach) / INT16_MAX, 0}};
   Range range = need.unclipped ? need.range : least_error_range(need.histograms, need.range, need.symmetric);
   if (range.width() == 0) range = {-1, 1};
@@ -101,6 +103,9 @@ class FormatChooser {
       need(layer.output).index |= gives_index(layer.core);
     }
     for (const Port& input : plan_.inputs) need(input.value).unclipped = true;
+    for (ValueId value = 0; value < std::ssize(needs_); ++value) {
+      if (plan_.grids[value]) need(value).grid = plan_.grids[value];
+    }
     for (size_t output = 0; output < boxes_.size(); ++output) {
       for (const auto& box : boxes_[output]) {
         add_reader(box.source, boxes_[output].size() == 1 ? plan_.outputs[output].value : box.source);

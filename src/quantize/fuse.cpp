@@ -15,17 +15,19 @@ void apply_ramp(FusedLayer& layer, const Ramp& ramp) {
 }
 
 bool absorb_function(FusedLayer& layer, const ScalarFunction& function) {
-  const std::optional<Ramp> ramp = function.as_ramp();
+  const std::optional<Ramp> ramp = function.without_last_rounding().as_ramp();
   if (layer.clamp != Range::everything()) return false;
   if (layer.mixing) {
     if (!ramp || ramp->offset != 0 || ramp->gain == 0) return false;
     layer.mixing->own_gain *= ramp->gain;
     layer.mixing->operand_gain *= ramp->gain;
     layer.clamp = ramp->clamp;
+    if (const std::optional<Grid> grid = grid_of(function.instructions.back().op))
+      layer.clamp = {ramp->clamp.clamp(grid->low()), ramp->clamp.clamp(grid->high())};
     return true;
   }
   if (layer.activation) return false;
-  if (ramp && !ramp->clamps()) {
+  if (ramp && !ramp->clamps() && !function.rounds()) {
     apply_ramp(layer, *ramp);
   } else {
     layer.activation = {function, layer.output};
@@ -36,6 +38,7 @@ bool absorb_function(FusedLayer& layer, const ScalarFunction& function) {
 // Only now is it known that no mix follows, before which a clamp has to be a table.
 void turn_ramp_into_clamp(FusedLayer& layer) {
   if (!layer.activation || layer.mixing) return;
+  layer.activation->function = layer.activation->function.without_last_rounding();
   if (const std::optional<Ramp> ramp = layer.activation->function.as_ramp()) {
     apply_ramp(layer, *ramp);
     layer.activation.reset();
@@ -66,6 +69,13 @@ bool absorb_channel_constant(FusedLayer& layer, Binary::Kind kind, const Value& 
   return true;
 }
 
+// Between a table and the mix, nothing rounds.
+bool can_mix(const FusedLayer& layer) {
+  if (layer.mixing) return false;
+  return !layer.activation || !layer.activation->function.rounds() ||
+         layer.activation->function.first_rounding();
+}
+
 void drop_repeats(std::vector<std::string>& names) {
   std::set<std::string> seen;
   std::erase_if(names, [&](const std::string& name) { return !seen.insert(name).second; });
@@ -89,7 +99,7 @@ class Fuser {
   }
 
   Plan take() {
-    Plan plan{graph_.values, {}, graph_.inputs, graph_.outputs};
+    Plan plan{graph_.values, {}, graph_.inputs, graph_.outputs, find_grids(graph_)};
     const auto unshare = [&](ValueId& value) {
       if (plan.values[value].constant) value = plan.duplicate(value);
     };
@@ -139,7 +149,7 @@ class Fuser {
     const int later = slot_of_[node.inputs[1]] > slot_of_[node.inputs[0]] ? 1 : 0;
     for (const int side : {later, 1 - later}) {
       FusedLayer* open = open_layer(node.inputs[side]);
-      if (open && !open->mixing && fills_output(side)) return absorb_binary(vacate(*open), node, side);
+      if (open && can_mix(*open) && fills_output(side)) return absorb_binary(vacate(*open), node, side);
     }
     const auto merit = [&](int side) {
       return std::pair(!graph_.values[node.inputs[side]].constant, fills_output(side));

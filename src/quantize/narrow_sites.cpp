@@ -29,12 +29,13 @@ std::vector<NarrowSite> list_sites(const Plan& plan, const Formats& formats, con
   std::vector<NarrowSite> sites;
   std::map<ValueId, NarrowSite> by_leader;
   for (const FusedLayer& layer : plan.layers) {
-    if (layer.weights && !widths.weights.contains(layer.output)) {
+    if (layer.weights && !std::get<Conv>(layer.core).quantized_weights &&
+        !widths.weights.contains(layer.output)) {
       sites.push_back({&layer, {}, pass_cycles(plan, layer) + layer.weights->data.size() / bytes_per_cycle});
     }
     if (keeps_codes(layer.core)) continue;
     for (const ValueId value : layer.reads()) {
-      if (formats.values[value].bits != 8) continue;
+      if (formats.values[value].bits != 8 || plan.grids[value]) continue;
       NarrowSite& site = by_leader[classes.leader(value)];
       site.values.push_back(value);
       site.cost += elements_of(plan, value) / bytes_per_cycle;

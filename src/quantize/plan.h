@@ -6,6 +6,7 @@
 
 #include "graph/epilogue.h"
 #include "graph/graph.h"
+#include "graph/operator_kinds.h"
 #include "quantize/scalar_function.h"
 
 namespace nngen {
@@ -59,45 +60,19 @@ struct Plan {
   std::vector<Value> values;
   std::vector<FusedLayer> layers;
   std::vector<Port> inputs, outputs;
+  Grids grids;
   bool may_mirror_tables = true;
+  int most_lowest_weights = 0;  // See QuantizeOptions.
 
   ValueId duplicate(ValueId value) {
     values.push_back(Value(values[value]));
+    grids.emplace_back();
     return static_cast<ValueId>(values.size()) - 1;
   }
 };
 
 inline bool is_scalar_constant(const Value& value) {
   return value.constant && element_count(value.shape) == 1;
-}
-
-inline bool uses_array(const Operator& op) {
-  return std::holds_alternative<Conv>(op) || std::holds_alternative<MatMul>(op);
-}
-
-inline bool is_reduction(const Operator& op, Reduce::Kind one, Reduce::Kind other) {
-  const auto* reduce = std::get_if<Reduce>(&op);
-  return reduce && (reduce->kind == one || reduce->kind == other);
-}
-
-inline bool gives_index(const Operator& op) {
-  return is_reduction(op, Reduce::Kind::arg_max, Reduce::Kind::arg_min);
-}
-
-inline bool has_epilogue(const Operator& op) {
-  return uses_array(op) || is_reduction(op, Reduce::Kind::sum, Reduce::Kind::mean);
-}
-
-inline bool is_movement(const Operator& op) {
-  return std::holds_alternative<Reshape>(op) || std::holds_alternative<Transpose>(op) ||
-         std::holds_alternative<Slice>(op) || std::holds_alternative<Expand>(op) ||
-         std::holds_alternative<Concat>(op);
-}
-
-// Every output code is one of the input codes.
-inline bool keeps_codes(const Operator& op) {
-  return is_movement(op) || std::holds_alternative<MaxPool>(op) ||
-         is_reduction(op, Reduce::Kind::max, Reduce::Kind::min);
 }
 
 }  // namespace nngen

@@ -17,6 +17,12 @@ constexpr int weight_bits(Precision precision) { return precision == Precision::
 
 using NodePrecisions = std::map<std::string, Precision>;  // By the model's own node names.
 
+// What became of the weights that the model gave as integers.
+struct KeptWeights {
+  int64_t weights = 0, changed = 0;
+  int64_t convolutions = 0, widened = 0;
+};
+
 // A precision with exceptions, which are 8 or 16 bits.
 struct WidthChoice {
   Precision precision = Precision::int8;

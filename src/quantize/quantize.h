@@ -14,6 +14,9 @@ struct QuantizeOptions {
   Progress progress;
   bool splits_gates = false;  // See equalise.h.
   Units units = every_unit;   // Those that are not there are not used for accuracy's sake alone.
+  // How many of a quantized filter's weights may be -128: one fewer than the DSPs in a chain.
+  int most_lowest_weights = 1;
+  bool synthetic_frames = false;  // Then the bounds that a quantized model proves replace what was seen.
 };
 
 // Fuses a simplified graph into layers, and chooses their scales from the calibration frames.

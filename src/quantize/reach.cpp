@@ -29,26 +29,27 @@ std::vector<Range> proven_bounds(const Graph& graph) {
   std::vector<Range> bounds(graph.values.size(), Range::everything());
   for (const Node& node : graph.nodes) {
     if (uses_array(node.op)) continue;
-    Range inputs;
     for (const ValueId input : node.inputs) {
       if (const auto& constant = graph.values[input].constant; constant && !constant->data.empty()) {
         bounds[input] = {std::ranges::min(constant->data), std::ranges::max(constant->data)};
       }
-      inputs = inputs.with(bounds[input]);
     }
-    Range& bound = bounds[node.output];
-    if (const auto* unary = std::get_if<Unary>(&node.op)) {
-      bound = unary_bound(*unary, inputs);
-    } else if (const auto* binary = std::get_if<Binary>(&node.op)) {
-      bound = binary_bound(*binary, bounds[node.inputs[0]], bounds[node.inputs[1]]);
-    } else if (keeps_codes(node.op)) {
-      bound = std::holds_alternative<MaxPool>(node.op) ? inputs.with(0) : inputs;
-    }
+    bounds[node.output] = bound_of(node, bounds);
   }
   return bounds;
 }
 
 }  // namespace
+
+Range bound_of(const Node& node, const std::vector<Range>& bounds) {
+  Range inputs;
+  for (const ValueId input : node.inputs) inputs = inputs.with(bounds[input]);
+  if (const auto* unary = std::get_if<Unary>(&node.op)) return unary_bound(*unary, inputs);
+  if (const auto* binary = std::get_if<Binary>(&node.op))
+    return binary_bound(*binary, bounds[node.inputs[0]], bounds[node.inputs[1]]);
+  if (!keeps_codes(node.op)) return Range::everything();
+  return std::holds_alternative<MaxPool>(node.op) ? inputs.with(0) : inputs;
+}
 
 void add_reach(const Decomposition& decomposition, Statistics& statistics) {
   std::vector<Range> bounds = proven_bounds(decomposition.graph);

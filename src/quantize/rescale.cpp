@@ -43,7 +43,7 @@ class ConcatRescaler {
 
   void run() {
     for (FusedLayer& layer : std::exchange(plan_.layers, {})) {
-      if (std::holds_alternative<Concat>(layer.core)) separate_inputs(layer);
+      if (std::holds_alternative<Concat>(layer.core) && !plan_.grids[layer.output]) separate_inputs(layer);
       plan_.layers.push_back(std::move(layer));
     }
   }

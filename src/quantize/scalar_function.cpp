@@ -75,6 +75,32 @@ std::optional<Ramp> ScalarFunction::as_ramp() const {
   return registers.back();
 }
 
+ScalarFunction ScalarFunction::without_last_rounding() const {
+  const bool ends_in_rounding = !instructions.empty() && grid_of(instructions.back().op);
+  return {{instructions.begin(), instructions.end() - (ends_in_rounding ? 1 : 0)}};
+}
+
+std::optional<Grid> ScalarFunction::first_rounding() const {
+  // A clip before the rounding does not matter, as the two commute.
+  for (int index = 0; index < std::ssize(instructions); ++index) {
+    const auto* unary = std::get_if<Unary>(&instructions[index].op);
+    if (!unary || instructions[index].left != index) break;
+    if (unary->kind == Unary::Kind::clip) continue;
+    const auto reads_earlier = [&](const Instruction& later) {
+      return !std::holds_alternative<float>(later.op) && std::min(later.left, later.right) <= index;
+    };
+    if (unary->kind != Unary::Kind::round8 ||
+        std::any_of(instructions.begin() + index + 1, instructions.end(), reads_earlier))
+      break;
+    return grid_of(*unary);
+  }
+  return std::nullopt;
+}
+
+bool ScalarFunction::rounds() const {
+  return has_unary(*this, [](const Unary& op) { return grid_of(op).has_value(); });
+}
+
 bool ScalarFunction::is_steep_near_zero() const {
   return has_unary(*this, [](const Unary& op) {
     using enum Unary::Kind;

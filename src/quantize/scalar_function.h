@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-#include "graph/operators.h"
+#include "graph/grid.h"
 #include "quantize/range.h"
 
 namespace nngen {
@@ -29,6 +29,12 @@ struct ScalarFunction {
 
   double operator()(double x) const;
   std::optional<Ramp> as_ramp() const;
+  // A quantized model's rounding points are kept in three ways: the last one by the layer's output format,
+  // the first by a table with a segment for each code, and those between by the table's values.
+  ScalarFunction without_last_rounding() const;
+  std::optional<Grid> first_rounding()
+      const;  // If the function sees nothing of its variable but 8-bit codes.
+  bool rounds() const;
   bool is_steep_near_zero() const;
   bool jumps_at_integers() const;
 };

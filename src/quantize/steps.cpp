@@ -1,5 +1,6 @@
 #include "quantize/steps.h"
 
+#include <boost/range/adaptor/reversed.hpp>
 #include <map>
 #include <set>
 
@@ -17,6 +18,7 @@ class Collapser {
     for (size_t value = 0; value < places_.size(); ++value) places_[value].root = static_cast<ValueId>(value);
     for (size_t index = 0; index < graph.nodes.size(); ++index) place(index);
     for (const Port& output : graph.outputs) places_[output.value].exists = true;
+    keep_shared_roundings();
   }
 
   std::vector<FusionStep> steps() const {
@@ -62,6 +64,17 @@ class Collapser {
     // A leading scale or offset stays apart: in the channels it keeps the function's zero on a knot.
     place.exists = is_binary && operands.size() == 1 && places_[first].root == first && uses_[first] == 1;
     if (!place.exists) place.root = places_[first].root;
+  }
+
+  // A rounded value that two functions read is stored, in place of the unrounded one before it.
+  void keep_shared_roundings() {
+    std::vector<int> readers(places_.size());
+    for (const Node& node : boost::adaptors::reverse(graph_.nodes)) {
+      Place& place = places_[node.output];
+      if (place.dominator < 0) continue;
+      place.exists |= readers[node.output] > 1 && grid_of(node.op);
+      readers[place.dominator] += place.exists ? 1 : readers[node.output];
+    }
   }
 
   ValueId common_dominator(ValueId a, ValueId b) const {

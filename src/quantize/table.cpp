@@ -8,6 +8,7 @@ namespace nngen {
 namespace {
 
 constexpr int codes_per_segment = 256;
+constexpr double segment_middle = (codes_per_segment - 1) / 2.0;
 constexpr int half_table = Table::size / 2;
 
 // Walks from `edge` towards `other` for as long as the function stays level.
@@ -77,13 +78,20 @@ TableDomain mirrored_domain(double reach) {
   return {logarithmic_domain(reach, false).step, 0, TableDomain::Kind::mirrored};
 }
 
+TableDomain stepped_domain(const Grid& grid) {
+  return {double{grid.scale} / codes_per_segment, codes_per_segment * grid.zero_point + segment_middle,
+          TableDomain::Kind::stepped};
+}
+
 Table build_table(const RealFunction& function, const TableDomain& domain) {
   Table table{spacing_of(domain)};
   const auto at = [&](double code) { return saturated(function(domain.real(code))); };
   for (int index = 0; index < Table::size; ++index) {
     const auto [start, length] = codes_of(index, table.spacing);
-    if (std::abs(length) <= 1 || domain.kind == TableDomain::Kind::on_knots) {
-      table.segments[index] = segment_between(at(start), at(start));
+    const bool is_stepped = domain.kind == TableDomain::Kind::stepped;
+    if (std::abs(length) <= 1 || domain.kind == TableDomain::Kind::on_knots || is_stepped) {
+      const double level = at(is_stepped ? start + segment_middle : start);
+      table.segments[index] = segment_between(level, level);
       continue;
     }
     // The line through the Chebyshev nodes errs half as much as a chord, and ignores a jump on a knot.

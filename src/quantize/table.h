@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "graph/epilogue.h"
+#include "graph/grid.h"
 #include "quantize/range.h"
 
 namespace nngen {
@@ -11,7 +12,8 @@ using RealFunction = std::function<double(double)>;
 
 // What the 16-bit value after the channel scale means: real = step (code - origin).
 struct TableDomain {
-  enum class Kind { uniform, on_knots, logarithmic, mirrored };  // On knots, no input falls inside a segment.
+  // On knots, no input falls inside a segment. Stepped, all inputs of a segment stand for its middle.
+  enum class Kind { uniform, on_knots, stepped, logarithmic, mirrored };
   double step = 1, origin = 0;
   Kind kind = Kind::uniform;
 
@@ -30,6 +32,9 @@ TableDomain logarithmic_domain(double reach, bool negative);
 // Covers both sides of zero in the same way, so it is fine where an activation bends and coarse where it is
 // straight.
 TableDomain mirrored_domain(double reach);
+
+// A segment for each code of an 8-bit grid, so that looking a value up rounds it.
+TableDomain stepped_domain(const Grid& grid);
 
 // `function` gives the table's output code, unrounded, for a real input.
 Table build_table(const RealFunction& function, const TableDomain& domain);

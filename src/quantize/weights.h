@@ -17,6 +17,7 @@ struct SumMeaning {
 struct QuantizedWeights {
   CodeTensor codes;
   std::vector<SumMeaning> sums;  // For each output channel.
+  int64_t inexact = 0;           // Of given weights, those that are not the model's.
 };
 
 struct ConvInput {
@@ -27,8 +28,9 @@ struct ConvInput {
 
 // Symmetric for each output channel, with legal bytes and no total that can overflow. The offsets hold the
 // bias, less the mean error that the rounded weights cause. The scales leave room in the bias
-// for the offsets of `after`.
+// for the offsets of `after`. A filter with a given step keeps its weights if those limits allow.
 QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input, int bits,
-                                  const ChannelAffine& after = {});
+                                  const ChannelAffine& after = {},
+                                  const std::vector<double>& given_steps = {});
 
 }  // namespace nngen

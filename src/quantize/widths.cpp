@@ -73,6 +73,12 @@ std::vector<int> choose_widths(const Plan& plan, const Hints& hints, const Width
   for (const auto& [value, bits] : choice.values)
     claim(value, bits == 8 ? WidthClaim::chosen_8 : WidthClaim::chosen_16);
 
+  for (const ValueId value : hints.unrounded) claim(value, WidthClaim::chosen_16);
+  for (ValueId value = 0; value < std::ssize(plan.values); ++value) {
+    if (const auto& grid = plan.grids[value])
+      claim(value, grid->bits == 8 ? WidthClaim::needs_8 : WidthClaim::needs_16);
+  }
+
   std::vector<int> widths;
   for (ValueId value = 0; value < std::ssize(plan.values); ++value) {
     const WidthClaim strongest = claims[classes.leader(value)];

@@ -1,5 +1,7 @@
 #include "scheduler/sizing.h"
 
+#include <fmt/format.h>
+
 #include <bit>
 
 #include "base/error.h"

@@ -10,7 +10,7 @@ namespace nngen {
 
 TEST(OperatorTable, NamesEachConverterOnce) {
   std::multiset<std::string> documented, converted;
-  const std::regex name("`(\\w+)`");
+  const std::regex name("`([\\w.]+)`");
   std::istringstream page(read_file(NNGEN_SOURCE_DIR "/docs/operators.md"));
   for (std::string line; std::getline(page, line);) {
     if (!line.starts_with("| `")) continue;

@@ -36,10 +36,10 @@ class NodeKey {
     } else if constexpr (std::is_same_v<Field, Window>) {
       const auto& [kernel, stride, dilation, pad_begin, pad_end] = field;
       append(kernel, stride, dilation, pad_begin, pad_end);
-    } else if constexpr (is_one_of<Field, Reduce, Unary, Slice>) {
+    } else if constexpr (is_one_of<Field, Conv, Reduce, Unary, Slice>) {
       const auto& [first, second, third] = field;
       append(first, second, third);
-    } else if constexpr (is_one_of<Field, Conv, MaxPool, Softmax>) {
+    } else if constexpr (is_one_of<Field, MaxPool, Softmax>) {
       const auto& [first, second] = field;
       append(first, second);
     } else if constexpr (!std::is_empty_v<Field>) {

@@ -18,6 +18,10 @@ void merge_views(Graph& graph);
 // Of nodes that do the same to the same operands, the first serves the readers of all.
 void merge_duplicates(Graph& graph);
 
+// A quantized model's rounding moves above what only passes codes on, to the layer or the input that makes
+// them. Where they are rounded already, it goes.
+void hoist_rounding(Graph& graph);
+
 // Moves Transposes past the operators that work in any order of axes, so that opposite ones meet and cancel.
 void sink_transposes(Graph& graph);
 

@@ -58,6 +58,16 @@ void Call::accept_stash_type() {
     refuse("the attribute stash_type = {} is not supported", type);
 }
 
+Operand Call::delegate(const std::string& type, const std::vector<Operand>& operands) {
+  std::vector<const Operand*> inputs;
+  inputs.reserve(operands.size());
+  for (const Operand& operand : operands) inputs.push_back(&operand);
+  Call inner(builder, opset, node_, inputs);
+  Operand result = converter_for(type)(inner).front();
+  read_attributes_.merge(inner.read_attributes_);
+  return result;
+}
+
 void Call::refuse_unread() const {
   for (const auto& [name, value] : node_.attributes) {
     if (!read_attributes_.contains(name)) refuse("the attribute '{}' is not supported", name);
@@ -97,7 +107,7 @@ const Converters& all_converters() {
     for (const auto family :
          {cast_converters, constant_converters, control_converters, einsum_converters, elementwise_converters,
           indexing_converters, layer_converters, logic_converters, normalization_converters,
-          reduce_converters, resize_converters, shape_converters}) {
+          quantized_converters, reduce_converters, resize_converters, shape_converters}) {
       all.merge(family());
     }
     return all;

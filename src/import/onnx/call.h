@@ -30,6 +30,7 @@ class Call {
   const Operand& input(size_t index);
   std::vector<Operand> all_inputs();
   const std::vector<std::string>& input_names() const { return node_.inputs; }
+  const std::string& output_name() const { return node_.outputs.front(); }
   size_t output_count() const { return node_.outputs.size(); }
 
   template <typename T>
@@ -69,6 +70,9 @@ class Call {
   // The least precision for intermediate results, which is met by computing them in float32.
   void accept_stash_type();
 
+  // The result of another operator on these operands, with this node's attributes.
+  Operand delegate(const std::string& type, const std::vector<Operand>& operands);
+
   void refuse_unread() const;
 
  private:
@@ -102,6 +106,7 @@ Converters indexing_converters();
 Converters layer_converters();
 Converters logic_converters();
 Converters normalization_converters();
+Converters quantized_converters();
 Converters reduce_converters();
 Converters resize_converters();
 Converters shape_converters();

@@ -57,7 +57,7 @@ class ModelConverter {
     if (!problems_.empty()) refuse_problems(names);
     for (const ModelPort& output : outputs) {
       const Operand& operand = tensors_.at(output.name);
-      builder_.add_output(output.name, operand, output.type.value_or(operand.type));
+      builder_.add_output(output.name, operand, output.type.value_or(operand.type), output.head);
     }
     return std::move(builder_).finish();
   }

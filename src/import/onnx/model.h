@@ -34,6 +34,7 @@ struct ModelPort {
   std::string name;
   std::optional<ElementType> type;  // None if undeclared or unsupported.
   std::optional<Shape> shape;       // With dynamic_size for a dimension left open.
+  std::optional<DetectionHead> head;
 };
 
 constexpr int64_t dynamic_size = -1;

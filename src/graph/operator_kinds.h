@@ -1,0 +1,36 @@
+#pragma once
+
+#include "graph/operators.h"
+
+namespace nngen {
+
+inline bool uses_array(const Operator& op) {
+  return std::holds_alternative<Conv>(op) || std::holds_alternative<MatMul>(op);
+}
+
+inline bool is_reduction(const Operator& op, Reduce::Kind one, Reduce::Kind other) {
+  const auto* reduce = std::get_if<Reduce>(&op);
+  return reduce && (reduce->kind == one || reduce->kind == other);
+}
+
+inline bool gives_index(const Operator& op) {
+  return is_reduction(op, Reduce::Kind::arg_max, Reduce::Kind::arg_min);
+}
+
+inline bool has_epilogue(const Operator& op) {
+  return uses_array(op) || is_reduction(op, Reduce::Kind::sum, Reduce::Kind::mean);
+}
+
+inline bool is_movement(const Operator& op) {
+  return std::holds_alternative<Reshape>(op) || std::holds_alternative<Transpose>(op) ||
+         std::holds_alternative<Slice>(op) || std::holds_alternative<Expand>(op) ||
+         std::holds_alternative<Concat>(op);
+}
+
+// Every output code is one of the input codes.
+inline bool keeps_codes(const Operator& op) {
+  return is_movement(op) || std::holds_alternative<MaxPool>(op) ||
+         is_reduction(op, Reduce::Kind::max, Reduce::Kind::min);
+}
+
+}  // namespace nngen
