@@ -48,10 +48,7 @@ std::string shape_advice(const Shape& array, const Shape& frame) {
 FrameSource array_frames(const ModelInput& input, const fs::path& path) {
   const std::string bytes = read_file(path);
   FloatTensor array = decode_npy(bytes, path.string());
-  if (input.codes && is_npy_of_type(bytes, input.type)) {
-    const auto zero = static_cast<float>(input.codes->zero_point + code_offset(input.type));
-    for (float& value : array.data) value = input.codes->scale * (value - zero);
-  }
+  if (is_npy_of_type(bytes, input.port.type)) array = in_real_terms(std::move(array), input.port);
   if (array.data.empty() || !holds_frames(array.shape, input.shape)) {
     refuse("'{}' has the shape {}, but the input '{}' has the shape {}; {}", path.string(),
            shape_text(array.shape), input.name, shape_text(input.shape),
@@ -161,7 +158,8 @@ Frame synthetic_frame(const std::vector<ModelInput>& inputs, uint32_t seed) {
       }
     } else {
       values.resize(element_count(input.shape));
-      const float low = input.codes ? input.codes->low() : -1, high = input.codes ? input.codes->high() : 1;
+      const std::optional<Grid> grid = input.port.holds_codes() ? input.port.grid : std::nullopt;
+      const float low = grid ? grid->low() : -1, high = grid ? grid->high() : 1;
       for (float& value : values)
         value = low + (high - low) * std::ldexp(static_cast<float>(random() >> 8), -24);
     }
@@ -217,6 +215,14 @@ FloatTensor in_model_terms(FloatTensor reals, const Port& port) {
   for (float& value : reals.data)
     value = value / grid.scale + static_cast<float>(grid.zero_point + code_offset(port.type));
   return reals;
+}
+
+FloatTensor in_real_terms(FloatTensor own, const Port& port) {
+  if (!port.holds_codes()) return own;
+  const Grid grid = port.grid.value_or(Grid{});
+  for (float& value : own.data)
+    value = grid.scale * (value - static_cast<float>(grid.zero_point + code_offset(port.type)));
+  return own;
 }
 
 FloatTensor concatenate_frames(const std::vector<Frame>& frames, size_t port) {

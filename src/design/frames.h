@@ -15,8 +15,7 @@ struct ModelInput {
   std::string name;
   Shape shape;
   std::optional<ImageFormat> image;
-  ElementType type = ElementType::float32;
-  std::optional<Grid> codes;  // What an array of that type means, if the input is quantized.
+  Port port;
 };
 
 template <typename AnyGraph>
@@ -24,8 +23,7 @@ std::vector<ModelInput> model_inputs(const AnyGraph& graph, const ImageFormats& 
   std::vector<ModelInput> inputs;
   for (size_t i = 0; i < graph.inputs.size(); ++i) {
     const Port& port = graph.inputs[i];
-    inputs.push_back({port.name, graph.values[port.value].shape, images[i], port.type,
-                      port.holds_codes() ? port.grid : std::nullopt});
+    inputs.push_back({port.name, graph.values[port.value].shape, images[i], port});
   }
   return inputs;
 }
@@ -47,8 +45,9 @@ std::vector<std::string> range_warnings(const IntegerGraph& graph, const std::ve
 // The name of each output's .npy file.
 std::vector<std::string> output_file_names(const IntegerGraph& graph);
 
-// Real values as the port's own: its codes, if it is quantized.
+// Between real values and the port's own, which are its codes if it is quantized.
 FloatTensor in_model_terms(FloatTensor reals, const Port& port);
+FloatTensor in_real_terms(FloatTensor own, const Port& port);
 
 // The frames of one input or output, as one tensor.
 FloatTensor concatenate_frames(const std::vector<Frame>& frames, size_t port);

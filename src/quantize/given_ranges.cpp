@@ -39,6 +39,10 @@ Range derived_bound(const Graph& graph, const Node& node, const std::vector<Rang
 std::vector<Range> given_bounds(const Decomposition& decomposition, const Plan& plan) {
   const Graph& graph = decomposition.graph;
   std::vector<Range> bounds(plan.values.size(), Range::everything());
+  for (const Port& input : graph.inputs) {
+    if (input.type == ElementType::int8) bounds[input.value] = {INT8_MIN, INT8_MAX};
+    if (input.type == ElementType::uint8) bounds[input.value] = {0, UINT8_MAX};
+  }
   for (ValueId value = 0; value < std::ssize(bounds); ++value) {
     if (const auto& grid = plan.grids[value]) bounds[value] = {grid->low(), grid->high()};
     if (const auto& constant = plan.values[value].constant)

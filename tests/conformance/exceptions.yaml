@@ -16,13 +16,17 @@ refused:
   holds no elements:
     [constantofshape_int_shape_zero, reshape_allowzero_reordered, slice_start_out_of_bounds, split_zero_size_splits,
      tril_zero, triu_zero]
-  must be a constant: [Embedding, Embedding_sparse]
+  must be a constant:
+    [Embedding, Embedding_sparse, dynamicquantizelinear_expanded, dynamicquantizelinear_max_adjusted_expanded,
+     dynamicquantizelinear_min_adjusted_expanded]
   the exponent must be the same for all elements:
     [pow, pow_bcast_array, pow_example, pow_types_float32_int32, pow_types_float32_int64, pow_types_int]
   a power of integers is not supported:
     [pow_types_float, pow_types_int32_float32, pow_types_int32_int32, pow_types_int64_float32, pow_types_int64_int64]
   division of computed integers is not supported: [div_uint8]
   must hold integers: [mod_mixed_sign_float16, mod_mixed_sign_float32, mod_mixed_sign_float64]
+  its codes may only go to ConvInteger or MatMulInteger:
+    [dynamicquantizelinear, dynamicquantizelinear_max_adjusted, dynamicquantizelinear_min_adjusted]
   an ellipsis or a diagonal: [einsum_batch_diagonal]
   # The casts store their bfloat16 data as UINT16.
   UINT16 is not supported:

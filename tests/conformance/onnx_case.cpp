@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "design/frames.h"
 #include "import/onnx/call.h"
 #include "import/onnx/convert.h"
 #include "io/files.h"
@@ -68,6 +69,10 @@ OnnxCase::Imported OnnxCase::import(ComputedInputs computed) const {
   imported.graph = convert_model(variant, options);
   for (size_t i = 0; i < model.outputs.size(); ++i)
     imported.expected.push_back(*stored_tensor(model, expected_name(i)).as_reals());
+  for (size_t i = 0; i < imported.inputs.size(); ++i)
+    imported.inputs[i] = in_real_terms(imported.inputs[i], imported.graph.inputs[i]);
+  for (size_t i = 0; i < imported.expected.size(); ++i)
+    imported.expected[i] = in_real_terms(imported.expected[i], imported.graph.outputs[i]);
   return imported;
 }
 
