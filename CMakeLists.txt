@@ -52,6 +52,8 @@ add_executable(nngen-cpp src/cli/main.cpp)
 target_compile_definitions(nngen-cpp PRIVATE NNGEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nngen-cpp PRIVATE nngen)
 
+include(cmake/package.cmake)
+
 if(NNGEN_TESTS)
   enable_testing()
   add_subdirectory(tests)

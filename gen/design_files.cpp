@@ -5,6 +5,7 @@
 #include "gen/ipxact.h"
 #include "gen/manifest.h"
 #include "gen/report.h"
+#include "gen/report_page.h"
 #include "gen/vivado.h"
 #include "hardware/hardware_yaml.h"
 #include "io/embedded.h"
@@ -19,7 +20,7 @@ DesignFiles design_files(const Design& design, const Graph& imported, const Buil
   files[design_path::plan] = encode_plan(design);
   files[design_path::parameters].assign(design.program.parameter_image.begin(),
                                         design.program.parameter_image.end());
-  files["report.json"] = report_json(design, record);
+  files.merge(report_files(report_json(design, record)));
   for (auto& [path, text] : ip_package(design.hardware)) files["ip/" + path] = std::move(text);
   files.merge(vivado_files(design));
   files.merge(c_driver_files(design, record));

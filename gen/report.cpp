@@ -1,7 +1,11 @@
 #include "gen/report.h"
 
+#include <fmt/format.h>
+
+#include "axi/registers.h"
 #include "gen/json_text.h"
 #include "hardware/resources.h"
+#include "lower/command_lists.h"
 
 namespace nngen {
 namespace {
@@ -17,6 +21,7 @@ OrderedJson entry_of(const Board& board) {
   return {{"name", board.name},
           {"part", board.part},
           {"clock_mhz", board.clock_mhz},
+          {"dram_bytes_per_cycle", board.dram.bytes_per_cycle},
           {"capacity", entry_of(board.capacity)},
           {"budget", entry_of(board.budget)}};
 }
@@ -26,42 +31,103 @@ OrderedJson entry_of(const Ram& ram) {
           {"bram36", ram.bram36}, {"uram", ram.uram}};
 }
 
-OrderedJson entry_of(const LayerPlan& layer) {
+OrderedJson entry_of(const ControlRegister& control) {
+  constexpr std::array access_names = {"r", "w", "rw"};
+  return {{"name", control.name},
+          {"offset", control.offset},
+          {"access", access_names.at(static_cast<size_t>(control.access))},
+          {"description", control.description}};
+}
+
+OrderedJson layer_entry(const LayerPlan& layer, const BuildRecord& record) {
+  const bool has_sqnr = layer.result && layer.graph_layer >= 0 && !record.layer_sqnr_db.empty();
   return {{"name", layer.name},
           {"kind", layer.kind},
+          {"unit", layer.in_lane_mode ? "lane" : "conv"},
           {"nodes", layer.sources},
+          {"input_shape", layer.input_shape},
           {"shape", layer.shape},
+          {"input_bits", layer.input_bits},
+          {"weight_bits", layer.weight_bits},
+          {"output_bits", layer.output_bits},
+          {"reads", layer.reads},
+          {"writes", layer.writes},
           {"tile", layer.tile},
           {"tiles", layer.tiles},
           {"macs", layer.macs},
           {"compute_cycles", layer.compute_cycles},
           {"dram_cycles", layer.dram_cycles},
+          {"bound", layer.dram_cycles > layer.compute_cycles ? "dram" : "compute"},
           {"estimated_cycles", layer.estimated_cycles},
           {"read_bytes", layer.read_bytes},
           {"write_bytes", layer.write_bytes},
-          {"weight_bytes", layer.weight_bytes}};
+          {"weight_bytes", layer.weight_bytes},
+          {"sqnr_db", has_sqnr ? OrderedJson(record.layer_sqnr_db.at(layer.graph_layer)) : OrderedJson()}};
 }
 
-OrderedJson entry_of(const TensorPlan& tensor) {
-  return {{"name", tensor.name},
-          {"place", tensor.place},
-          {"address", tensor.address},
-          {"bytes", tensor.bytes},
-          {"first_layer", tensor.first_layer},
-          {"last_layer", tensor.last_layer}};
+OrderedJson tensor_entry(const TensorPlan& tensor, const Program& program, const BuildRecord& record) {
+  const bool is_weights = tensor.byte_strides.empty() && !tensor.shape.empty();
+  OrderedJson entry = {{"name", tensor.name},
+                       {"type", fmt::format("int{}", tensor.bits)},
+                       {"scale", nullptr},
+                       {"zero_point", nullptr},
+                       {"shape", tensor.shape},
+                       {"strides", is_weights ? OrderedJson() : OrderedJson(tensor.byte_strides)},
+                       {"place", tensor.place},
+                       {"address", tensor.address},
+                       {"bytes", tensor.bytes},
+                       {"first_layer", tensor.first_layer},
+                       {"last_layer", tensor.last_layer}};
+  if (!record.has_scales()) return entry;
+  if (tensor.quantization)
+    entry.update({{"scale", tensor.quantization->scale}, {"zero_point", tensor.quantization->zero_point}});
+  if (is_weights && !record.weight_scales.empty()) {
+    const Range& scales = record.weight_scales.at(program.layers[tensor.first_layer].graph_layer);
+    entry.update({{"filter_scales", {scales.low, scales.high}}, {"zero_point", 0}});
+  }
+  return entry;
 }
 
-template <typename Item>
-OrderedJson entries_of(const std::vector<Item>& items) {
+OrderedJson region_entries(const Design& design) {
+  OrderedJson regions = OrderedJson::array();
+  const auto add = [&](const char* place, const std::string& name, const Region& region) {
+    regions.push_back({{"place", place},
+                       {"name", name},
+                       {"register", address_register_offset(region.address_register)},
+                       {"offset", region.offset},
+                       {"bytes", region.bytes}});
+  };
+  const Program& program = design.program;
+  for (size_t i = 0; i < program.outputs.size(); ++i)
+    add("output", design.graph.outputs[i].name, program.outputs[i].region);
+  for (size_t i = 0; i < program.inputs.size(); ++i)
+    add("input", design.graph.inputs[i].name, program.inputs[i].region);
+  add("parameters", "parameters", program.parameters);
+  add("temporaries", "temporaries", program.temporaries);
+  return regions;
+}
+
+OrderedJson timeline_entry(const Program& program) {
+  OrderedJson timeline;
+  for (int queue = 0; queue < queue_count; ++queue) {
+    OrderedJson& row = timeline[queue_names[queue]] = OrderedJson::array();
+    for (const auto& [start, end, layer] : program.timeline[queue]) row.push_back({start, end, layer});
+  }
+  return timeline;
+}
+
+template <typename Items>
+OrderedJson entries_of(const Items& items) {
   OrderedJson entries = OrderedJson::array();
-  for (const Item& item : items) entries.push_back(entry_of(item));
+  for (const auto& item : items) entries.push_back(entry_of(item));
   return entries;
 }
 
 OrderedJson accuracy_entries(const Design& design, const BuildRecord& record) {
   OrderedJson outputs = OrderedJson::array();
   for (size_t i = 0; i < design.graph.outputs.size(); ++i) {
-    outputs.push_back({{"name", design.graph.outputs[i].name}, {"sqnr_db", record.sqnr_db.at(i)}});
+    outputs.push_back({{"name", design.graph.outputs[i].name},
+                       {"sqnr_db", record.has_scales() ? OrderedJson(record.sqnr_db.at(i)) : OrderedJson()}});
   }
   return outputs;
 }
@@ -83,10 +149,23 @@ OrderedJson mismatch_entry(const std::optional<Mismatch>& mismatch) {
           {"actual", mismatch->actual}};
 }
 
+OrderedJson wrong_layer_entry(const std::optional<WrongLayer>& wrong) {
+  if (!wrong) return nullptr;
+  const Mismatch& element = wrong->element;
+  return {{"layer", wrong->layer},
+          {"tensor", element.output},
+          {"index", element.index},
+          {"expected", element.expected},
+          {"actual", element.actual}};
+}
+
 }  // namespace
 
 std::string report_json(const Design& design, const BuildRecord& record) {
   const Program& program = design.program;
+  OrderedJson layers = OrderedJson::array(), tensors = OrderedJson::array();
+  for (const LayerPlan& layer : program.layers) layers.push_back(layer_entry(layer, record));
+  for (const TensorPlan& tensor : program.tensors) tensors.push_back(tensor_entry(tensor, program, record));
   return json_text({
       {"format", report_format},
       {"name", design.hardware.name},
@@ -117,13 +196,29 @@ std::string report_json(const Design& design, const BuildRecord& record) {
       {"outputs", accuracy_entries(design, record)},
       {"auto", widening_entry(record.widening)},
       {"rams", entries_of(list_rams(design.hardware))},
-      {"layers", entries_of(program.layers)},
-      {"tensors", entries_of(program.tensors)},
+      {"registers", entries_of(control_registers())},
+      {"regions", region_entries(design)},
+      {"layers", layers},
+      {"tensors", tensors},
+      {"timeline", timeline_entry(program)},
+      {"simulation", nullptr},
+      {"synthesis", nullptr},
   });
 }
 
-std::string simulation_json(const Design& design, const Simulation& simulation,
-                            const Comparison& comparison) {
+std::string sweep_json(const Design& design, const std::vector<SweepPoint>& points) {
+  OrderedJson entries = OrderedJson::array();
+  for (const SweepPoint& point : points) {
+    entries.push_back({{"options", sweep_options(point)},
+                       {"resources", entry_of(point.resources)},
+                       {"estimated_cycles", point.estimated_cycles},
+                       {"estimated_frames_per_second", frames_per_second(design, point.estimated_cycles)}});
+  }
+  return json_text({{"format", report_format}, {"sweep", entries}});
+}
+
+std::string simulation_json(const Design& design, const Simulation& simulation, const Comparison& comparison,
+                            const std::optional<WrongLayer>& wrong) {
   OrderedJson layers = OrderedJson::array();
   for (size_t i = 0; i < simulation.layers.size(); ++i) {
     const LayerPlan& plan = design.program.layers.at(i);
@@ -144,6 +239,7 @@ std::string simulation_json(const Design& design, const Simulation& simulation,
                     {"values", comparison.values},
                     {"mismatches", comparison.mismatches},
                     {"first_mismatch", mismatch_entry(comparison.first)},
+                    {"first_wrong_layer", wrong_layer_entry(wrong)},
                     {"read_bytes", simulation.read_bytes},
                     {"write_bytes", simulation.write_bytes},
                     {"layers", layers}});

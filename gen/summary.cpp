@@ -48,6 +48,7 @@ TextRows speed_rows(const Design& design, int64_t cycles) {
 }
 
 std::string accuracy_table(const Design& design, const BuildRecord& record) {
+  if (!record.has_scales()) return "Accuracy is not measured: that needs --calibrate\n";
   TextRows rows;
   for (size_t i = 0; i < design.graph.outputs.size(); ++i) {
     const IntegerPort& output = design.graph.outputs[i];
@@ -167,6 +168,21 @@ std::string build_verdict(const Design& design, const BuildRecord& record) {
 std::string build_tables(const Design& design) {
   return schedule_table(design.program) + "\n" + ram_table(design.hardware) + "\n" + register_table() + "\n" +
          memory_table(design);
+}
+
+std::string sweep_table(const Design& design, const std::vector<SweepPoint>& points) {
+  TextRows rows = {{"frames/s", "cycles", "DSP", "BRAM36", "URAM", "LUT", "options"}};
+  for (const SweepPoint& point : points) {
+    TextRows::value_type row = {fmt::format("{:.1f}", frames_per_second(design, point.estimated_cycles)),
+                                with_commas(point.estimated_cycles)};
+    for (const double amount : amounts(point.resources)) row.push_back(amount_text(amount));
+    row.push_back(sweep_options(point));
+    rows.push_back(row);
+  }
+  return fmt::format(
+      "Designs for {} that no other beats in speed, DSP and RAM, by estimate, at {} MHz (timing not "
+      "closed)\n{}",
+      design.board.name, design.board.clock_mhz, text_table("rrrrrrl", rows));
 }
 
 std::string simulation_summary(const Design& design, const Simulation& simulation,

@@ -2,6 +2,7 @@
 
 #include "design/comparison.h"
 #include "design/design.h"
+#include "lower/sweep.h"
 #include "sim/simulate.h"
 #include "tools/yosys.h"
 
@@ -12,6 +13,7 @@ namespace nngen {
 std::string build_verdict(const Design& design, const BuildRecord& record);
 // The schedule, the RAMs, the register map and the memory map.
 std::string build_tables(const Design& design);
+std::string sweep_table(const Design& design, const std::vector<SweepPoint>& points);
 
 std::string simulation_summary(const Design& design, const Simulation& simulation,
                                const Comparison& comparison);

@@ -94,61 +94,86 @@ void warn_of_poor_outputs(const CalibratedNetwork& network, const EncodedGraph& 
                         : "the rounding of the input"));
 }
 
-}  // namespace
+QuantizeOptions quantize_options(const BuildArguments& arguments, const BuildTarget& target) {
+  const std::optional<Hardware>& hardware = target.hardware;
+  return {.precision = accuracy_goal(arguments).precision,
+          .progress = show_progress,
+          .units = hardware ? hardware->units : every_unit,
+          .most_lowest_weights = dsp_chain_length(hardware ? hardware->dsp_kind : target.board.dsp_kind) - 1,
+          .synthetic_frames = arguments.calibration.empty()};
+}
 
-Build build_model(const BuildArguments& arguments) {
-  Build build;
+void sketch_graph(Build& build, const BuildArguments& arguments, const QuantizeOptions& options) {
+  const CalibratedNetwork network = calibrate_network(simplify(build.imported), {}, options);
+  EncodedGraph encoded =
+      encode_network(network, widths_by_node(network.plan, options.precision, arguments.node_precisions));
+  build.record.own_scales = !network.needs_data;
+  build.record.kept_weights = encoded.kept;
+  build.design.graph = std::move(encoded.graph);
+}
+
+// Returns the graph without what `auto` widened, if that was asked for.
+std::optional<IntegerGraph> quantize_graph(Build& build, const BuildArguments& arguments,
+                                           const QuantizeOptions& options) {
   auto& [imported, design, record] = build;
-  const BuildTarget target = chosen_target(arguments);
-  design.board = target.board;
   const AccuracyGoal goal = accuracy_goal(arguments);
-  const CompileOptions compiling = compile_options(arguments);
-
-  show_progress("reading the model", 0);
-  imported = import_model(arguments.model, import_options(arguments));
-  design.images = choose_image_formats(imported, arguments.image);
   std::vector<Frame> calibration = calibration_frames(model_inputs(imported, design.images), arguments);
-  record = {.model_file = std::filesystem::path(arguments.model).filename().string(),
-            .model_sha256 = sha256_hex(read_file(arguments.model)),
-            .options = recorded_options(arguments),
-            .synthetic_calibration = arguments.calibration.empty(),
-            .calibration_frames = std::ssize(calibration)};
+  record.calibration_frames = std::ssize(calibration);
   show_progress("running the float model", 0);
   const Yardstick yardstick(imported, sample_of(calibration));
   const double least_db = goal.min_sqnr_db.value_or(poor_sqnr_db);
-  const QuantizeOptions quantizing{
-      .precision = goal.precision,
-      .progress = show_progress,
-      .units = target.hardware ? target.hardware->units : every_unit,
-      .most_lowest_weights =
-          dsp_chain_length(target.hardware ? target.hardware->dsp_kind : target.board.dsp_kind) - 1,
-      .synthetic_frames = record.synthetic_calibration};
   const CalibratedNetwork network =
       goal.may_widen || goal.precision != Precision::int8
-          ? calibrate_for_wide_operands(simplify(imported), calibration, quantizing, yardstick, least_db)
-          : calibrate_network(simplify(imported), calibration, quantizing);
+          ? calibrate_for_wide_operands(simplify(imported), calibration, options, yardstick, least_db)
+          : calibrate_network(simplify(imported), calibration, options);
   calibration = {};
-  record.own_scales = !network.needs_data;
   warn_of_unsuited_options(network, arguments, goal);
   const WidthChoice asked = widths_by_node(network.plan, goal.precision, arguments.node_precisions);
 
   show_progress("measuring accuracy", 0);
   EncodedGraph encoded = encode_network(
       network, goal.may_widen ? widen_until(network, asked, yardstick, least_db, show_progress) : asked);
+  record.own_scales = !network.needs_data;
+  record.kept_weights = encoded.kept;
+  record.weight_scales = encoded.weight_scales;
   record.sqnr_frames = std::ssize(yardstick.frames());
   record.sqnr_db = yardstick.sqnr_db(encoded.graph);
-  record.kept_weights = encoded.kept;
+  record.layer_sqnr_db = layer_sqnr_db(network.decomposition.graph, encoded, yardstick.frames().front());
   if (network.needs_data) warn_of_poor_outputs(network, encoded, yardstick, record.sqnr_db, least_db);
   design.graph = std::move(encoded.graph);
+  return goal.may_widen ? std::optional(encode_network(network, asked).graph) : std::nullopt;
+}
+
+}  // namespace
+
+Build build_model(const BuildArguments& arguments, Effort effort) {
+  check_arguments(arguments);
+  const BuildTarget target = chosen_target(arguments);
+  Build build{.design = {.board = target.board}};
+  auto& [imported, design, record] = build;
+
+  show_progress("reading the model", 0);
+  imported = import_model(arguments.model, import_options(arguments));
+  design.images = choose_image_formats(imported, arguments.image);
+  record = {.model_file = std::filesystem::path(arguments.model).filename().string(),
+            .model_sha256 = sha256_hex(read_file(arguments.model)),
+            .options = recorded_options(arguments),
+            .synthetic_calibration = arguments.calibration.empty()};
+  std::optional<IntegerGraph> unwidened;
+  if (effort == Effort::sketch) {
+    sketch_graph(build, arguments, quantize_options(arguments, target));
+  } else {
+    unwidened = quantize_graph(build, arguments, quantize_options(arguments, target));
+  }
 
   show_progress("scheduling", 0);
+  const CompileOptions compiling = compile_options(arguments);
   Compiled compiled = compile_to(target, design.graph, compiling);
   design.hardware = std::move(compiled.hardware);
   design.program = std::move(compiled.program);
-  if (goal.may_widen) {
-    const Compiled unwidened = compile_to(target, encode_network(network, asked).graph, compiling);
-    record.widening = count_widening(design.graph, unwidened.program.estimated_cycles);
-  }
+  if (unwidened)
+    record.widening =
+        count_widening(design.graph, compile_to(target, *unwidened, compiling).program.estimated_cycles);
   return build;
 }
 

@@ -12,8 +12,11 @@ struct Build {
   BuildRecord record;
 };
 
+// A sketch has the layers, cycles and resources of a build on synthetic data, but runs no frame.
+enum class Effort { sketch, full };
+
 // Imports, quantizes and schedules, with progress and warnings on the console.
-Build build_model(const BuildArguments& arguments);
+Build build_model(const BuildArguments& arguments, Effort effort = Effort::full);
 
 // Throws CheckError if an output is below --min-sqnr.
 void check_accuracy_goal(const Build& build, const BuildArguments& arguments);

@@ -62,6 +62,8 @@ std::string ip_name(const BuildArguments& arguments) {
 Board chosen_board(const BuildArguments& arguments) {
   Board board = load_board(arguments.board);
   board.axi_width = arguments.axi_width.value_or(board.axi_width);
+  if (arguments.max_bram36)
+    board.budget.bram36 = std::min<double>(board.budget.bram36, *arguments.max_bram36);
   return arguments.clock_mhz ? with_clock(board, *arguments.clock_mhz) : board;
 }
 
@@ -127,6 +129,7 @@ std::map<std::string, std::string> recorded_options(const BuildArguments& argume
       {"name", given(arguments.name)},
       {"axi-width", given(arguments.axi_width)},
       {"clock", given(arguments.clock_mhz)},
+      {"max-bram", given(arguments.max_bram36)},
       {"all-units", arguments.all_units ? "true" : ""},
       {"hardware", std::filesystem::path(arguments.hardware).filename().string()}};
   for (const auto& [node, precision] : arguments.node_precisions) {

@@ -26,6 +26,7 @@ void check_agreement(const BuildArguments& arguments, const Hardware& hardware, 
   require(!arguments.all_units || hardware.units == every_unit, "--all-units");
 
   const Resources needed = estimate_resources(hardware);
+  require(!arguments.max_bram36 || needed.bram36 <= *arguments.max_bram36, "--max-bram");
   const bool has_dsps = hardware.dsp_kind == board.dsp_kind || hardware.dsp_kind == DspKind::inferred;
   if (!has_dsps || needed.dsp > board.capacity.dsp || needed.bram36 > board.capacity.bram36 ||
       needed.uram > board.capacity.uram) {

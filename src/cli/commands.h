@@ -21,14 +21,16 @@ struct BuildArguments {
   std::vector<std::string> input_shapes, outputs, disabled;
   std::optional<std::string> array, name;
   bool all_units = false;
-  std::optional<int> axi_width;
+  std::optional<int> axi_width, max_bram36;
   std::optional<double> clock_mhz;
+  bool verbose = false;
+  bool as_json = false, sweep = false;  // Of `analyze`.
 };
 
 struct RunArguments {
   std::string folder, output_folder;
   std::vector<std::string> inputs;
-  bool in_float = false;
+  bool in_float = false, dump = false;
 };
 
 struct SimArguments {
@@ -39,9 +41,11 @@ struct SimArguments {
 };
 
 void build_command(const BuildArguments& arguments);
+void analyze_command(const BuildArguments& arguments);
 void run_command(const RunArguments& arguments);
 void sim_command(const SimArguments& arguments);
 void synth_command(const std::string& folder);
+void listing_command(const std::string& folder);
 void boards_command();
 void example_command(const std::string& name, const std::string& file);
 

@@ -59,12 +59,13 @@ NodePrecisions read_nodes(const YamlMap& nodes) {
 void apply_config_file(CLI::App& command, BuildArguments& arguments) {
   check_arguments(arguments);  // So that the file is not blamed for the command line.
   std::map<std::string, CLI::Option*> options;
-  YamlMap::Names keys{"format", "nodes"};
+  YamlMap::Names keys{"format", "nodes",
+                      "output"};  // `analyze` takes the file of a build, and writes nothing.
   for (CLI::Option* option : command.get_options()) {
     for (const std::string& name : option->get_lnames()) {
       if (name == "help" || name == "config") continue;
       options[name] = option;
-      keys.push_back(name);
+      if (name != "output") keys.push_back(name);
     }
   }
   const YamlMap config = YamlMap::parse(read_file(arguments.config), arguments.config, keys);

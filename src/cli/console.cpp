@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <set>
 #include <string>
 #include <utility>
@@ -29,6 +30,12 @@ ProgressState& progress_state() {
   return state;
 }
 
+std::string styled(const std::string& text, const char* style, int stream) {
+  return isatty(stream) != 0 && std::getenv("NO_COLOR") == nullptr
+             ? fmt::format("\033[{}m{}\033[0m", style, text)
+             : text;
+}
+
 void erase_bar() {
   if (std::exchange(progress_state().bar_is_shown, false)) std::fputs("\r\033[K", stderr);
 }
@@ -41,14 +48,21 @@ void print_result(std::string_view text) {
   std::fflush(stdout);
 }
 
+void print_verdict(std::string_view text) {
+  const size_t end = text.find('\n');
+  erase_bar();
+  fmt::print("{}", styled(printable(text.substr(0, end)), "1", STDOUT_FILENO));
+  print_result(text.substr(end));
+}
+
 void print_warning(std::string_view message) {
   erase_bar();
-  fmt::print(stderr, "warning: {}\n", printable(message));
+  fmt::print(stderr, "{} {}\n", styled("warning:", "1;33", STDERR_FILENO), printable(message));
 }
 
 void print_error(std::string_view message) {
   erase_bar();
-  fmt::print(stderr, "error: {}\n", printable(message));
+  fmt::print(stderr, "{} {}\n", styled("error:", "1;31", STDERR_FILENO), printable(message));
 }
 
 void show_progress(std::string_view step, double fraction) {

@@ -8,6 +8,7 @@
 namespace nngen {
 
 void print_result(std::string_view text);
+void print_verdict(std::string_view text);  // Whole lines, of which the first stands out on a terminal.
 void print_warning(std::string_view message);
 void print_error(std::string_view message);
 

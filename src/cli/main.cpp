@@ -9,6 +9,7 @@
 #include "cli/config_file.h"
 #include "cli/console.h"
 #include "examples/examples.h"
+#include "io/names.h"
 
 namespace nngen {
 namespace {
@@ -49,6 +50,9 @@ void add_design_options(CLI::App& command, BuildArguments& arguments) {
       ->delimiter(',');
   command.add_option("--array", arguments.array, "The MAC array: pixels x inputs x outputs")
       ->type_name("PxIxO");
+  command.add_option("--max-bram", arguments.max_bram36, "Take at most this many BRAM36")
+      ->type_name("N")
+      ->check(CLI::Range(0, 100000).description(""));
   command.add_option("--axi-width", arguments.axi_width, "Data bits of the AXI master")
       ->check(CLI::IsMember({32, 64, 128}));
   command.add_option("--clock", arguments.clock_mhz, "In place of the board's clock")->type_name("MHZ");
@@ -83,22 +87,46 @@ CLI::Option* add_frame_options(CLI::App& command, Arguments& arguments) {
                       "An image, a folder of images or a .npy");
 }
 
-void add_build(CLI::App& app) {
-  CLI::App& command = *app.add_subcommand("build", "Compile a model into a design folder");
+std::pair<CLI::App&, BuildArguments&> add_model_command(CLI::App& app, const char* name, const char* help,
+                                                        void (*run)(const BuildArguments&)) {
+  CLI::App& command = *app.add_subcommand(name, help);
   const auto arguments = std::make_shared<BuildArguments>();
   command.add_option("model", arguments->model, "An ONNX file")->type_name("FILE")->required();
   command.add_option("--board", arguments->board, "A name from `boards`, or a YAML file")
       ->type_name("NAME|FILE");
-  command.add_option("-o,--output", arguments->folder, "The design folder (default: the model's name)")
-      ->type_name("DIR");
   add_data_options(command, *arguments);
   add_design_options(command, *arguments);
   command.add_option("--config", arguments->config, "These options in YAML, and overrides for single nodes")
       ->type_name("FILE");
-  command.callback([&command, arguments] {
+  command.add_flag("-v,--verbose", arguments->verbose,
+                   "Also print the schedule, RAMs, registers and memory map");
+  command.callback([&command, arguments, run] {
     if (!arguments->config.empty()) apply_config_file(command, *arguments);
-    build_command(*arguments);
+    run(*arguments);
   });
+  return {command, *arguments};
+}
+
+void add_build(CLI::App& app) {
+  auto [command, arguments] =
+      add_model_command(app, "build", "Compile a model into a design folder", build_command);
+  command.add_option("-o,--output", arguments.folder, "The design folder (default: the model's name)")
+      ->type_name("DIR");
+  command.footer(
+      "Examples:\n"
+      "  nngen-cpp build model.onnx --board ultra96 --calibrate photos/ -o design\n"
+      "  nngen-cpp build other.tflite --board ultra96 --hardware design/hardware.yaml");
+}
+
+void add_analyze(CLI::App& app) {
+  auto [command, arguments] = add_model_command(
+      app, "analyze", "Say whether a model fits and how fast it runs; writes nothing", analyze_command);
+  command.add_flag("--json", arguments.as_json, "Print the text of report.json");
+  command.add_flag("--sweep", arguments.sweep, "Show what speed each amount of DSP and RAM buys");
+  command.footer(
+      "Examples:\n"
+      "  nngen-cpp analyze model.onnx --board ultra96\n"
+      "  nngen-cpp analyze model.onnx --board kv260 --sweep");
 }
 
 void add_run(CLI::App& app) {
@@ -106,6 +134,8 @@ void add_run(CLI::App& app) {
       add_command<RunArguments>(app, "run", "Run a design's integer reference", run_command);
   add_frame_options(command, arguments)->required();
   command.add_flag("--float", arguments.in_float, "Run the imported float model instead");
+  command.add_flag("--dump", arguments.dump, "Also write every intermediate tensor, to OUT/tensors");
+  command.footer("Example:\n  nngen-cpp run design --input cat.png --dump");
 }
 
 void add_sim(CLI::App& app) {
@@ -117,13 +147,23 @@ void add_sim(CLI::App& app) {
   command.add_option("--trace", arguments.trace, "Write a waveform")->type_name("FILE");
   command.add_option("--export", arguments.export_folder, "Also write a testbench for any Verilog simulator")
       ->type_name("DIR");
-  command.footer("Without --input, the frame is seeded and random.");
+  command.footer(
+      "Without --input, the frame is seeded and random.\n\nExample:\n  nngen-cpp sim design --input cat.png "
+      "--trace wave.fst");
 }
 
 void add_synth(CLI::App& app) {
   auto [command, folder] =
       add_command<std::string>(app, "synth", "Count a design's resources with Yosys", synth_command);
   add_design_folder(command, folder);
+  command.footer("Example:\n  nngen-cpp synth design");
+}
+
+void add_listing(CLI::App& app) {
+  auto [command, folder] =
+      add_command<std::string>(app, "commands", "List a design's commands as text", listing_command);
+  add_design_folder(command, folder);
+  command.footer("Example:\n  nngen-cpp commands design | less");
 }
 
 void add_example(CLI::App& app) {
@@ -138,14 +178,31 @@ void add_example(CLI::App& app) {
       ->type_name("FILE");
 }
 
+// For the first word that the command did not know, if a name is near it.
+std::string misspelling(CLI::App& command) {
+  std::vector<std::string> names;
+  for (const CLI::App* each : command.get_subcommands({})) names.push_back(each->get_name());
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  for (const std::string& word : command.remaining()) {
+    const std::string typed = word.substr(0, word.find('='));
+    if (const std::string hint = near_miss(typed, names); !hint.empty())
+      return fmt::format("'{}' is unknown{}", typed, hint);
+  }
+  return "";
+}
+
 void run_command_line(int argc, char** argv) {
   CLI::App app("Turns a neural network into an FPGA accelerator.", "nngen-cpp");
   app.set_version_flag("--version", "nngen-cpp " NNGEN_VERSION);
   app.require_subcommand(0, 1);
   add_build(app);
+  add_analyze(app);
   add_run(app);
   add_sim(app);
   add_synth(app);
+  add_listing(app);
   app.add_subcommand("boards", "List the built-in boards")->callback(boards_command);
   add_example(app);
   app.footer(
@@ -160,6 +217,8 @@ void run_command_line(int argc, char** argv) {
     app.exit(request);
   } catch (const CLI::ParseError& error) {
     const auto commands = app.get_subcommands();
+    if (const std::string hint = misspelling(commands.empty() ? app : *commands[0]); !hint.empty())
+      refuse("{}", hint);
     refuse("{}; see `nngen-cpp {}--help`", error.what(),
            commands.empty() ? "" : commands[0]->get_name() + " ");
   }

@@ -13,6 +13,14 @@ Shape index_of_element(int64_t position, const Shape& shape) {
 
 }  // namespace
 
+std::optional<Mismatch> first_difference(const std::string& name, const CodeTensor& expected,
+                                         const CodeTensor& actual) {
+  ensure(expected.data.size() == actual.data.size(), "compared tensors have one size");
+  const auto [wanted, found] = std::ranges::mismatch(expected.data, actual.data);
+  if (wanted == expected.data.end()) return std::nullopt;
+  return Mismatch{0, name, index_of_element(wanted - expected.data.begin(), expected.shape), *wanted, *found};
+}
+
 Comparison compare_outputs(const IntegerGraph& graph, const std::vector<CodeFrame>& expected,
                            const std::vector<CodeFrame>& actual) {
   Comparison comparison;
@@ -20,14 +28,12 @@ Comparison compare_outputs(const IntegerGraph& graph, const std::vector<CodeFram
     for (size_t output = 0; output < graph.outputs.size(); ++output) {
       const CodeTensor& wanted = expected[frame].at(output);
       const CodeTensor& found = actual.at(frame).at(output);
-      ensure(wanted.data.size() == found.data.size(), "compared outputs have one size");
+      std::optional<Mismatch> first = first_difference(graph.outputs[output].name, wanted, found);
+      if (first) first->frame = frame;
+      if (!comparison.first) comparison.first = first;
       comparison.values += std::ssize(wanted.data);
-      for (int64_t i = 0; i < std::ssize(wanted.data); ++i) {
-        if (wanted.data[i] != found.data[i] && comparison.mismatches++ == 0) {
-          comparison.first = {frame, graph.outputs[output].name, index_of_element(i, wanted.shape),
-                              wanted.data[i], found.data[i]};
-        }
-      }
+      for (size_t i = 0; i < wanted.data.size(); ++i)
+        comparison.mismatches += wanted.data[i] != found.data[i];
     }
   }
   return comparison;

@@ -21,6 +21,9 @@ struct Comparison {
   std::optional<Mismatch> first;
 };
 
+std::optional<Mismatch> first_difference(const std::string& name, const CodeTensor& expected,
+                                         const CodeTensor& actual);
+
 // Compares the codes of every output in every frame.
 Comparison compare_outputs(const IntegerGraph& graph, const std::vector<CodeFrame>& expected,
                            const std::vector<CodeFrame>& actual);

@@ -9,6 +9,7 @@
 #include "hardware/hardware.h"
 #include "lower/program.h"
 #include "quantize/precision.h"
+#include "quantize/range.h"
 
 namespace nngen {
 
@@ -41,6 +42,13 @@ struct BuildRecord {
   std::optional<Widening> widening;
   bool own_scales = false;  // The model's scales settled every range.
   KeptWeights kept_weights;
+  // For each layer of the integer graph.
+  std::vector<double> layer_sqnr_db;
+  std::vector<Range> weight_scales;
+
+  bool has_scales() const {
+    return calibration_frames > 0;
+  }  // Otherwise they are arbitrary, and no SQNR is known.
 };
 
 inline int64_t macs_per_cycle(const Hardware& hardware) { return array_pixels * hardware.weight_row_bytes(); }
@@ -66,6 +74,8 @@ constexpr const char* float_graph = "model/float.msgpack";
 constexpr const char* integer_graph = "model/integer.msgpack";
 constexpr const char* plan = "model/plan.msgpack";
 constexpr const char* verilog = "ip/hdl";
+constexpr const char* report = "report.json";
+constexpr const char* report_page = "report.html";
 constexpr const char* synthesis = "synth.json";
 }  // namespace design_path
 

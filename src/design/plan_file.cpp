@@ -7,12 +7,13 @@ namespace nngen {
 NNGEN_RECORD(ImageFormat, width, height, channels, channels_last, mean, deviation, bgr, letterbox)
 NNGEN_RECORD(DramTiming, bytes_per_cycle, line_bytes, read_latency, write_latency, bursts_in_flight)
 NNGEN_RECORD(Region, address_register, offset, bytes)
+NNGEN_RECORD(StoredValue, value, address_register, offset, byte_strides)
 NNGEN_RECORD(PortLayout, region, byte_strides)
 
 // Of these, only what the later commands use: report.json has the rest.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resources, dsp, bram36, uram, lut)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Board, name, part, yosys_family, capacity, budget, clock_mhz, dram)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerPlan, name, kind, macs, estimated_cycles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerPlan, name, kind, sources, macs, estimated_cycles, result)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, temporaries, parameters, inputs, outputs, map_bytes, macs,
                                    estimated_cycles, layers)
 

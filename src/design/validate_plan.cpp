@@ -32,6 +32,14 @@ void check_layouts(const std::vector<IntegerPort>& ports, const std::vector<Port
   }
 }
 
+bool is_stored_within(const StoredValue& stored, const Design& design) {
+  const bool on_chip = stored.address_register == StoredValue::in_banks;
+  const int64_t bytes = on_chip ? design.hardware.activation_bytes() : design.program.map_bytes;
+  return stored.value >= 0 && stored.value < std::ssize(design.graph.values) && stored.offset >= 0 &&
+         lies_in_region(design.graph.values[stored.value],
+                        {{.bytes = bytes - stored.offset}, stored.byte_strides});
+}
+
 bool describes(const ImageFormat& format, const Shape& shape) {
   const Shape sizes = format.channels_last ? Shape{format.height, format.width, format.channels}
                                            : Shape{format.channels, format.height, format.width};
@@ -56,6 +64,10 @@ void validate_plan(const Design& design) {
   const IntegerGraph& graph = design.graph;
   check_layouts(graph.inputs, program.inputs, design);
   check_layouts(graph.outputs, program.outputs, design);
+  for (const LayerPlan& layer : program.layers) {
+    if (layer.result && !is_stored_within(*layer.result, design))
+      refuse("the result of '{}' lies outside its memory", layer.name);
+  }
   if (design.images.size() != graph.inputs.size()) refuse("its image formats are not one for each input");
   for (size_t i = 0; i < graph.inputs.size(); ++i) {
     const auto& format = design.images[i];

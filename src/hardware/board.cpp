@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "io/embedded.h"
 #include "io/files.h"
+#include "io/names.h"
 #include "io/yaml.h"
 
 namespace nngen {
@@ -105,8 +106,8 @@ Board load_board(const std::string& name_or_path) {
   }
   std::error_code unreadable;
   if (!std::filesystem::exists(name_or_path, unreadable)) {
-    refuse("unknown board '{}': give a built-in board ({}) or the path of a board's YAML file", name_or_path,
-           fmt::join(names, ", "));
+    refuse("unknown board '{}': give a built-in board ({}) or the path of a board's YAML file{}",
+           name_or_path, fmt::join(names, ", "), near_miss(name_or_path, names));
   }
   return parse_board(read_file(name_or_path), name_or_path);
 }

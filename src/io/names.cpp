@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <numeric>
 #include <set>
+#include <utility>
 
 namespace nngen {
 namespace {
@@ -57,7 +59,29 @@ std::string file_stem(std::string_view name) {
   return stem.empty() ? "_" : stem.substr(0, max_file_stem_length);
 }
 
+size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j < row.size(); ++j)
+      diagonal =
+          std::exchange(row[j], std::min({row[j] + 1, row[j - 1] + 1, diagonal + (letter != b[j - 1])}));
+  }
+  return row.back();
+}
+
 }  // namespace
+
+std::string near_miss(std::string_view typed, const std::vector<std::string>& choices) {
+  const std::string word = lower_cased(std::string(typed.substr(0, max_identifier_length)));
+  const auto distance = [&](const std::string& choice) {
+    return word.size() > 4 && choice.starts_with(word) ? 1 : edit_distance(word, choice);
+  };
+  const auto nearest = std::ranges::min_element(choices, {}, distance);
+  if (nearest == choices.end() || distance(*nearest) > std::max<size_t>(2, word.size() / 3)) return "";
+  return "; did you mean '" + *nearest + "'?";
+}
 
 std::string safe_identifier(std::string_view name) {
   std::string result;

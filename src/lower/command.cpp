@@ -65,8 +65,19 @@ void Command::put(std::string_view name, const std::vector<int64_t>& values, boo
       throw std::logic_error(
           fmt::format("{} does not fit the {} bits of command field {}", value, bits, name));
     }
-    for (int bit = 0; bit < bits; ++bit, ++place) bytes_[place / 8] |= ((value >> bit) & 1) << (place % 8);
+    for (int bit = 0; bit < bits; ++bit, ++place)
+      bytes_[place / 8] = (bytes_[place / 8] & ~(1 << (place % 8))) | ((value >> bit) & 1) << (place % 8);
   }
+}
+
+std::vector<int64_t> Command::get_each(std::string_view name, int count) const {
+  std::vector<int64_t> values(count);
+  const auto [first_bit, bits] = field(name);
+  for (int bit = 0, each = bits / count; bit < each * count; ++bit) {
+    const int place = first_bit + bit;
+    values[bit / each] |= int64_t{(bytes_[place / 8] >> (place % 8)) & 1} << (bit % each);
+  }
+  return values;
 }
 
 }  // namespace nngen

@@ -24,6 +24,8 @@ const CommandLayout& compute_layout();
 class Command {
  public:
   explicit Command(const CommandLayout& layout) : layout_(layout), bytes_(layout.bytes) {}
+  Command(const CommandLayout& layout, const uint8_t* bytes)
+      : layout_(layout), bytes_(bytes, bytes + layout.bytes) {}
 
   void set(std::string_view name, int64_t value) { put(name, {value}, false); }
   void set_signed(std::string_view name, int64_t value) { put(name, {value}, true); }
@@ -32,6 +34,11 @@ class Command {
   // For what the hardware adds up modulo its width: addresses, coordinates and their jumps.
   void set_modular(std::string_view name, std::vector<int64_t> values);
 
+  // A field as `count` unsigned values, of at most 63 bits each.
+  std::vector<int64_t> get_each(std::string_view name, int count) const;
+  int64_t get(std::string_view name) const { return get_each(name, 1)[0]; }
+
+  const CommandLayout& layout() const { return layout_; }
   const std::vector<uint8_t>& bytes() const { return bytes_; }
 
  private:

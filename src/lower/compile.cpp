@@ -40,7 +40,8 @@ void map_memory(Program& program, const Schedule& schedule) {
   check_size(program.map_bytes, "the model");
 }
 
-Program lower(const Schedule& schedule, const Hardware& hardware, const DramTiming& dram, bool overlap) {
+Program lower(const IntegerGraph& graph, const Schedule& schedule, const Hardware& hardware,
+              const DramTiming& dram, bool overlap) {
   check_size(schedule.temporaries_bytes, "the temporaries");
   for (const Buffer& buffer : schedule.graph.buffers) check_size(buffer.bytes(), buffer.name);
   const TaskList list = list_tasks(schedule, hardware);
@@ -48,14 +49,9 @@ Program lower(const Schedule& schedule, const Hardware& hardware, const DramTimi
   ParameterImage image = link_image(schedule, list, dependencies, hardware);
 
   Program program;
-  program.layers = describe_layers(schedule, list.tasks,
-                                   estimate_timeline(schedule, list.tasks, dependencies, hardware, dram));
-  program.tensors = describe_tensors(schedule, image);
+  describe_program(program, graph, schedule, image, list.tasks,
+                   estimate_timeline(schedule, list.tasks, dependencies, hardware, dram));
   program.parameter_image = std::move(image.bytes);
-  for (const LayerPlan& layer : program.layers) {
-    program.macs += layer.macs;
-    program.estimated_cycles += layer.estimated_cycles;
-  }
   map_memory(program, schedule);
   return program;
 }
@@ -73,7 +69,7 @@ Compiled compile(const IntegerGraph& graph, const Board& board, const CompileOpt
   }
   auto [hardware, schedule] =
       size_hardware(graph, board, {options.array, options.all_units}, options.optimisations);
-  Program program = lower(schedule, hardware, board.dram, options.optimisations.overlap);
+  Program program = lower(graph, schedule, hardware, board.dram, options.optimisations.overlap);
   hardware.name = options.name;
   hardware.default_map_bytes = program.map_bytes;
   hardware.default_addresses = {static_cast<uint32_t>(program.temporaries.offset)};
@@ -96,9 +92,9 @@ Program compile_for(const IntegerGraph& graph, const Hardware& hardware, const D
         "hardware, with --all-units for more",
         graph.inputs.size() + graph.outputs.size(), hardware.name, registers - 2);
   }
-  Program program =
-      lower(make_schedule(assign_kernels(graph, hardware, optimisations), hardware, dram, optimisations),
-            hardware, dram, optimisations.overlap);
+  Program program = lower(
+      graph, make_schedule(assign_kernels(graph, hardware, optimisations), hardware, dram, optimisations),
+      hardware, dram, optimisations.overlap);
   stamp_image(program.parameter_image, hardware_id(hardware));
   return program;
 }

@@ -23,8 +23,6 @@ std::string tile_text(const Kernel& kernel, const Tiling& tiling) {
   return terms == all_terms ? text : fmt::format("{}, {} of {} terms", text, terms, all_terms);
 }
 
-}  // namespace
-
 std::vector<LayerPlan> describe_layers(const Schedule& schedule, const std::vector<Task>& tasks,
                                        const std::vector<TaskTime>& times) {
   std::vector<LayerPlan> layers;
@@ -57,18 +55,96 @@ std::vector<LayerPlan> describe_layers(const Schedule& schedule, const std::vect
   return layers;
 }
 
-std::vector<TensorPlan> describe_tensors(const Schedule& schedule, const ParameterImage& image) {
+Shape scaled(Shape strides, int factor) {
+  for (int64_t& stride : strides) stride *= factor;
+  return strides;
+}
+
+// Returns each buffer's index among the tensors.
+std::vector<int> describe_buffers(Program& program, const IntegerGraph& graph, const Schedule& schedule,
+                                  const ParameterImage& image) {
   constexpr std::array<const char*, 4> places = {"temporaries", "input", "output", "parameters"};
-  std::vector<TensorPlan> tensors;
+  std::vector<int> indices;
   for (size_t index = 0; index < schedule.buffers.size(); ++index) {
     const Buffer& buffer = schedule.graph.buffers[index];
     const BufferPlan& placed = schedule.buffers[index];
+    indices.push_back(static_cast<int>(program.tensors.size()));
     if (placed.kernels.size() == 0) continue;
-    tensors.push_back({buffer.name, placed.on_chip ? "chip" : places[static_cast<int>(buffer.kind)],
-                       image.buffer_offsets[index], buffer.bytes(), static_cast<int>(placed.kernels.begin),
-                       static_cast<int>(placed.kernels.end) - 1});
+    const bool has_parts = buffer.kind == Buffer::Kind::output && graph.outputs[buffer.port].parts.size() > 1;
+    program.tensors.push_back(
+        {buffer.name, placed.on_chip ? "chip" : places[static_cast<int>(buffer.kind)],
+         image.buffer_offsets[index], buffer.bytes(), static_cast<int>(placed.kernels.begin),
+         static_cast<int>(placed.kernels.end) - 1, 8 * buffer.element_bytes, buffer.shape,
+         scaled(buffer.strides, buffer.element_bytes),
+         has_parts ? std::nullopt : std::optional(graph.values[buffer.value].quantization)});
   }
-  return tensors;
+  return indices;
+}
+
+void describe_operands(LayerPlan& layer, const Kernel& kernel, const IntegerGraph& graph,
+                       const KernelGraph& kernels, const std::vector<int>& tensor_of) {
+  layer.graph_layer = kernel.graph_layer;
+  layer.in_lane_mode = kernel.lane_mode;
+  const bool is_copy = kernel.graph_layer < 0 || kernel.kind == "copy";
+  layer.input_shape = is_copy ? layer.shape : graph.values[graph.layers[kernel.graph_layer].inputs[0]].shape;
+  layer.input_bits = 8 * kernels.element_bytes(kernel, input_stream);
+  layer.weight_bits = kernel.has_weights() ? 8 * kernel.weight_bytes : 0;
+  layer.output_bits = 8 * kernels.element_bytes(kernel, output_stream);
+  for (const int buffer :
+       {kernel.access[input_stream].buffer, kernel.access[operand_stream].buffer, kernel.weight_buffer}) {
+    if (buffer >= 0) layer.reads.push_back(tensor_of[buffer]);
+  }
+  layer.writes = {tensor_of[kernel.access[output_stream].buffer]};
+}
+
+std::optional<StoredValue> result_of(const Kernel& kernel, const Schedule& schedule) {
+  if (kernel.completed_value < 0) return std::nullopt;
+  const View& view = kernel.completed;
+  const Buffer& buffer = schedule.graph.buffers[view.buffer];
+  const BufferPlan& placed = schedule.buffers[view.buffer];
+  return StoredValue{kernel.completed_value,
+                     placed.on_chip ? StoredValue::in_banks : address_register_of(schedule.graph, buffer),
+                     placed.address + view.offset * buffer.element_bytes,
+                     scaled(view.strides, buffer.element_bytes)};
+}
+
+// Gaps too short to see in a picture of the frame are closed.
+void describe_timeline(Program& program, const std::vector<Task>& tasks, const std::vector<TaskTime>& times) {
+  constexpr int64_t resolution = 2000;
+  for (size_t index = 0; index < tasks.size(); ++index) {
+    std::vector<Activity>& row = program.timeline[tasks[index].queue];
+    const Activity next{std::llround(times[index].start), std::llround(times[index].end),
+                        tasks[index].kernel};
+    if (!row.empty() && row.back().layer == next.layer &&
+        (next.start - row.back().end) * resolution <= program.estimated_cycles) {
+      row.back().end = std::max(row.back().end, next.end);
+    } else {
+      row.push_back(next);
+    }
+  }
+}
+
+}  // namespace
+
+void describe_program(Program& program, const IntegerGraph& graph, const Schedule& schedule,
+                      const ParameterImage& image, const std::vector<Task>& tasks,
+                      const std::vector<TaskTime>& times) {
+  program.layers = describe_layers(schedule, tasks, times);
+  const std::vector<int> tensor_of = describe_buffers(program, graph, schedule, image);
+  for (int index = 0; index < std::ssize(program.layers); ++index) {
+    LayerPlan& layer = program.layers[index];
+    const Kernel& kernel = schedule.graph.kernels[index];
+    describe_operands(layer, kernel, graph, schedule.graph, tensor_of);
+    layer.result = result_of(kernel, schedule);
+    program.macs += layer.macs;
+    program.estimated_cycles += layer.estimated_cycles;
+    if (!kernel.weights) continue;
+    layer.reads.push_back(static_cast<int>(program.tensors.size()));
+    program.tensors.push_back({layer.name + ".weights", "parameters", image.weights[index].begin,
+                               image.weights[index].size(), index, index, layer.weight_bits,
+                               kernel.weights->shape});
+  }
+  describe_timeline(program, tasks, times);
 }
 
 }  // namespace nngen

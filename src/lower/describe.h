@@ -7,8 +7,9 @@
 // The parts of a Program that are for people.
 namespace nngen {
 
-std::vector<LayerPlan> describe_layers(const Schedule& schedule, const std::vector<Task>& tasks,
-                                       const std::vector<TaskTime>& times);
-std::vector<TensorPlan> describe_tensors(const Schedule& schedule, const ParameterImage& image);
+// Fills in the layers, the tensors and the timeline.
+void describe_program(Program& program, const IntegerGraph& graph, const Schedule& schedule,
+                      const ParameterImage& image, const std::vector<Task>& tasks,
+                      const std::vector<TaskTime>& times);
 
 }  // namespace nngen

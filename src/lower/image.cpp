@@ -3,24 +3,14 @@
 #include <boost/range/iterator_range.hpp>
 
 #include "base/integers.h"
+#include "lower/command_lists.h"
 #include "lower/encode.h"
 #include "runtime/c/nngen_registers.h"
 
 namespace nngen {
 namespace {
 
-constexpr int header_bytes = 64;
-constexpr int identity_bytes = 16;
-constexpr int first_opcode = 0xA0;
 constexpr int64_t last_layer_number = 0xffff;
-
-// Returns where the bytes begin. Everything starts on a DRAM line.
-int64_t append_aligned(Bytes& image, const Bytes& bytes) {
-  const auto offset = static_cast<int64_t>(image.size());
-  image.insert(image.end(), bytes.begin(), bytes.end());
-  image.resize(round_up(static_cast<int64_t>(image.size()), region_alignment));
-  return offset;
-}
 
 void append_buffers(ParameterImage& image, const Schedule& schedule) {
   for (size_t index = 0; index < schedule.buffers.size(); ++index) {
@@ -34,15 +24,20 @@ void append_buffers(ParameterImage& image, const Schedule& schedule) {
 }
 
 // Small blocks repeat often (rows of ones, tables), and are stored once.
-std::vector<int64_t> append_blocks(Bytes& image, const KernelGraph& graph, const TaskList& list,
+std::vector<int64_t> append_blocks(ParameterImage& image, const KernelGraph& graph, const TaskList& list,
                                    const Hardware& hardware) {
   constexpr size_t largest_shared = Table::size * word_bytes;
   std::map<Bytes, int64_t> shared;
   std::vector<int64_t> offsets;
+  image.weights.resize(graph.kernels.size());
   for (const ConstantBlock& block : list.blocks) {
     const Bytes bytes = pack_block(graph, block, hardware);
     const auto known = shared.find(bytes);
-    offsets.push_back(known != shared.end() ? known->second : append_aligned(image, bytes));
+    offsets.push_back(known != shared.end() ? known->second : append_aligned(image.bytes, bytes));
+    Interval& weights = image.weights[block.kernel];
+    const bool holds_weights = block.target == Target::weights || block.target == Target::lane_weights;
+    if (holds_weights && (known == shared.end() || weights.size() == 0))
+      weights = {weights.size() == 0 ? offsets.back() : weights.begin, offsets.back() + std::ssize(bytes)};
     if (bytes.size() <= largest_shared) shared.emplace(bytes, offsets.back());
   }
   return offsets;
@@ -63,7 +58,7 @@ ParameterImage link_image(const Schedule& schedule, const TaskList& list, const 
   const KernelGraph& graph = schedule.graph;
   ParameterImage image{Bytes(header_bytes)};
   append_buffers(image, schedule);
-  const std::vector<int64_t> block_offsets = append_blocks(image.bytes, graph, list, hardware);
+  const std::vector<int64_t> block_offsets = append_blocks(image, graph, list, hardware);
   const int parameters = address_register_of(graph, {.kind = Buffer::Kind::constant});
 
   const auto encode = [&](const Task& task) {
@@ -75,8 +70,7 @@ ParameterImage link_image(const Schedule& schedule, const TaskList& list, const 
                            image.buffer_offsets[transfer->buffer]);
   };
 
-  std::array<Bytes, queue_count> lists;
-  std::array<int64_t, queue_count> counts{};
+  CommandLists lists;
   std::vector<int64_t> completed_after;  // What each task's queue has counted once the task is complete.
   for (const Task& task : list.tasks) {
     std::vector<int64_t> tokens(queue_count);
@@ -84,22 +78,14 @@ ParameterImage link_image(const Schedule& schedule, const TaskList& list, const 
          boost::make_iterator_range(boost::adjacent_vertices(completed_after.size(), dependencies))) {
       tokens[list.tasks[earlier].queue] = completed_after[earlier];
     }
-    completed_after.push_back(++counts[task.queue]);
+    completed_after.push_back(std::ssize(lists[task.queue]) + 1);
     Command command = encode(task);
     command.set("opcode", first_opcode + task.queue);
     command.set("layer", std::min<int64_t>(task.kernel, last_layer_number));
     command.set_each("tokens", tokens);
-    lists[task.queue].insert(lists[task.queue].end(), command.bytes().begin(), command.bytes().end());
+    lists[task.queue].push_back(std::move(command));
   }
-
-  Bytes directory;
-  for (const Bytes& commands : lists)
-    append_little_endian(directory, append_aligned(image.bytes, commands), 4);
-  for (const Bytes& commands : lists) {
-    append_little_endian(directory, round_up(static_cast<int64_t>(commands.size()), region_alignment), 4);
-  }
-  for (const int64_t count : counts) append_little_endian(directory, count, 4);
-  std::ranges::copy(directory, image.bytes.begin() + identity_bytes);
+  append_command_lists(image.bytes, lists);
   return image;
 }
 

@@ -10,6 +10,7 @@ namespace nngen {
 struct ParameterImage {
   Bytes bytes;
   std::vector<int64_t> buffer_offsets;  // Of each buffer in its region.
+  std::vector<Interval> weights;        // For each kernel, the weights that were first stored for it.
 };
 
 ParameterImage link_image(const Schedule& schedule, const TaskList& list, const Dependencies& dependencies,

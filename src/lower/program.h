@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "graph/tensor.h"
+#include "graph/integer_graph.h"
 
 namespace nngen {
 
@@ -21,6 +23,15 @@ struct PortLayout {
   Shape byte_strides;  // One for each axis of the model's own shape.
 };
 
+// Where the codes of one of the integer graph's values lie.
+struct StoredValue {
+  static constexpr int in_banks = -1;
+  ValueId value = -1;
+  int address_register = in_banks;
+  int64_t offset = 0;
+  Shape byte_strides;
+};
+
 // One step of the compute unit's work. Its index is the layer number that the hardware counts cycles by.
 struct LayerPlan {
   std::string name;
@@ -34,6 +45,18 @@ struct LayerPlan {
   int64_t dram_cycles = 0;       // Estimated.
   int64_t estimated_cycles = 0;  // From the end of the layer before to the end of this one.
   int64_t read_bytes = 0, write_bytes = 0, weight_bytes = 0;
+  int graph_layer = -1;  // None for a copy into an output.
+  bool in_lane_mode = false;
+  Shape input_shape;
+  int input_bits = 0, weight_bits = 0, output_bits = 0;  // 0 without weights.
+  std::vector<int> reads, writes;                        // Indices of tensors.
+  std::optional<StoredValue> result;                     // The value that this step completes, if any.
+};
+
+// A stretch of estimated cycles in which one unit works for one layer.
+struct Activity {
+  int64_t start = 0, end = 0;
+  int layer = 0;
 };
 
 struct TensorPlan {
@@ -42,6 +65,9 @@ struct TensorPlan {
   int64_t address = 0;
   int64_t bytes = 0;
   int first_layer = 0, last_layer = 0;
+  int bits = 8;
+  Shape shape, byte_strides;                 // No strides for weights, which are packed for the array.
+  std::optional<Quantization> quantization;  // None for weights, and for an output of several parts.
 };
 
 // A network compiled for one hardware description.
@@ -54,6 +80,7 @@ struct Program {
   int64_t estimated_cycles = 0;
   std::vector<LayerPlan> layers;
   std::vector<TensorPlan> tensors;
+  std::array<std::vector<Activity>, 4> timeline;  // For each queue.
 };
 
 }  // namespace nngen

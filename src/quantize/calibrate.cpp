@@ -73,6 +73,14 @@ void check_frames(const Graph& graph, const std::vector<Frame>& frames) {
   }
 }
 
+Statistics arbitrary_statistics(const Plan& plan) {
+  Statistics statistics(plan.values.size(), {.observed = {-1, 1}});
+  for (const FusedLayer& layer : plan.layers) {
+    if (layer.weights) statistics[layer.inputs[0]].channels.resize(plan.values[layer.inputs[0]].shape[1]);
+  }
+  return statistics;
+}
+
 void add_channels(std::vector<ChannelStatistics>& channels, const FloatTensor& tensor, double share) {
   const int64_t plane = tensor.shape[2] * tensor.shape[3];
   const double weight = share / (plane * tensor.shape[0]);
@@ -92,6 +100,7 @@ void add_channels(std::vector<ChannelStatistics>& channels, const FloatTensor& t
 Statistics calibrate(const Graph& graph, const Plan& plan, const std::vector<Frame>& frames,
                      const QuantizeOptions& options) {
   check_constants(graph);
+  if (frames.empty() && options.synthetic_frames) return arbitrary_statistics(plan);
   check_frames(graph, frames);
   const std::vector<Wanted> wanted = wanted_statistics(plan, options.splits_gates);
   Statistics statistics(plan.values.size());

@@ -15,15 +15,16 @@ CalibratedNetwork calibrate_network(const Graph& graph, const std::vector<Frame>
   auto& [decomposition, plan, statistics, needs_data] = network;
   const auto observe = [&] {
     network.plan = fuse(network.decomposition.graph);
-    network.plan.may_mirror_tables = options.units.logarithmic_tables;
+    network.plan.may_mirror_tables = options.units.logarithmic_tables && !options.synthetic_frames;
     network.plan.most_lowest_weights = options.most_lowest_weights;
     network.statistics = calibrate(network.decomposition.graph, network.plan, calibration, options);
   };
   observe();
-  if (equalise_channels(decomposition, plan, statistics, options)) observe();
+  if (!calibration.empty() && equalise_channels(decomposition, plan, statistics, options)) observe();
   needs_data = apply_given_ranges(decomposition, plan, statistics, options.synthetic_frames);
   add_reach(decomposition, statistics);
-  if (options.precision == Precision::int8) rescale_concat_inputs(plan, statistics);
+  if (options.precision == Precision::int8)
+    rescale_concat_inputs(plan, statistics, !options.synthetic_frames);
   return network;
 }
 

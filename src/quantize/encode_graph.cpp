@@ -25,6 +25,7 @@ class GraphEncoder {
           port(input, {{Shape(shape.size()), shape, formats_.values[input.value].quantization}}));
     }
     for (const FusedLayer& fused : plan_.layers) {
+      weight_scales_.emplace_back();
       Layer layer{encode_operator(fused), {}, -1, fused.sources};
       for (const ValueId input : fused.reads()) layer.inputs.push_back(id(input));
       layer.output = id(fused.output);
@@ -33,7 +34,7 @@ class GraphEncoder {
     for (size_t index = 0; index < plan_.outputs.size(); ++index) {
       graph_.outputs.push_back(port(plan_.outputs[index], formats_.output_parts[index]));
     }
-    return {std::move(graph_), std::move(planned_), kept_};
+    return {std::move(graph_), std::move(planned_), kept_, std::move(weight_scales_)};
   }
 
  private:
@@ -86,6 +87,9 @@ class GraphEncoder {
     OpenEpilogue open = encode_epilogue(plan_, layer, formats_.values, statistics_);
     const ConvInput input{input_shape(layer), input_format(layer), statistics_[layer.inputs[0]].channels};
     QuantizedWeights weights = quantize_weights(layer, input, bits, open.channels, steps);
+    for (const SumMeaning& sum : weights.sums)
+      weight_scales_.back() =
+          weight_scales_.back().with(std::abs(sum.unit) / input.format.quantization.scale);
     if (op.quantized_weights) {
       kept_.weights += std::ssize(weights.codes.data);
       kept_.changed += weights.inexact;
@@ -129,6 +133,7 @@ class GraphEncoder {
   std::vector<ValueId> ids_, planned_;  // From the plan's ValueId to the result's, and back.
   IntegerGraph graph_;
   KeptWeights kept_;
+  std::vector<Range> weight_scales_;
 };
 
 }  // namespace

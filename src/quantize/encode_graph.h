@@ -9,6 +9,7 @@ struct EncodedGraph {
   IntegerGraph graph;
   std::vector<ValueId> planned;  // For each of its values, the plan's ValueId.
   KeptWeights kept;
+  std::vector<Range> weight_scales;  // For each layer, over its filters.
 };
 
 // Writes the plan in integers. The result holds only the values that its layers and ports use.

@@ -16,7 +16,9 @@ struct QuantizeOptions {
   Units units = every_unit;   // Those that are not there are not used for accuracy's sake alone.
   // How many of a quantized filter's weights may be -128: one fewer than the DSPs in a chain.
   int most_lowest_weights = 1;
-  bool synthetic_frames = false;  // Then the bounds that a quantized model proves replace what was seen.
+  // Then no layer or unit is added for what the frames show, and a quantized model's bounds replace what was
+  // seen. There may even be no frames: the layers come out the same, with arbitrary scales.
+  bool synthetic_frames = false;
 };
 
 // Fuses a simplified graph into layers, and chooses their scales from the calibration frames.

@@ -23,8 +23,9 @@ struct Demand {
 
 class ConcatRescaler {
  public:
-  ConcatRescaler(Plan& plan, Statistics& statistics)
-      : plan_(plan),
+  ConcatRescaler(Plan& plan, Statistics& statistics, bool trusts_ranges)
+      : trusts_ranges_(trusts_ranges),
+        plan_(plan),
         statistics_(statistics),
         classes_(plan),
         demands_(plan.values.size()),
@@ -59,7 +60,7 @@ class ConcatRescaler {
       const Demand own = demand(input);
       const Demand shared = own.with(demand(concat.output));
       const bool loses_accuracy =
-          own.has_reader && shared.range.width() > tolerated_widening * own.range.width();
+          trusts_ranges_ && own.has_reader && shared.range.width() > tolerated_widening * own.range.width();
       if (before_array_[concat.output] ? loses_accuracy : own.has_array_reader && has_wide_input) {
         input = add_rescale(input, concat);
       } else {
@@ -77,6 +78,7 @@ class ConcatRescaler {
     return copy;
   }
 
+  bool trusts_ranges_;
   Plan& plan_;
   Statistics& statistics_;
   ValueClasses classes_;
@@ -86,6 +88,8 @@ class ConcatRescaler {
 
 }  // namespace
 
-void rescale_concat_inputs(Plan& plan, Statistics& statistics) { ConcatRescaler(plan, statistics).run(); }
+void rescale_concat_inputs(Plan& plan, Statistics& statistics, bool trusts_ranges) {
+  ConcatRescaler(plan, statistics, trusts_ranges).run();
+}
 
 }  // namespace nngen

@@ -34,12 +34,20 @@ class Assigner {
       if (std::erase(fused_, &layer) > 0) continue;
       name_ = graph_.values[layer.output].name;
       sources_ = layer.sources;
+      layer_ = static_cast<int>(&layer - graph_.layers.data());
+      const size_t kernels = result_.kernels.size(), pools = fused_.size();
       std::visit([&](const auto& op) { assign(op, layer); }, layer.op);
+      const ValueId result = (fused_.size() > pools ? *fused_.back() : layer).output;
+      if (result_.kernels.size() > kernels) note_completed(result, placement_.read(result));
     }
     sources_.clear();
+    layer_ = -1;
     for (size_t index = 0; index < graph_.outputs.size(); ++index) {
       name_ = graph_.outputs[index].name;
+      const size_t kernels = result_.kernels.size();
       copy(placement_.read(graph_.outputs[index].value), result_.outputs[index]);
+      if (result_.kernels.size() > kernels)
+        note_completed(graph_.outputs[index].value, result_.outputs[index]);
     }
     return std::move(result_);
   }
@@ -48,7 +56,13 @@ class Assigner {
   void add(Kernel kernel) {
     kernel.name = name_;
     kernel.sources = sources_;
+    kernel.graph_layer = layer_;
     result_.kernels.push_back(std::move(kernel));
+  }
+
+  void note_completed(ValueId value, const View& view) {
+    result_.kernels.back().completed_value = value;
+    result_.kernels.back().completed = view;
   }
 
   void copy(const View& from, const View& to) {
@@ -232,6 +246,7 @@ class Assigner {
   std::vector<int> uses_;
   std::vector<const Layer*> consumers_;
   std::vector<const Layer*> fused_;  // Already run by their producer.
+  int layer_ = -1;
   std::string name_;
   std::vector<std::string> sources_;
 };

@@ -21,6 +21,8 @@ struct Buffer {
   int port = -1;
   bool holds_weights = false;  // The weight ring loads from DRAM only.
   std::vector<int16_t> codes;  // Of a constant.
+  int value = -1;              // The graph's value whose kind of codes it holds.
+  Shape shape, strides;
 
   int64_t bytes() const { return elements * element_bytes; }
 };
@@ -74,6 +76,9 @@ struct Kernel {
   std::vector<std::string> sources;
   Shape result_shape;
   int64_t macs = 0;
+  int graph_layer = -1;
+  int completed_value = -1;  // The graph's value that lies whole in `completed` once this kernel has run.
+  View completed;
 
   std::vector<Axis> axes = {{Axis::Role::select}, {Axis::Role::lane}, {Axis::Role::run}};
   std::array<Access, 3> access;  // By Stream.

@@ -44,9 +44,14 @@ View Placement::read(ValueId value, int axis) {
 
 View Placement::new_view(ValueId like, const Shape& shape, int axis) {
   const IntegerValue& value = graph_.values[like];
-  kernels_.buffers.push_back(
-      {.name = value.name, .element_bytes = value.bits / 8, .elements = element_count(shape)});
-  return dense_view(static_cast<int>(kernels_.buffers.size()) - 1, shape, axis);
+  View view = dense_view(static_cast<int>(kernels_.buffers.size()), shape, axis);
+  kernels_.buffers.push_back({.name = value.name,
+                              .element_bytes = value.bits / 8,
+                              .elements = element_count(shape),
+                              .value = like,
+                              .shape = shape,
+                              .strides = view.strides});
+  return view;
 }
 
 std::vector<ValueId> Placement::concat_parts(const Layer& concat) const {

@@ -84,8 +84,7 @@ Hardware with_memories(Hardware hardware, const Resources& budget) {
 
 // From the largest down.
 std::vector<ArrayShape> array_shapes(const std::optional<ArrayShape>& wanted) {
-  if (!wanted)
-    return {{2, 16, 128}, {2, 16, 64}, {2, 16, 32}, {2, 16, 16}, {2, 8, 16}, {2, 8, 8}, {2, 4, 8}, {2, 4, 4}};
+  if (!wanted) return {usual_arrays.begin(), usual_arrays.end()};
   const auto [pixels, inputs, outputs] = *wanted;
   if (pixels != array_pixels || (inputs != 4 && inputs != 8 && inputs != 16) || outputs < inputs ||
       outputs > max_slices * inputs || !std::has_single_bit(static_cast<unsigned>(outputs))) {

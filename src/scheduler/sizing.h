@@ -10,6 +10,10 @@ struct SizingOptions {
   bool general = false;  // Every unit, spare address registers, and all that the budget affords.
 };
 
+// From the largest down.
+constexpr std::array<ArrayShape, 8> usual_arrays = {
+    {{2, 16, 128}, {2, 16, 64}, {2, 16, 32}, {2, 16, 16}, {2, 8, 16}, {2, 8, 8}, {2, 4, 8}, {2, 4, 4}}};
+
 struct Sized {
   Hardware hardware;  // Without its name and default addresses.
   Schedule schedule;

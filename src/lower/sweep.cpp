@@ -1,0 +1,66 @@
+#include "lower/sweep.h"
+
+#include <future>
+
+#include "base/error.h"
+#include "hardware/resources.h"
+#include "scheduler/sizing.h"
+
+namespace nngen {
+namespace {
+
+constexpr double bram_step = 0.7;
+
+// Ever less block RAM, until the array no longer fits.
+std::vector<SweepPoint> designs_with(const ArrayShape& array, const IntegerGraph& graph, Board board,
+                                     CompileOptions options) {
+  std::vector<SweepPoint> points;
+  options.array = array;
+  try {
+    for (int most = static_cast<int>(board.budget.bram36);;
+         most = static_cast<int>(points.back().resources.bram36 * bram_step)) {
+      board.budget.bram36 = most;
+      const Compiled compiled = compile(graph, board, options);
+      points.push_back(
+          {array, most, estimate_resources(compiled.hardware), compiled.program.estimated_cycles});
+    }
+  } catch (const InputError&) {
+    return points;
+  }
+}
+
+bool is_as_good(const SweepPoint& a, const SweepPoint& b) {
+  return a.estimated_cycles <= b.estimated_cycles && a.resources.dsp <= b.resources.dsp &&
+         a.resources.bram36 <= b.resources.bram36 && a.resources.uram <= b.resources.uram;
+}
+
+}  // namespace
+
+std::string sweep_options(const SweepPoint& point) {
+  return fmt::format("--array {}x{}x{} --max-bram {}", point.array.pixels, point.array.inputs,
+                     point.array.outputs, point.max_bram36);
+}
+
+std::vector<SweepPoint> pareto_designs(const IntegerGraph& graph, const Board& board,
+                                       const CompileOptions& options, const Progress& progress) {
+  std::vector<std::future<std::vector<SweepPoint>>> jobs;
+  jobs.reserve(usual_arrays.size());
+  for (const ArrayShape& array : usual_arrays)
+    jobs.push_back(std::async(std::launch::async, designs_with, array, std::cref(graph), board, options));
+  std::vector<SweepPoint> all, best;
+  for (size_t job = 0; job < jobs.size(); ++job) {
+    if (progress) progress("trying designs", static_cast<double>(job) / jobs.size());
+    for (const SweepPoint& point : jobs[job].get()) all.push_back(point);
+  }
+  std::ranges::stable_sort(all, {}, [](const SweepPoint& point) {
+    return std::tuple(point.estimated_cycles, point.resources.dsp, point.resources.bram36,
+                      point.resources.uram);
+  });
+  for (const SweepPoint& point : all) {
+    if (std::ranges::none_of(best, [&](const SweepPoint& better) { return is_as_good(better, point); }))
+      best.push_back(point);
+  }
+  return best;
+}
+
+}  // namespace nngen
