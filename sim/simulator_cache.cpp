@@ -14,6 +14,7 @@
 #include "io/embedded.h"
 #include "io/files.h"
 #include "io/hash.h"
+#include "sim/shim/pins.h"
 #include "tools/process.h"
 
 namespace nngen {
@@ -70,6 +71,11 @@ Recipe make_recipe(TraceFormat trace) {
     recipe.verilator_flags.emplace_back("--trace-fst");
     recipe.runtime_sources.emplace_back("verilated_fst_c.cpp");
     recipe.libraries.emplace_back("-lz");
+  }
+  if (std::getenv(coverage_variable) != nullptr) {
+    recipe.verilator_flags.emplace_back("--coverage-line");
+    recipe.compiler_flags.emplace_back("-DVM_COVERAGE=1");
+    recipe.runtime_sources.emplace_back("verilated_cov.cpp");
   }
   return recipe;
 }

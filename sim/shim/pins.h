@@ -74,4 +74,7 @@ struct ShimFunctions {
 
 constexpr const char* shim_symbol = "nngen_shim";
 
+// If set, it names a folder in which each simulation leaves its line coverage.
+constexpr const char* coverage_variable = "NNGEN_COVERAGE_DIR";
+
 }  // namespace nngen

@@ -7,6 +7,12 @@
 #include "pins.h"
 #include "verilated.h"
 
+#if VM_COVERAGE
+#include <unistd.h>
+
+#include "verilated_cov.h"
+#endif
+
 #if VM_TRACE_FST
 #include "verilated_fst_c.h"
 using TraceFile = VerilatedFstC;
@@ -98,7 +104,14 @@ class Model {
 #endif
   }
 
-  ~Model() { top_->final(); }
+  ~Model() {
+    top_->final();
+#if VM_COVERAGE
+    std::string file = std::string(std::getenv(coverage_variable)) + "/XXXXXX";
+    close(mkstemp(file.data()));
+    context_.coveragep()->write(file.c_str());
+#endif
+  }
 
   bool step(Pins& pins) {
     top_->RESETN = pins.reset_n;

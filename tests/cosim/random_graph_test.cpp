@@ -1,10 +1,8 @@
 #include "tests/support/random_graph.h"
 
 #include <cstdlib>
-#include <random>
 
-#include "graph/simplify.h"
-#include "quantize/calibrated.h"
+#include "tests/cosim/random_case.h"
 #include "tests/support/cosimulation.h"
 
 namespace nngen::testing {
@@ -15,42 +13,25 @@ uint32_t from_environment(const char* name, uint32_t otherwise) {
   return text != nullptr ? std::stoul(text) : otherwise;
 }
 
-IntegerGraph with_random_widths(const Graph& graph, Precision precision, std::mt19937& random) {
-  const CalibratedNetwork network =
-      calibrate_network(simplify(graph), random_frames(graph, 2, 1), {precision});
-  WidthChoice widths{precision};
-  for (const FusedLayer& layer : network.plan.layers) {
-    widths.weights[layer.output] = random() % 2 == 0 ? 8 : 16;
-    widths.values[layer.inputs[0]] = random() % 2 == 0 ? 8 : 16;
-  }
-  return encode_network(network, widths).graph;
-}
-
-// The seed decides everything: graph, precision, switches and bus stalls.
-::testing::AssertionResult random_case_is_bit_exact(uint32_t seed, const Hardware& hardware) {
-  std::mt19937 random(seed);
-  const auto mostly = [&] { return random() % 5 != 0; };
-  const Optimisations optimisations{mostly(), mostly(), mostly(), mostly(), mostly(), mostly()};
-  const auto precision = mostly() ? Precision::int8 : random() % 2 == 0 ? Precision::w8a16 : Precision::int16;
-  SimulationOptions options;
-  if (!mostly()) options.stall_seed = seed;
-  try {
-    const Graph graph = random_graph(seed);
-    const IntegerGraph integers =
-        mostly() ? quantized(graph, precision) : with_random_widths(graph, precision, random);
-    return is_bit_exact(graph, integers, hardware,
-                        compile_for(integers, hardware, ultra96_dram(), optimisations), options);
-  } catch (const std::exception& error) {
-    return ::testing::AssertionFailure() << error.what();
-  }
-}
-
 // NNGEN_RANDOM_GRAPHS and NNGEN_FIRST_SEED make a longer run, or repeat one case.
 void check_random_graphs(const Hardware& hardware, uint32_t default_first_seed) {
+  const RandomBench bench(hardware);
   const uint32_t first = from_environment("NNGEN_FIRST_SEED", default_first_seed);
   for (uint32_t seed = first; seed < first + from_environment("NNGEN_RANDOM_GRAPHS", 100); ++seed) {
-    EXPECT_TRUE(random_case_is_bit_exact(seed, hardware)) << "seed " << seed;
+    const std::string failure = bench.failure(random_graph(seed), seed);
+    if (failure.empty()) continue;
+    const Graph small = shrunk(random_graph(seed), [&](const Graph& graph) {
+      const std::string again = bench.failure(graph, seed);
+      return !again.empty() && again.starts_with("refused") == failure.starts_with("refused");
+    });
+    ADD_FAILURE() << "seed " << seed << ": " << bench.failure(small, seed) << ", in\n" << graph_text(small);
   }
+}
+
+Hardware with_banks(Hardware hardware, int banks, int words) {
+  hardware.banks = banks;
+  hardware.bank_words = words;
+  return hardware;
 }
 
 TEST(RandomGraphs, FourLanesTwoSlices) { check_random_graphs(cramped_hardware(), 0); }
@@ -64,9 +45,33 @@ TEST(RandomGraphs, EightLanesShortChainsNarrowBusUram) {
 }
 
 TEST(RandomGraphs, SixteenLanesRoomierBanks) {
-  Hardware hardware = cramped_hardware(16, 16, 128);
-  hardware.bank_words = 256;
-  check_random_graphs(hardware, 200'000);
+  check_random_graphs(with_banks(cramped_hardware(16, 16, 128), 5, 256), 200'000);
+}
+
+// Each piece of hardware costs a compilation, so these are left to the long run.
+TEST(RandomGraphs, DISABLED_OneBankPlainMultipliers) {
+  check_random_graphs(with_banks(cramped_hardware(4, 4, 128, DspKind::inferred), 1, 512), 300'000);
+}
+
+TEST(RandomGraphs, DISABLED_EightSlicesManyBanks) {
+  Hardware hardware = with_banks(cramped_hardware(4, 32, 32), 16, 64);
+  hardware.weight_rows = 128;
+  check_random_graphs(hardware, 400'000);
+}
+
+TEST(RandomGraphs, ShrinkToTheNodeThatFails) {
+  const auto has_softmax = [](const Graph& graph) {
+    return std::ranges::any_of(graph.nodes,
+                               [](const Node& node) { return std::holds_alternative<Softmax>(node.op); });
+  };
+  int shrinkings = 0;
+  for (uint32_t seed = 0; seed < 50; ++seed) {
+    if (!has_softmax(random_graph(seed))) continue;
+    const Graph small = shrunk(random_graph(seed), has_softmax);
+    EXPECT_EQ(small.nodes.size(), 1) << graph_text(small);
+    ++shrinkings;
+  }
+  EXPECT_GT(shrinkings, 3);
 }
 
 }  // namespace

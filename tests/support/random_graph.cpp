@@ -35,10 +35,10 @@ class GraphDrawer {
   // Adds a motif of one node or a few, and takes it back if the graph gets too large.
   void grow() {
     using G = GraphDrawer;
-    static constexpr std::array<Motif, 17> motifs{
+    static constexpr std::array<Motif, 18> motifs{
         &G::conv,    &G::conv,      &G::conv_block, &G::conv_block, &G::matmul, &G::max_pool,
         &G::reduce,  &G::softmax,   &G::unary,      &G::unary,      &G::binary, &G::binary,
-        &G::reshape, &G::transpose, &G::slice,      &G::expand,     &G::concat};
+        &G::reshape, &G::transpose, &G::slice,      &G::expand,     &G::concat, &G::rounding};
     const Graph before = graph_;
     const ValueId x = one_in(5) ? any_of(readable_) : readable_.back();
     const ValueId result = (this->*any_of(motifs))(x);
@@ -88,10 +88,16 @@ class GraphDrawer {
     return window;
   }
 
-  ValueId add_conv(ValueId x, const Conv& op, int64_t outputs) {
+  ValueId add_conv(ValueId x, Conv op, int64_t outputs) {
     const Shape filter{outputs, shape(x)[1] / op.groups, op.window.kernel[0], op.window.kernel[1]};
     const float size = std::sqrt(3.0F * outputs / element_count(filter));
-    return node(op, {x, constant(filter, -size, size), constant({outputs}, -0.5F, 0.5F)});
+    FloatTensor weights = random_tensor(filter, random_, -size, size);
+    op.quantized_weights = one_in(6);
+    if (op.quantized_weights) {
+      const Grid grid{size / 140, one_in(2) ? 0 : static_cast<int32_t>(between(-20, 20))};
+      for (float& weight : weights.data) weight = grid.nearest(weight);
+    }
+    return node(op, {x, graph_.add_constant(weights), constant({outputs}, -0.5F, 0.5F)});
   }
 
   ValueId conv(ValueId x) {
@@ -109,11 +115,17 @@ class GraphDrawer {
     const Conv op{{.kernel{kernel, kernel}, .pad_begin{pad, pad}, .pad_end{pad, pad}},
                   one_in(4) ? channels : 1};
     ValueId y = add_conv(x, op, has_residual || op.groups > 1 ? channels : channel_count());
+    if (one_in(6)) y = rounding(y);
     if (!one_in(4)) y = activation(y);
     if (has_residual) y = node(Binary{}, {y, x});
     if (has_residual && one_in(2)) y = node(Unary{Unary::Kind::clip, 0, unlimited}, {y});
     const bool pools = one_in(2) && shape(y)[2] > 1 && shape(y)[3] > 1;
     return pools ? node(MaxPool{{.kernel{2, 2}, .stride{2, 2}}}, {y}) : y;
+  }
+
+  ValueId rounding(ValueId x) {
+    const Grid narrow{static_cast<float>(between(1, 20)) / 500, static_cast<int32_t>(between(-128, 127))};
+    return node((one_in(5) ? Grid{1e-4F, 0, 16} : narrow).rounding(), {x});
   }
 
   ValueId activation(ValueId x) {

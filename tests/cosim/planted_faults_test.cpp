@@ -1,0 +1,107 @@
+// Shows that co-simulation can fail: each fault here must be caught by the first random graphs.
+#include <gmock/gmock.h>
+
+#include "lower/command_lists.h"
+#include "tests/cosim/random_case.h"
+#include "tests/support/cosimulation.h"
+#include "tests/support/random_graph.h"
+
+namespace nngen::testing {
+namespace {
+
+void expect_caught(const RandomBench& bench, const std::string& symptom) {
+  for (uint32_t seed = 0; seed < 100; ++seed) {
+    const std::string failure = bench.failure(random_graph(seed), seed);
+    if (failure.empty()) continue;
+    EXPECT_THAT(failure, ::testing::ContainsRegex(symptom));
+    std::cout << "seed " << seed << ": " << failure << "\n";
+    return;
+  }
+  ADD_FAILURE() << "no graph shows the fault";
+}
+
+const std::string wrong_code = R"(\] is -?[0-9]+ for)";
+
+void expect_caught_in_verilog(const std::string& module, const std::string& right, const std::string& wrong,
+                              const std::string& symptom = wrong_code) {
+  const Hardware hardware = cramped_hardware(4, 4);
+  RandomBench::Sources sources = verilog_files(hardware);
+  std::string& text = sources.at("cramped_" + module + ".v");
+  ASSERT_NE(text.find(right), std::string::npos);
+  text.replace(text.find(right), right.size(), wrong);
+  expect_caught(RandomBench(hardware, sources), symptom);
+}
+
+// As if the scheduler had made every command of a queue so.
+void expect_caught_in_commands(Queue queue, const std::function<void(Command&)>& spoil,
+                               const std::string& symptom = wrong_code) {
+  RandomBench bench(cramped_hardware());
+  bench.tamper = [&](Program& program) {
+    CommandLists lists = read_command_lists(program.parameter_image);
+    std::ranges::for_each(lists[queue], spoil);
+    append_command_lists(program.parameter_image, lists);
+    program.parameters.bytes = std::ssize(program.parameter_image);
+  };
+  expect_caught(bench, symptom);
+}
+
+auto without_token(Queue other) {
+  return [other](Command& command) {
+    Shape tokens = command.get_each("tokens", queue_count);
+    tokens[other] = 0;
+    command.set_each("tokens", tokens);
+  };
+}
+
+TEST(PlantedFault, AWrongTieInTheRounding) {
+  expect_caught_in_verilog("round_shift", "{value_i, 1'b0}", "{value_i, 1'b0} - 1'b1");
+}
+
+TEST(PlantedFault, ABorrowLostBetweenThePackedPixels) {
+  expect_caught_in_verilog("dot_product", "{19'd0, both[SPLIT-1]}", "20'd0");
+}
+
+TEST(PlantedFault, PaddingThatStartsARowLate) {
+  expect_caught_in_verilog("padder", "y_q < y_limit_i", "y_q <= y_limit_i");
+}
+
+TEST(PlantedFault, AnAddressWithdrawnBeforeItIsTaken) {
+  expect_caught_in_verilog("address_channel", "issue || (axi_valid_o && !axi_ready_i)", "issue", "maxi");
+}
+
+TEST(PlantedFault, AStoreWithoutByteStrobes) {
+  expect_caught_in_verilog("write_port", "{ends_burst, mask[AXI_BYTES-1:0]}",
+                           "{ends_burst, {AXI_BYTES{1'b1}}}", "a write lies outside");
+}
+
+TEST(PlantedFault, ComputingWithoutWaitingForTheLoad) {
+  expect_caught_in_commands(compute_queue, without_token(load_queue));
+}
+
+TEST(PlantedFault, LoadingOverATileInUse) {
+  expect_caught_in_commands(load_queue, without_token(compute_queue));
+}
+
+TEST(PlantedFault, ReadingDramBeforeTheStoreHasLanded) {
+  expect_caught_in_commands(load_queue, without_token(store_queue));
+}
+
+TEST(PlantedFault, AStrideOffByOne) {
+  const auto lengthen = [](Command& command) {
+    Shape jumps = command.get_each("jumps", 2);
+    command.set_modular("jumps", {jumps[0] + 1, jumps[1]});
+  };
+  expect_caught_in_commands(load_queue, lengthen);
+}
+
+TEST(PlantedFault, ATokenThatNeverComes) {
+  const auto wait_longer = [](Command& command) {
+    Shape tokens = command.get_each("tokens", queue_count);
+    ++tokens[compute_queue];
+    command.set_each("tokens", tokens);
+  };
+  expect_caught_in_commands(store_queue, wait_longer, "hangs");
+}
+
+}  // namespace
+}  // namespace nngen::testing

@@ -1,0 +1,116 @@
+#include "tests/cosim/random_case.h"
+
+#include <fmt/format.h>
+
+#include <random>
+
+#include "base/error.h"
+#include "design/comparison.h"
+#include "graph/passes/passes.h"
+#include "graph/simplify.h"
+#include "ops/shape_rules.h"
+#include "quantize/calibrated.h"
+#include "reference/integer_reference.h"
+#include "tests/support/cosimulation.h"
+#include "tests/support/random_graph.h"
+
+namespace nngen::testing {
+namespace {
+
+IntegerGraph with_random_widths(const Graph& graph, Precision precision, std::mt19937& random) {
+  const CalibratedNetwork network = calibrate_network(simplify(graph), random_frames(graph, 2, 1),
+                                                      {.precision = precision, .splits_gates = true});
+  WidthChoice widths{precision};
+  for (const FusedLayer& layer : network.plan.layers) {
+    widths.weights[layer.output] = random() % 2 == 0 ? 8 : 16;
+    widths.values[layer.inputs[0]] = random() % 2 == 0 ? 8 : 16;
+  }
+  return encode_network(network, widths).graph;
+}
+
+Graph tidied(Graph graph) {
+  remove_dead_nodes(graph);
+  const std::vector<int> uses = count_uses(graph);
+  std::erase_if(graph.inputs, [&](const Port& input) { return uses[input.value] == 0; });
+  return graph;
+}
+
+Graph ending_at(Graph graph, size_t node) {
+  graph.outputs = {{"y", graph.nodes[node].output}};
+  return tidied(std::move(graph));
+}
+
+Graph starting_after(Graph graph, size_t node) {
+  const ValueId value = graph.nodes[node].output;
+  graph.nodes.erase(graph.nodes.begin() + static_cast<int>(node));
+  graph.inputs.push_back({graph.values[value].name, value});
+  std::erase_if(graph.outputs, [&](const Port& output) { return output.value == value; });
+  return tidied(std::move(graph));
+}
+
+}  // namespace
+
+RandomBench::RandomBench(Hardware hardware, const Sources& sources) : hardware_(std::move(hardware)) {
+  for (const auto& [name, text] : sources) write_file(verilog_.path() / name, text);
+}
+
+std::string RandomBench::failure(const Graph& graph, uint32_t seed) const {
+  std::mt19937 random(seed);
+  const auto mostly = [&] { return random() % 5 != 0; };
+  const Optimisations optimisations{mostly(), mostly(), mostly(), mostly(), mostly(), mostly()};
+  const auto precision = mostly() ? Precision::int8 : random() % 2 == 0 ? Precision::w8a16 : Precision::int16;
+  SimulationOptions options;
+  if (!mostly()) options.stall_seed = seed;
+  try {
+    const IntegerGraph integers =
+        mostly() ? quantized(graph, precision) : with_random_widths(graph, precision, random);
+    Program program = compile_for(integers, hardware_, ultra96_dram(), optimisations);
+    if (tamper) tamper(program);
+    const CodeFrame inputs = quantize_inputs(integers, random_frames(graph, 1, 2).front());
+    const Simulation simulation =
+        simulate(verilog_.path(), hardware_, ultra96_dram(), integers, program, {inputs}, options);
+    const auto first = compare_outputs(integers, {run_integer(integers, inputs)}, simulation.outputs).first;
+    return first ? fmt::format("{}[{}] is {} for {}", first->output, fmt::join(first->index, ", "),
+                               first->actual, first->expected)
+                 : "";
+  } catch (const InputError& error) {
+    return fmt::format("refused: {}", error.what());
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+}
+
+Graph shrunk(Graph graph, const std::function<bool(const Graph&)>& fails) {
+  const auto size = [](const Graph& each) { return each.nodes.size() + each.outputs.size(); };
+  for (size_t node = 0; node < graph.nodes.size();) {
+    const size_t before = size(graph);
+    for (const auto cut : {ending_at, starting_after}) {
+      Graph smaller = cut(graph, node);
+      if (smaller.outputs.empty() || smaller.inputs.empty() || size(smaller) >= before || !fails(smaller))
+        continue;
+      graph = std::move(smaller);
+      break;
+    }
+    node = size(graph) < before ? 0 : node + 1;
+  }
+  return graph;
+}
+
+std::string graph_text(const Graph& graph) {
+  constexpr std::array names = {"conv",   "matmul",  "max_pool",  "reduce", "softmax", "unary",
+                                "binary", "reshape", "transpose", "slice",  "expand",  "concat"};
+  const auto value_text = [&](ValueId value) {
+    return fmt::format("{} {}", graph.values[value].constant ? "constant" : graph.values[value].name,
+                       shape_text(graph.shape(value)));
+  };
+  std::string text;
+  for (const Node& node : graph.nodes) {
+    std::vector<std::string> operands(node.inputs.size());
+    std::ranges::transform(node.inputs, operands.begin(), value_text);
+    text += fmt::format("  {} = {}({})\n", value_text(node.output), names.at(node.op.index()),
+                        fmt::join(operands, ", "));
+  }
+  return text;
+}
+
+}  // namespace nngen::testing
