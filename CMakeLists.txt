@@ -35,18 +35,26 @@ find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_library(STB stb REQUIRED)
+find_library(FLATBUFFERS flatbuffers REQUIRED)
+find_program(FLATC flatc REQUIRED)
 
 include(cmake/embed.cmake)
 embed_folders(${CMAKE_BINARY_DIR}/embedded_files.cpp boards templates runtime sim/shim)
 
+set(tflite_schema ${PROJECT_SOURCE_DIR}/src/import/tflite/format.fbs)
+set(tflite_header ${CMAKE_BINARY_DIR}/tflite/format_generated.h)
+add_custom_command(OUTPUT ${tflite_header} DEPENDS ${tflite_schema}
+  COMMAND ${FLATC} --cpp --scoped-enums -o ${CMAKE_BINARY_DIR}/tflite ${tflite_schema})
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp gen/*.cpp)
 file(GLOB harness CONFIGURE_DEPENDS sim/*.cpp runtime/c/nngen.c)
 list(FILTER sources EXCLUDE REGEX "/src/cli/main.cpp$")
-add_library(nngen STATIC ${sources} ${harness} ${CMAKE_BINARY_DIR}/embedded_files.cpp)
+add_library(nngen STATIC ${sources} ${harness} ${CMAKE_BINARY_DIR}/embedded_files.cpp ${tflite_header})
 target_include_directories(nngen PUBLIC src .)
+target_include_directories(nngen SYSTEM PUBLIC ${CMAKE_BINARY_DIR}/tflite)
 target_compile_definitions(nngen PRIVATE NNGEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nngen PUBLIC BLAS::BLAS Boost::headers CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
-  onnx_proto OpenSSL::Crypto pugixml::pugixml Threads::Threads yaml-cpp ${STB} ${CMAKE_DL_LIBS})
+  onnx_proto OpenSSL::Crypto pugixml::pugixml Threads::Threads yaml-cpp ${FLATBUFFERS} ${STB} ${CMAKE_DL_LIBS})
 
 add_executable(nngen-cpp src/cli/main.cpp)
 target_compile_definitions(nngen-cpp PRIVATE NNGEN_VERSION="${PROJECT_VERSION}")

@@ -35,11 +35,13 @@ tidy() {
   done
 
   [[ ! -f build/lint/units/sim-shim.cpp ]] || verilate_example
+  flatc --cpp --scoped-enums -o build/lint/tflite src/import/tflite/format.fbs
   verilator_root=$(verilator --getenv VERILATOR_ROOT)
   local options=(--quiet --config-file=.clang-tidy "--header-filter=^$PWD/$own/")
   local flags=(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers "-I$PWD/src" "-I$PWD")
   local cpp_flags=(-std=c++20 -DNNGEN_VERSION='""' -DNNGEN_SOURCE_DIR='""' -DNNGEN_EXECUTABLE='""'
-    -DVM_TRACE=0 -DONNX_ML=1 -DONNX_NAMESPACE=onnx -isystem "$verilator_root/include" -isystem build/lint/verilated)
+    -DVM_TRACE=0 -DONNX_ML=1 -DONNX_NAMESPACE=onnx -isystem "$verilator_root/include" -isystem build/lint/verilated
+    -isystem build/lint/tflite)
   find build/lint/units -name '*.c' -print0 |
     xargs -0 -r -I{} clang-tidy "${options[@]}" {} -- "${flags[@]}" -std=c99
   find build/lint/units -name '*.cpp' -print0 |

@@ -8,8 +8,6 @@
 #include "cli/console.h"
 #include "design/frames.h"
 #include "graph/simplify.h"
-#include "io/files.h"
-#include "io/hash.h"
 #include "quantize/layer_accuracy.h"
 #include "quantize/widen.h"
 #include "quantize/widths.h"
@@ -109,7 +107,7 @@ Build build_model(const BuildArguments& arguments) {
   design.images = choose_image_formats(imported, arguments.image);
   std::vector<Frame> calibration = calibration_frames(model_inputs(imported, design.images), arguments);
   record = {.model_file = std::filesystem::path(arguments.model).filename().string(),
-            .model_sha256 = sha256_hex(read_file(arguments.model)),
+            .model_sha256 = model_sha256(arguments.model, import_options(arguments)),
             .options = recorded_options(arguments),
             .synthetic_calibration = arguments.calibration.empty(),
             .calibration_frames = std::ssize(calibration)};

@@ -66,7 +66,7 @@ Board chosen_board(const BuildArguments& arguments) {
 }
 
 ImportOptions import_options(const BuildArguments& arguments) {
-  ImportOptions options{.outputs = arguments.outputs};
+  ImportOptions options{.outputs = arguments.outputs, .weights = arguments.weights};
   for (const std::string& text : arguments.input_shapes) {
     const size_t equals = text.rfind('=');
     const bool is_named = equals != std::string::npos;
@@ -128,6 +128,7 @@ std::map<std::string, std::string> recorded_options(const BuildArguments& argume
       {"axi-width", given(arguments.axi_width)},
       {"clock", given(arguments.clock_mhz)},
       {"all-units", arguments.all_units ? "true" : ""},
+      {"weights", std::filesystem::path(arguments.weights).filename().string()},
       {"hardware", std::filesystem::path(arguments.hardware).filename().string()}};
   for (const auto& [node, precision] : arguments.node_precisions) {
     options["nodes." + node + ".precision"] = precision_names.at(static_cast<size_t>(precision));

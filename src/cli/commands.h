@@ -12,7 +12,7 @@
 namespace nngen {
 
 struct BuildArguments {
-  std::string model, board, folder, config, hardware;
+  std::string model, weights, board, folder, config, hardware;
   std::vector<std::string> calibration;
   ImageOptions image;
   std::optional<std::string> precision;

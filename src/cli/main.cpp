@@ -44,6 +44,8 @@ void add_design_options(CLI::App& command, BuildArguments& arguments) {
       .add_option("--min-sqnr", arguments.min_sqnr_db,
                   "What each output must reach; auto widens operands for it (default: 25)")
       ->type_name("DB");
+  command.add_option("--weights", arguments.weights, "Of a Darknet model (default: beside the .cfg)")
+      ->type_name("FILE");
   add_repeated(command, "--input-shape", arguments.input_shapes, "[NAME=]1x3xHxW", "Fix dynamic dimensions");
   add_repeated(command, "--outputs", arguments.outputs, "A,B", "Cut the graph at these tensors")
       ->delimiter(',');
@@ -86,7 +88,9 @@ CLI::Option* add_frame_options(CLI::App& command, Arguments& arguments) {
 void add_build(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("build", "Compile a model into a design folder");
   const auto arguments = std::make_shared<BuildArguments>();
-  command.add_option("model", arguments->model, "An ONNX file")->type_name("FILE")->required();
+  command.add_option("model", arguments->model, "An .onnx, .tflite or Darknet .cfg file")
+      ->type_name("FILE")
+      ->required();
   command.add_option("--board", arguments->board, "A name from `boards`, or a YAML file")
       ->type_name("NAME|FILE");
   command.add_option("-o,--output", arguments->folder, "The design folder (default: the model's name)")

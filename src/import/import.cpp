@@ -1,20 +1,62 @@
 #include "import/import.h"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "base/error.h"
+#include "import/darknet/read.h"
 #include "import/onnx/convert.h"
+#include "import/tflite/read.h"
+#include "io/files.h"
+#include "io/hash.h"
 
 namespace nngen {
+namespace {
 
-Graph import_model(const std::filesystem::path& path, const ImportOptions& options) {
+namespace fs = std::filesystem;
+
+bool has_ending(const fs::path& path, const char* ending) {
+  return boost::iequals(path.extension().string(), ending);
+}
+
+bool is_file(const fs::path& path) {
   std::error_code error;
-  if (!std::filesystem::is_regular_file(path, error)) {
-    refuse("{}: there is no such file; give the path of an ONNX model", path.string());
-  }
+  return fs::is_regular_file(path, error);
+}
+
+std::string darknet_weights(fs::path config, const ImportOptions& options) {
+  const bool is_upper_case =
+      config.extension() == ".CFG" && !is_file(fs::path(config).replace_extension(".weights"));
+  const fs::path path = options.weights.empty()
+                            ? config.replace_extension(is_upper_case ? ".WEIGHTS" : ".weights")
+                            : options.weights;
+  if (!is_file(path)) refuse("its weights {} are missing; name their file with --weights", path.string());
+  return read_file(path);
+}
+
+onnx_import::Model read_any_model(const fs::path& path, const ImportOptions& options) {
+  if (has_ending(path, ".cfg"))
+    return darknet_import::read_model(read_file(path), darknet_weights(path, options));
+  if (has_ending(path, ".weights"))
+    refuse("these are only weights; give the .cfg file, and this one with --weights");
+  if (!options.weights.empty()) refuse("--weights is for a Darknet .cfg file; this model holds its own");
+  return has_ending(path, ".tflite") ? tflite_import::read_model(read_file(path))
+                                     : onnx_import::read_model(path);
+}
+
+}  // namespace
+
+Graph import_model(const fs::path& path, const ImportOptions& options) {
+  if (!is_file(path))
+    refuse("{}: there is no such file; give the path of an ONNX, TFLite or Darknet model", path.string());
   try {
-    return onnx_import::convert_model(onnx_import::read_model(path), options);
+    return onnx_import::convert_model(read_any_model(path, options), options);
   } catch (const InputError& refusal) {
     refuse("{}: {}", path.string(), refusal.what());
   }
+}
+
+std::string model_sha256(const fs::path& path, const ImportOptions& options) {
+  return sha256_hex(read_file(path) + (has_ending(path, ".cfg") ? darknet_weights(path, options) : ""));
 }
 
 }  // namespace nngen

@@ -1,0 +1,158 @@
+// Arithmetic, activations, comparisons and reductions.
+#include "import/tflite/constants.h"
+#include "import/tflite/operation.h"
+
+namespace nngen::tflite_import {
+namespace {
+
+template <typename Options>
+Translator activated(const char* type) {
+  return [type](Operation& op) -> Names {
+    return {op.activate(op.node(type, op.all_values()), op.options<Options>().activation())};
+  };
+}
+
+Translator clipped(float low, float high) {
+  return [=](Operation& op) { return Names{op.writer.clip(op.values(0), low, high)}; };
+}
+
+std::string cast(Operation& op, const std::string& x, format::Type to) {
+  if (to == format::Type::BOOL) return op.node("Cast", {x}, {{"to", onnx_import::boolean_data_type}});
+  const auto type = element_type(to);
+  if (!type || to == format::Type::INT4)
+    throw UnsupportedUse{fmt::format("the element type number {}", static_cast<int>(to))};
+  return op.node("CastLike", {x, op.writer.constant(Operand::constant(IntegerTensor{{}, {0}}, *type))});
+}
+
+Names translate_cast(Operation& op) { return {cast(op, op.stored(0), op.result_type())}; }
+
+// Of codes, or of float16 weights.
+Names translate_dequantize(Operation& op) { return {cast(op, op.values(0), op.result_type())}; }
+
+Names translate_leaky_relu(Operation& op) {
+  return {op.node("LeakyRelu", op.all_values(), {{"alpha", op.options<format::LeakyRelu>().alpha()}})};
+}
+
+Names translate_gelu(Operation& op) {
+  const bool approximate = op.options<format::Gelu>().approximate();
+  return {op.node("Gelu", op.all_values(), {{"approximate", approximate ? "tanh" : "none"}})};
+}
+
+Names translate_rsqrt(Operation& op) { return {op.node("Pow", {op.values(0), op.writer.scalar(-0.5F)})}; }
+
+Names translate_square(Operation& op) { return {op.node("Mul", {op.values(0), op.values(0)})}; }
+
+Names translate_squared_difference(Operation& op) {
+  const std::string difference = op.node("Sub", op.all_values());
+  return {op.node("Mul", {difference, difference})};
+}
+
+Names translate_floor_div(Operation& op) {
+  const std::string a = op.values(0), b = op.values(1);
+  if (op.type(0) == format::Type::FLOAT32) return {op.node("Floor", {op.node("Div", {a, b})})};
+  return {op.node("Div", {op.node("Sub", {a, op.node("Mod", {a, b})}), b})};
+}
+
+Names translate_not_equal(Operation& op) { return {op.node("Not", {op.node("Equal", op.all_values())})}; }
+
+Names translate_select_v2(Operation& op) {
+  return {op.node("Where", {op.stored(0), op.values(1), op.values(2)})};
+}
+
+// A condition of one axis chooses along the first.
+Names translate_select(Operation& op) {
+  if (op.rank(0) != 1 || op.rank(1) <= 1) return translate_select_v2(op);
+  Shape shape(op.rank(1), 1);
+  shape.front() = -1;
+  return {op.node("Where",
+                  {op.node("Reshape", {op.stored(0), op.writer.list(shape)}), op.values(1), op.values(2)})};
+}
+
+Names translate_softmax(Operation& op) {
+  const float beta = op.options<format::Softmax>().beta();
+  return {op.node("Softmax",
+                  {beta == 1 ? op.values(0) : op.node("Mul", {op.values(0), op.writer.scalar(beta)})})};
+}
+
+Translator reduction(const char* type) {
+  return [type](Operation& op) -> Names {
+    const int64_t keep = op.options<format::Reducer>().keep_dims();
+    return {op.node(type, {op.values(0), op.stored(1)}, {{"keepdims", keep}, {"noop_with_empty_axes", 1}})};
+  };
+}
+
+Translator index_of(const char* type) {
+  return [type](Operation& op) -> Names {
+    return {cast(op, op.node(type, {op.values(0)}, {{"axis", op.integer(1)}, {"keepdims", 0}}),
+                 op.result_type())};
+  };
+}
+
+}  // namespace
+
+Translators elementwise_translators() {
+  return {
+      {"ABS", same_as("Abs")},
+      {"ADD", activated<format::Add>("Add")},
+      {"ADD_N", same_as("Sum")},
+      {"ARG_MAX", index_of("ArgMax")},
+      {"ARG_MIN", index_of("ArgMin")},
+      {"CAST", translate_cast},
+      {"CEIL", same_as("Ceil")},
+      {"COS", same_as("Cos")},
+      {"DENSIFY", same_as("Identity")},
+      {"DEQUANTIZE", translate_dequantize},
+      {"DIV", activated<format::Div>("Div")},
+      {"ELU", same_as("Elu")},
+      {"EQUAL", same_as("Equal")},
+      {"EXP", same_as("Exp")},
+      {"FLOOR", same_as("Floor")},
+      {"FLOOR_DIV", translate_floor_div},
+      {"FLOOR_MOD", same_as("Mod")},
+      {"GELU", translate_gelu},
+      {"GREATER", same_as("Greater")},
+      {"GREATER_EQUAL", same_as("GreaterOrEqual")},
+      {"HARD_SWISH", same_as("HardSwish")},
+      {"L2_NORMALIZATION", activated<format::L2Norm>("LpNormalization")},
+      {"LEAKY_RELU", translate_leaky_relu},
+      {"LESS", same_as("Less")},
+      {"LESS_EQUAL", same_as("LessOrEqual")},
+      {"LOG", same_as("Log")},
+      {"LOGICAL_AND", same_as("And")},
+      {"LOGICAL_NOT", same_as("Not")},
+      {"LOGICAL_OR", same_as("Or")},
+      {"LOGISTIC", same_as("Sigmoid")},
+      {"LOG_SOFTMAX", same_as("LogSoftmax")},
+      {"MAXIMUM", same_as("Max")},
+      {"MEAN", reduction("ReduceMean")},
+      {"MINIMUM", same_as("Min")},
+      {"MUL", activated<format::Mul>("Mul")},
+      {"NEG", same_as("Neg")},
+      {"NOT_EQUAL", translate_not_equal},
+      {"POW", same_as("Pow")},
+      {"PRELU", same_as("PRelu")},
+      {"QUANTIZE", same_as("Identity")},
+      {"REDUCE_MAX", reduction("ReduceMax")},
+      {"REDUCE_MIN", reduction("ReduceMin")},
+      {"REDUCE_PROD", reduction("ReduceProd")},
+      {"RELU", same_as("Relu")},
+      {"RELU6", clipped(0, 6)},
+      {"RELU_0_TO_1", clipped(0, 1)},
+      {"RELU_N1_TO_1", clipped(-1, 1)},
+      {"ROUND", same_as("Round")},
+      {"RSQRT", translate_rsqrt},
+      {"SELECT", translate_select},
+      {"SELECT_V2", translate_select_v2},
+      {"SIN", same_as("Sin")},
+      {"SOFTMAX", translate_softmax},
+      {"SQRT", same_as("Sqrt")},
+      {"SQUARE", translate_square},
+      {"SQUARED_DIFFERENCE", translate_squared_difference},
+      {"SUB", activated<format::Sub>("Sub")},
+      {"SUM", reduction("ReduceSum")},
+      {"TANH", same_as("Tanh")},
+      {"custom FlexErf", same_as("Erf")},
+  };
+}
+
+}  // namespace nngen::tflite_import
