@@ -22,7 +22,9 @@ using ::testing::Pointwise;
 
 // A file with the input 'x', whose output is its last operator's.
 struct TfliteFile {
-  explicit TfliteFile(const Shape& input) { graph()["inputs"] = Shape{tensor({{"name", "x"}, {"shape", input}})}; }
+  explicit TfliteFile(const Shape& input) {
+    graph()["inputs"] = Shape{tensor({{"name", "x"}, {"shape", input}})};
+  }
 
   Json& graph() { return file["subgraphs"][0]; }
   Json& operator[](int index) { return graph()["tensors"][index]; }
@@ -34,7 +36,8 @@ struct TfliteFile {
   template <typename Stored>
   int constant(const char* type, const Shape& shape, const std::vector<Stored>& values) {
     const auto* bytes = reinterpret_cast<const uint8_t*>(values.data());
-    file["buffers"].push_back({{"data", std::vector<uint8_t>(bytes, bytes + values.size() * sizeof(Stored))}});
+    file["buffers"].push_back(
+        {{"data", std::vector<uint8_t>(bytes, bytes + values.size() * sizeof(Stored))}});
     return tensor({{"type", type}, {"shape", shape}, {"buffer", file["buffers"].size() - 1}});
   }
   int floats(const Shape& shape, const Floats& values) { return constant("FLOAT32", shape, values); }
@@ -86,13 +89,15 @@ TfliteFile quantized_dense() {
   file.quantize(weights, "INT8", {1, 2}, {0, 0});
   file.quantize(bias, "INT32", {0.5, 1}, {0, 0});
   file[weights]["name"] = "weights";
-  file.quantize(file.add("FULLY_CONNECTED", {0, weights, bias}, "Dense", {{"activation", "RELU"}}), "UINT8", {2}, {10});
+  file.quantize(file.add("FULLY_CONNECTED", {0, weights, bias}, "Dense", {{"activation", "RELU"}}), "UINT8",
+                {2}, {10});
   return file;
 }
 
 TEST(Tflite, ConvolutionsPadTheEndAndTakeNoBias) {
   TfliteFile file({1, 1, 4, 1});
-  file.add("CONV_2D", {0, file.floats({2, 1, 3, 1}, {1, 10, 100, 1, 1, 1}), -1}, "Conv", with(unit_strides, {{"stride_w", 2}}));
+  file.add("CONV_2D", {0, file.floats({2, 1, 3, 1}, {1, 10, 100, 1, 1, 1}), -1}, "Conv",
+           with(unit_strides, {{"stride_w", 2}}));
   EXPECT_EQ(file.run({1, 2, 3, 4}), (FloatTensor{{1, 1, 2, 2}, {321, 6, 43, 7}}));
 }
 
@@ -105,8 +110,8 @@ TEST(Tflite, DepthwiseLayersGoByTheirShapes) {
 
 TEST(Tflite, TransposedConvolutionsCropTheEnd) {
   TfliteFile file({1, 1, 2, 1});
-  file.add("TRANSPOSE_CONV", {file.list({1, 1, 4, 1}), file.floats({1, 1, 3, 1}, {1, 10, 100}), 0}, "TransposeConv",
-           with(unit_strides, {{"stride_w", 2}}));
+  file.add("TRANSPOSE_CONV", {file.list({1, 1, 4, 1}), file.floats({1, 1, 3, 1}, {1, 10, 100}), 0},
+           "TransposeConv", with(unit_strides, {{"stride_w", 2}}));
   EXPECT_THAT(file.run({1, 2}).data, ElementsAre(1, 10, 102, 20));
 }
 
@@ -122,14 +127,17 @@ TEST(Tflite, APadWithTheLowestFloatJoinsItsPool) {
   TfliteFile file({1, 1, 2, 1});
   const int padded = file.add("PADV2", {0, file.constant<int32_t>("INT32", {4, 2}, {0, 0, 0, 0, 1, 0, 0, 0}),
                                         file.floats({}, {-INFINITY})});
-  file.add("MAX_POOL_2D", {padded}, "Pool", with(unit_strides, {{"border", "VALID"}, {"width", 2}, {"height", 1}}));
+  file.add("MAX_POOL_2D", {padded}, "Pool",
+           with(unit_strides, {{"border", "VALID"}, {"width", 2}, {"height", 1}}));
   EXPECT_THAT(file.run({-2, -3}).data, ElementsAre(-2, -2));
 }
 
 TEST(Tflite, StridedSlicesHonourEveryMask) {
   TfliteFile file({2, 2, 3});  // x[-1, ..., None, ::-2]
-  file.add("STRIDED_SLICE", {0, file.list({-1, 0, 0, 0}), file.list({0, 0, 0, 0}), file.list({1, 1, 1, -2})}, "StridedSlice",
-           {{"shrink_mask", 1}, {"ellipsis_mask", 2}, {"new_axis_mask", 4}, {"begin_mask", 8}, {"end_mask", 8}});
+  file.add(
+      "STRIDED_SLICE", {0, file.list({-1, 0, 0, 0}), file.list({0, 0, 0, 0}), file.list({1, 1, 1, -2})},
+      "StridedSlice",
+      {{"shrink_mask", 1}, {"ellipsis_mask", 2}, {"new_axis_mask", 4}, {"begin_mask", 8}, {"end_mask", 8}});
   EXPECT_EQ(file.run({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}), (FloatTensor{{2, 1, 2}, {8, 6, 11, 9}}));
 }
 
@@ -139,8 +147,10 @@ TEST(Tflite, ResizesInEachCoordinateMode) {
     file.add(code, {0, file.list({1, 3})}, kind, options);
     return file.run({0, 6}).data;
   };
-  EXPECT_THAT(resized("RESIZE_BILINEAR", "Bilinear", {{"half_pixel", false}}), Pointwise(FloatNear(1e-5), Floats{0, 4, 6}));
-  EXPECT_THAT(resized("RESIZE_BILINEAR", "Bilinear", {{"half_pixel", true}}), Pointwise(FloatNear(1e-5), Floats{0, 3, 6}));
+  EXPECT_THAT(resized("RESIZE_BILINEAR", "Bilinear", {{"half_pixel", false}}),
+              Pointwise(FloatNear(1e-5), Floats{0, 4, 6}));
+  EXPECT_THAT(resized("RESIZE_BILINEAR", "Bilinear", {{"half_pixel", true}}),
+              Pointwise(FloatNear(1e-5), Floats{0, 3, 6}));
   EXPECT_THAT(resized("RESIZE_NEAREST_NEIGHBOR", "Nearest", {{"half_pixel", false}}), ElementsAre(0, 0, 6));
   EXPECT_THAT(resized("RESIZE_NEAREST_NEIGHBOR", "Nearest", {{"align_corners", true}}), ElementsAre(0, 6, 6));
 }
@@ -165,7 +175,9 @@ TEST(Tflite, DecodesHalvesNibblesAndSparseBlocks) {
     file.add("ADD", {0, file.add(code, {constant(file)})});
     return file.run({0}).data;
   };
-  const auto halves = [](TfliteFile& file) { return file.constant<uint16_t>("FLOAT16", {2}, {0x3C00, 0xC100}); };
+  const auto halves = [](TfliteFile& file) {
+    return file.constant<uint16_t>("FLOAT16", {2}, {0x3C00, 0xC100});
+  };
   const auto nibbles = [](TfliteFile& file) {
     const int index = file.constant<uint8_t>("INT4", {3}, {0x9F, 0x07});
     file.quantize(index, "INT4", {2}, {0});
@@ -190,11 +202,24 @@ TEST(Tflite, QuantizedPortsKeepTheirGrids) {
   EXPECT_THAT(quantized_dense().run({1.5, 2}).data, ElementsAre(8, 0));
 }
 
+TEST(Tflite, TheGainOfAQuantizedL2NormIsBoundedByItsStep) {
+  TfliteFile file({2, 2});
+  file.quantize(0, "INT8", {0.5}, {0});
+  file.quantize(file.add("L2_NORMALIZATION", {0}), "INT8", {0.125}, {0});
+  EXPECT_THAT(file.run({0, -0.5, 0, 0}).data, ElementsAre(0, -1, 0, 0));
+  const auto floors_the_sum = [](const Node& node) {
+    const auto* function = std::get_if<Unary>(&node.op);
+    return function && function->kind == Unary::Kind::clip && function->alpha == 0.25F;
+  };
+  EXPECT_TRUE(std::ranges::any_of(file.imported().nodes, floors_the_sum));
+}
+
 TEST(Tflite, NamesAllUnsupportedOperators) {
   TfliteFile file({2});
   const int first = file.add("RELU", {0});
   file[first]["name"] = "features";
-  file.add("CUSTOM", {file.add("GATHER", {file.add("CUMSUM", {first}), file.list({0})}, "Gather", {{"batch_dims", 1}})});
+  file.add("CUSTOM", {file.add("GATHER", {file.add("CUMSUM", {first}), file.list({0})}, "Gather",
+                               {{"batch_dims", 1}})});
   file.file["codes"][3]["custom_name"] = "Mine";
   for (const char* text : {"(CUMSUM)", "(GATHER with batch_dims)", "(custom Mine)", "--outputs features"})
     EXPECT_REFUSAL(file.imported(), text);
@@ -234,7 +259,8 @@ TEST(Tflite, IsChosenByTheEndingInAnyCase) {
   const TemporaryFolder folder;
   write_file(folder.path() / "model.TFLite", quantized_dense().bytes());
   EXPECT_EQ(import_model(folder.path() / "model.TFLite").outputs[0].name, "y");
-  EXPECT_REFUSAL(import_model(folder.path() / "model.TFLite", {.weights = "a.weights"}), "--weights is for a Darknet");
+  EXPECT_REFUSAL(import_model(folder.path() / "model.TFLite", {.weights = "a.weights"}),
+                 "--weights is for a Darknet");
 }
 
 TEST(Tflite, TheManualNamesEachOperatorOnce) {

@@ -1,4 +1,6 @@
 // Arithmetic, activations, comparisons and reductions.
+#include <cmath>
+
 #include "import/tflite/constants.h"
 #include "import/tflite/operation.h"
 
@@ -74,6 +76,16 @@ Names translate_softmax(Operation& op) {
                   {beta == 1 ? op.values(0) : op.node("Mul", {op.values(0), op.writer.scalar(beta)})})};
 }
 
+// A row of codes that is not all zero is at least one step long, which bounds the gain without calibration.
+Names translate_l2_norm(Operation& op) {
+  constexpr float least_float_norm = 1e-6F;
+  const float least = op.step(0).value_or(least_float_norm);
+  const std::string x = op.values(0), sum = op.node("ReduceSumSquare", {x, op.writer.list({-1})});
+  const std::string gain =
+      op.node("Pow", {op.writer.clip(sum, least * least, INFINITY), op.writer.scalar(-0.5F)});
+  return {op.activate(op.node("Mul", {x, gain}), op.options<format::L2Norm>().activation())};
+}
+
 Translator reduction(const char* type) {
   return [type](Operation& op) -> Names {
     const int64_t keep = op.options<format::Reducer>().keep_dims();
@@ -113,7 +125,7 @@ Translators elementwise_translators() {
       {"GREATER", same_as("Greater")},
       {"GREATER_EQUAL", same_as("GreaterOrEqual")},
       {"HARD_SWISH", same_as("HardSwish")},
-      {"L2_NORMALIZATION", activated<format::L2Norm>("LpNormalization")},
+      {"L2_NORMALIZATION", translate_l2_norm},
       {"LEAKY_RELU", translate_leaky_relu},
       {"LESS", same_as("Less")},
       {"LESS_EQUAL", same_as("LessOrEqual")},

@@ -73,6 +73,11 @@ int64_t Operation::integer(size_t input) {
   return all.front();
 }
 
+std::optional<float> Operation::step(size_t input) const {
+  if (!tensors_.is_quantized(tensor(input))) return std::nullopt;
+  return std::ranges::min(elements<float>(tensors_.at(tensor(input)).quantization()->scale()));
+}
+
 int64_t Operation::size(size_t input, size_t axis) const {
   const Shape shape = tensors_.declared_shape(tensor(input));
   return axis < shape.size() && shape[axis] > 0 ? shape[axis] : onnx_import::dynamic_size;

@@ -29,6 +29,7 @@ class Operation {
   const Operand* constant(size_t input) { return tensors_.constant(tensor(input)); }
   Shape integers(size_t input);  // Which the file must hold.
   int64_t integer(size_t input);
+  std::optional<float> step(size_t input) const;  // Its smallest scale, if it is quantized.
 
   // As the file declares them. A size that it leaves open or out is dynamic_size.
   int64_t rank(size_t input) const { return std::ssize(tensors_.declared_shape(tensor(input))); }
