@@ -25,7 +25,8 @@ std::string net(int channels, int height, int width) {
   return fmt::format("[net]\nchannels={}\nheight={}\nwidth={}\nmomentum=.9\n", channels, height, width);
 }
 
-Graph darknet(const std::string& config, const std::string& weights = weights_file(), const ImportOptions& options = {}) {
+Graph darknet(const std::string& config, const std::string& weights = weights_file(),
+              const ImportOptions& options = {}) {
   return onnx_import::convert_model(darknet_import::read_model(config, weights), options);
 }
 
@@ -47,17 +48,20 @@ TEST(Darknet, TakesBothHeaders) {
 }
 
 TEST(Darknet, PadsConvolutionsOnBothSidesWhateverTheStride) {
-  const Graph graph = darknet(net(1, 1, 4) + affine + "size=3\nstride=2\npad=1", weights_file({0, 0, 0, 0, 1, 10, 100, 0, 0, 0}));
+  const Graph graph = darknet(net(1, 1, 4) + affine + "size=3\nstride=2\npad=1",
+                              weights_file({0, 0, 0, 0, 1, 10, 100, 0, 0, 0}));
   EXPECT_THAT(results(graph, {1, 2, 3, 4}), ElementsAre(210, 432));
 }
 
 TEST(Darknet, PoolsPadTheEndWithMinusInfinity) {
-  EXPECT_THAT(results(darknet(net(1, 1, 3) + "[maxpool]\nsize=2\nstride=1"), {-1, -2, -3}), ElementsAre(-1, -2, -3));
+  EXPECT_THAT(results(darknet(net(1, 1, 3) + "[maxpool]\nsize=2\nstride=1"), {-1, -2, -3}),
+              ElementsAre(-1, -2, -3));
   EXPECT_THAT(results(darknet(net(1, 1, 3) + "[maxpool]\nstride=2"), {-1, -2, -3}), ElementsAre(-1, -3));
 }
 
 TEST(Darknet, RoutesTakeAGroupOfEachLayer) {
-  const Graph graph = darknet(net(2, 1, 1) + "[dropout]\n[upsample]\nstride=1\nscale=10\n[route]\nlayers=-1,0\ngroups=2\ngroup_id=1");
+  const Graph graph = darknet(
+      net(2, 1, 1) + "[dropout]\n[upsample]\nstride=1\nscale=10\n[route]\nlayers=-1,0\ngroups=2\ngroup_id=1");
   EXPECT_THAT(results(graph, {1, 2}), ElementsAre(20, 2));
 }
 
@@ -70,21 +74,25 @@ TEST(Darknet, ShortcutsAddTheChannelsThatBothHave) {
 TEST(Darknet, UpsamplesAndClassifies) {
   EXPECT_THAT(results(darknet(net(1, 1, 2) + "[upsample]\nstride=3"), {1, 2}),
               ElementsAre(1, 1, 1, 2, 2, 2, 1, 1, 1, 2, 2, 2, 1, 1, 1, 2, 2, 2));
-  EXPECT_THAT(results(darknet(net(2, 1, 2) + "[avgpool]\n[softmax]\ngroups=1\n[cost]\ntype=sse"), {-1, 1, 0, std::log(9.0F)}),
+  EXPECT_THAT(results(darknet(net(2, 1, 2) + "[avgpool]\n[softmax]\ngroups=1\n[cost]\ntype=sse"),
+                      {-1, 1, 0, std::log(9.0F)}),
               Pointwise(FloatNear(1e-6), Floats{0.25, 0.75}));
-  EXPECT_THAT(results(darknet(net(1, 1, 2) + "[dropout]\n[avgpool]\n[scale_channels]\nfrom=-2"), {1, 3}), ElementsAre(2, 6));
+  EXPECT_THAT(results(darknet(net(1, 1, 2) + "[dropout]\n[avgpool]\n[scale_channels]\nfrom=-2"), {1, 3}),
+              ElementsAre(2, 6));
 }
 
 TEST(Darknet, Activations) {
-  const std::map<std::string, float> at_minus_two{{"mish", -0.25250F}, {"swish", -0.23841F}, {"logistic", 0.11920F},
-                                                  {"relu", 0},         {"hardtan", -1},      {"selu", -1.52009F}};
+  const std::map<std::string, float> at_minus_two{{"mish", -0.25250F},    {"swish", -0.23841F},
+                                                  {"logistic", 0.11920F}, {"relu", 0},
+                                                  {"hardtan", -1},        {"selu", -1.52009F}};
   for (const auto& [name, value] : at_minus_two) {
     const Graph graph = darknet(net(1, 1, 1) + "[conv]\nactivation=" + name, weights_file({0, 1}));
     EXPECT_NEAR(results(graph, {-2})[0], value, 1e-4) << name;
   }
 }
 
-const std::string detector = net(6, 4, 4) + "[maxpool]\nstride=2\n[yolo]\nmask = 1\nanchors = 1,2,  3,4.5,\nnum=2\n" +
+const std::string detector = net(6, 4, 4) +
+                             "[maxpool]\nstride=2\n[yolo]\nmask = 1\nanchors = 1,2,  3,4.5,\nnum=2\n" +
                              "classes=1 # cats\nscale_x_y=1.05\njitter=.3\n; a comment\n";
 
 TEST(Darknet, HeadsCarryTheirAnchorsHoweverTheFileWasSaved) {
@@ -116,7 +124,8 @@ TEST(Darknet, RefusesInconsistentFiles) {
 }
 
 TEST(Darknet, NamesUnsupportedLayersAndBuildsThePartBefore) {
-  const std::string config = net(1, 1, 1) + affine + "xnor=0\n" + affine + "xnor=1\n[lstm]\n[route]\nlayers=0\n" + affine;
+  const std::string config =
+      net(1, 1, 1) + affine + "xnor=0\n" + affine + "xnor=1\n[lstm]\n[route]\nlayers=0\n" + affine;
   const std::string weights = weights_file({1, 2, 3, 4, 5, 6, 7, 8, 9});
   for (const char* text : {"([convolutional] with xnor=1)", "([lstm])", "--outputs convolutional_0"})
     EXPECT_REFUSAL(darknet(config, weights), text);

@@ -187,7 +187,7 @@ TEST(Tflite, DecodesHalvesNibblesAndSparseBlocks) {
     const int index = file.floats({2, 4}, {1, 2, 3, 4});
     file[index]["sparsity"] = Json::parse(R"({"order": [0, 1, 2], "block_axes": [1], "levels": [{"size": 2},
         {"compressed": true, "segments_type": "Ints", "segments": {"values": [0, 1, 2]},
-         "indices_type": "Bytes", "indices": {"values": [1, 0]}}, {"size": 2}]})");
+         "indices_type": "Ints", "indices": {"values": [1, 0]}}, {"size": 2}]})");
     return index;
   };
   EXPECT_THAT(decoded("DEQUANTIZE", halves), ElementsAre(1, -2.5));

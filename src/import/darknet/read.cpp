@@ -74,7 +74,7 @@ class NetworkReader {
     try {
       LayerOutput result = translator->second(net_, section);
       for (const auto& [key, value] : section.unread) {
-        if (!leaves_inference_alone(key, value)) throw UnsupportedUse{key + "=" + value};
+        if (!leaves_inference_alone(key, value)) throw UnsupportedUse{fmt::format("{}={}", key, value)};
       }
       check_tensor_shape({result.channels, result.height, result.width});
       return result;

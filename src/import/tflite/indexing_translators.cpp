@@ -11,7 +11,7 @@ namespace {
 constexpr int64_t endless = int64_t{1} << 40;  // Past either end of any axis.
 
 Shape integers_per_axis(Operation& op, size_t input) {
-  const Shape values = op.integers(input);
+  Shape values = op.integers(input);
   if (values.size() > 2 * max_tensor_rank) refuse("input {} has too many values", input);
   const auto is_huge = [](int64_t value) { return value < -endless || value > endless; };
   if (std::ranges::any_of(values, is_huge)) refuse("input {} is out of range", input);
