@@ -8,8 +8,6 @@
 #include "cli/console.h"
 #include "design/frames.h"
 #include "graph/simplify.h"
-#include "io/files.h"
-#include "io/hash.h"
 #include "quantize/layer_accuracy.h"
 #include "quantize/widen.h"
 #include "quantize/widths.h"
@@ -156,7 +154,7 @@ Build build_model(const BuildArguments& arguments, Effort effort) {
   imported = import_model(arguments.model, import_options(arguments));
   design.images = choose_image_formats(imported, arguments.image);
   record = {.model_file = std::filesystem::path(arguments.model).filename().string(),
-            .model_sha256 = sha256_hex(read_file(arguments.model)),
+            .model_sha256 = model_sha256(arguments.model, import_options(arguments)),
             .options = recorded_options(arguments),
             .synthetic_calibration = arguments.calibration.empty()};
   std::optional<IntegerGraph> unwidened;
