@@ -17,7 +17,12 @@ COVERED_GRAPHS = 60  # For each kind of hardware. Counting is slow, and every ru
 
 
 def run_tests(tests: Path, pattern: str, graphs: int, **environment: str) -> bool:
-    command: list[str | Path] = [tests, f"--gtest_filter={pattern}", "--gtest_also_run_disabled_tests", "--gtest_brief=1"]
+    command: list[str | Path] = [
+        tests,
+        f"--gtest_filter={pattern}",
+        "--gtest_also_run_disabled_tests",
+        "--gtest_brief=1",
+    ]
     return subprocess.run(command, env=os.environ | environment | {"NNGEN_RANDOM_GRAPHS": str(graphs)}).returncode == 0
 
 

@@ -19,6 +19,8 @@ constexpr int max_calibration_frames = 256;
 constexpr int synthetic_calibration_frames = 8;
 constexpr int max_sqnr_frames = 8;
 constexpr double poor_sqnr_db = 20;  // An error of a tenth of the signal.
+// Two right ways of running a quantized model can be 15 dB apart, as each tie that differs spreads.
+constexpr double poor_requantized_db = 10;
 
 std::vector<Frame> calibration_frames(const std::vector<ModelInput>& inputs,
                                       const BuildArguments& arguments) {
@@ -137,7 +139,8 @@ std::optional<IntegerGraph> quantize_graph(Build& build, const BuildArguments& a
   record.sqnr_frames = std::ssize(yardstick.frames());
   record.sqnr_db = yardstick.sqnr_db(encoded.graph);
   record.layer_sqnr_db = layer_sqnr_db(network.decomposition.graph, encoded, yardstick.frames().front());
-  if (network.needs_data) warn_of_poor_outputs(network, encoded, yardstick, record.sqnr_db, least_db);
+  warn_of_poor_outputs(network, encoded, yardstick, record.sqnr_db,
+                       network.needs_data ? least_db : poor_requantized_db);
   design.graph = std::move(encoded.graph);
   return goal.may_widen ? std::optional(encode_network(network, asked).graph) : std::nullopt;
 }

@@ -90,6 +90,13 @@ class Decomposer {
 
   void add_softmax(const Softmax& op, ValueId x, ValueId output) {
     const auto count = static_cast<double>(graph_.shape(x)[op.axis]);
+    // A mask can make a quantized input's step huge. Beyond this size, a step gives the same shares.
+    if (const std::optional<Grid> grid = grids_[x]; grid && grid->scale > -lowest_exponent && !op.logarithm) {
+      const ValueId factor =
+          graph_.add_constant({Shape(graph_.shape(x).size(), 1), {-lowest_exponent / grid->scale}});
+      x = add(Grid{-lowest_exponent, grid->zero_point, grid->bits}.rounding(),
+              {add(Binary{Binary::Kind::multiply}, {x, factor})});
+    }
     const ValueId largest = add(Reduce{Reduce::Kind::max, {op.axis}}, {x});
     const ValueId below = add_wide(Binary{Binary::Kind::subtract}, {x, largest});
     const ValueId exponent =

@@ -6,6 +6,8 @@ namespace nngen {
 namespace {
 
 constexpr double most_averaging_gain = 4;  // Beyond that of pools and resizing, a bound is too loose to use.
+constexpr double most_slack =
+    1 << 14;  // A bound this far above the data, as after a division, leaves it no codes.
 
 bool is_bounded(const Range& range) { return std::isfinite(range.magnitude()); }
 
@@ -36,7 +38,8 @@ Range derived_bound(const Graph& graph, const Node& node, const std::vector<Rang
   return {terms * input.low, terms * input.high};
 }
 
-std::vector<Range> given_bounds(const Decomposition& decomposition, const Plan& plan) {
+std::vector<Range> given_bounds(const Decomposition& decomposition, const Plan& plan,
+                                const Statistics& statistics) {
   const Graph& graph = decomposition.graph;
   std::vector<Range> bounds(plan.values.size(), Range::everything());
   for (const Port& input : graph.inputs) {
@@ -57,6 +60,10 @@ std::vector<Range> given_bounds(const Decomposition& decomposition, const Plan& 
         hint == decomposition.hints.reach.end()
             ? derived_bound(graph, node, bounds)
             : Range{0, std::isinf(hint->second.high) ? hint->second.low : hint->second.high};
+    const double seen = statistics[node.output].observed.magnitude();
+    if (hint == decomposition.hints.reach.end() && seen > 0 &&
+        bounds[node.output].magnitude() > most_slack * seen)
+      bounds[node.output] = Range::everything();
   }
   return bounds;
 }
@@ -75,7 +82,7 @@ bool needs_calibration(const FusedLayer& layer, const std::vector<Range>& bounds
 bool apply_given_ranges(Decomposition& decomposition, const Plan& plan, Statistics& statistics,
                         bool synthetic_frames) {
   if (std::ranges::count(plan.grids, std::optional<Grid>()) == std::ssize(plan.grids)) return true;
-  const std::vector<Range> bounds = given_bounds(decomposition, plan);
+  const std::vector<Range> bounds = given_bounds(decomposition, plan, statistics);
   std::vector<bool> is_fill(bounds.size());
   for (const Node& node : decomposition.graph.nodes)
     is_fill[node.output] = plan.values[node.inputs[0]].constant && node.inputs.size() == 1;

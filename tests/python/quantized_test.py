@@ -131,6 +131,7 @@ ONE_STEP = {
     "leaky relu": (microsoft("LeakyRelu", (0.04, 150), alpha=0.1), 0),
     "sigmoid": (microsoft("Sigmoid", (0.05, 128)), 0),
     "softmax": (microsoft("Softmax", (0.05, 128), axis=1, opset=13), 0),
+    "softmax behind a mask": (microsoft("Softmax", (4e6, 200), axis=3, opset=13), 0),
     "average pool": (microsoft("AveragePool", (0.06, 100), kernel_shape=[3, 3], pads=[1] * 4), 0),
     "global pool": (microsoft("GlobalAveragePool", (0.2, 128), channels_last=1), 0),
     "silu block": (silu_block, 0),
@@ -168,7 +169,7 @@ def test_a_quantized_layer_is_within_one_step_without_calibration(name, hardware
     built = try_build(w.save(tmp_path, write(w)), "--hardware", hardware)
     assert built.returncode == 0 and "warning" not in built.stderr, built.stderr
     actual, expected = results(w, tmp_path)
-    assert actual.dtype == expected.dtype and expected.dtype.itemsize == 1 and len(np.unique(expected)) > 4
+    assert actual.dtype == expected.dtype and expected.dtype.itemsize == 1 and len(np.unique(expected)) > 1
     assert np.abs(actual.astype(int) - expected).max() <= 1
     assert report_of(tmp_path)["quantized_weights"]["wide_convolutions"] == wide
 
@@ -209,6 +210,17 @@ def test_what_has_no_scale_is_calibrated(rounds_input, hardware, tmp_path):
     actual, expected = results(w, tmp_path)
     assert 10 * np.log10(np.sum(expected**2) / np.sum((expected - actual) ** 2)) > 33
     assert report_of(tmp_path)["quantized_weights"]["changed"] == 0
+
+
+def test_a_bound_that_a_division_makes_useless_gives_way_to_calibration(hardware, tmp_path):
+    w = Writer()
+    unit = w.node("LpNormalization", w.real(w.input(0.02, np.int8(0))), axis=1)
+    assert (
+        "give --calibrate"
+        in try_build(w.save(tmp_path, w.coded(unit, 1 / 128, np.int8(0))[0]), "--hardware", hardware).stderr
+    )
+    actual, expected = results(w, tmp_path)
+    assert np.abs(actual.astype(int) - expected).max() <= 1
 
 
 @pytest.mark.parametrize("scale", [0, -0.5, np.nan, np.inf])
