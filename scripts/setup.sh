@@ -12,7 +12,7 @@ build_packages=(
 # shellcheck disable=SC2034  # The scripts that source this one use it.
 test_packages=(
   device-tree-compiler gcc-aarch64-linux-gnu iverilog libc6-dev-arm64-cross libonnx-testdata
-  python3-numpy python3-onnx python3-pil python3-pytest tcl
+  python3-dev python3-numpy python3-onnx python3-pil python3-pytest python3-venv tcl
 )
 
 # Installs those of the given Debian packages that are missing.
@@ -26,6 +26,12 @@ install_packages() {
   echo "Installing ${missing[*]}" >&2
   "${as_root[@]}" apt-get update -qq
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Makes build/venv: the system's Python and its packages, with those that Debian lacks from PyPI.
+install_python_packages() {
+  [[ -x build/venv/bin/pip ]] || /usr/bin/python3 -m venv --system-site-packages build/venv
+  build/venv/bin/pip install --quiet --disable-pip-version-check --requirement tests/python/requirements.txt
 }
 
 # Configures build/, with any CMake options given. A folder that is configured already keeps its generator.

@@ -4,6 +4,7 @@
 source "$(dirname "$0")/setup.sh"
 
 install_packages "${build_packages[@]}" "${test_packages[@]}"
-configure -DNNGEN_TESTS=ON "$@"
+install_python_packages
+configure -DNNGEN_TESTS=ON "-DNNGEN_PYTHON=$PWD/build/venv/bin/python" "$@"
 build_target all
 ctest --test-dir build --parallel "$(nproc)" --output-on-failure --no-tests=error

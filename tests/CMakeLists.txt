@@ -18,7 +18,7 @@ foreach(folder IN LISTS entries)
   endif()
 endforeach()
 
-# The system's Python, since that is the one that sees the distribution's NumPy and pytest.
+# It needs NumPy, pytest and python/requirements.txt; scripts/test.sh gives one that has them.
 set(NNGEN_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that runs tests/python")
 add_executable(python_bridge python/bridge.cpp)
 target_link_libraries(python_bridge PRIVATE nngen)

@@ -64,12 +64,13 @@ module burst_splitter_proof #(
       end
     end
 
+  reg continued;
+  always @(posedge clk_i) continued <= !reset_i && !ready_o && (continued || (valid_o && ready_i));
+
   wire offers = was_reset && valid_o;
   (* keep *) wire reach_sixteen_beats_stalled = offers && stalled && last_beat == 15;
   (* keep *) wire reach_cut_at_4_kb = offers && first_byte != 0 && !ends_run && run_address[11:0] + bytes == 4096;
   (* keep *) wire reach_last_of_several = offers && ends_command && continued;
-  reg continued;
-  always @(posedge clk_i) continued <= !reset_i && !ready_o && (continued || (valid_o && ready_i));
 
 `ifdef INVARIANTS
   wire [31:0] address_q;

@@ -16,7 +16,7 @@ from nngen_pynq.ports import Input, Output
 from onnx import TensorProto, helper
 from support import assert_equals_reference, manifest_of, tool
 
-SHAPE = (1, 5, 6, 7)  # Odd sizes leave beats and vectors partly filled.
+SHAPE = (1, 5, 9, 11)  # Odd sizes leave beats and vectors partly filled.
 FRAME = np.random.default_rng(0).normal(size=SHAPE).astype(np.float32)
 
 
@@ -78,9 +78,11 @@ def run_frame(design, memory, options=()):
     return np.fromfile(design / "after.bin", np.uint8)
 
 
-@pytest.mark.parametrize(("board", "slices"), [("ultra96", False), ("pynq-z2", True)])
-def test_a_frame_equals_the_reference_and_no_output_is_ever_unknown(tmp_path, board, slices):
-    design = residual_design(tmp_path, "--board", board)
+@pytest.mark.parametrize(
+    ("board", "width", "slices"), [("ultra96", 128, False), ("ultra96", 32, False), ("pynq-z2", 64, True)]
+)
+def test_a_frame_equals_the_reference_and_no_output_is_ever_unknown(tmp_path, board, width, slices):
+    design = residual_design(tmp_path, "--board", board, "--axi-width", str(width))
     before = loaded_memory(design)
     after = run_frame(design, before, dsp48e1_options() if slices else [])
 

@@ -56,7 +56,7 @@ def test_the_slice_and_its_twin_give_the_same_exact_sum_each_cycle(tmp_path, cha
 
 @pytest.mark.parametrize(
     ("right", "wrong"),
-    [("CHAINED != 0 ? 2 : 1", "1"), ("3'b000 : 3'b001", "3'b000 : 3'b011"), (".D(d_i[24:0])", ".D({1'b0, d_i[23:0]})")],
+    [("CHAINED != 0 ? 2 : 1", "1"), ("3'b000 : 3'b001", "3'b000 : 3'b011"), ("d_i[24:0]", "{1'b0, d_i[23:0]}")],
 )
 def test_a_wrong_setting_of_the_slice_is_caught(tmp_path, right, wrong):
     faulty = plant_fault(DSP, right, wrong, tmp_path / "faulty.v")
