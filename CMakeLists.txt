@@ -13,15 +13,17 @@ add_compile_options(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializ
 
 option(NNGEN_TESTS "Build the tests" ON)
 option(NNGEN_UNITY "Compile each folder as one file: quicker from cold, slower after a small change" ON)
-option(NNGEN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(NNGEN_SANITIZE "Build with AddressSanitizer, UndefinedBehaviorSanitizer and the fuzzers; needs Clang" OFF)
 option(NNGEN_WERROR "Treat compiler warnings as errors" OFF)
 if(NNGEN_WERROR)
   add_compile_options(-Werror)
 endif()
 if(NNGEN_SANITIZE)
-  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
-  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
-  add_link_options(-fsanitize=address,undefined)
+  # Optimising the checks takes longer than running them.
+  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1")
+  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS
+    -fno-sanitize-coverage=stack-depth)
+  add_link_options(-fsanitize=address,undefined -fuse-ld=lld-14)
 endif()
 
 # Parsing the libraries' headers takes most of the compiler's time.

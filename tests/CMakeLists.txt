@@ -20,6 +20,10 @@ foreach(folder IN LISTS entries)
   endif()
 endforeach()
 
+if(NNGEN_SANITIZE)
+  add_subdirectory(fuzz)
+endif()
+
 # It needs NumPy, pytest and python/requirements.txt; scripts/test.sh gives one that has them.
 set(NNGEN_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that runs tests/python")
 add_executable(python_bridge python/bridge.cpp)

@@ -26,6 +26,13 @@ std::shared_ptr<Coding> common_coding(const std::vector<Operand>& operands) {
   return first && std::ranges::all_of(operands, agrees) ? first : nullptr;
 }
 
+OperatorWork work_of(const Operator& op, const std::vector<Operand>& operands) {
+  std::vector<Shape> shapes;
+  shapes.reserve(operands.size());
+  for (const Operand& operand : operands) shapes.push_back(operand.shape);
+  return operator_work(op, shapes);
+}
+
 }  // namespace
 
 Operand GraphBuilder::add_input(const std::string& name, const Shape& shape, ElementType type) {
@@ -95,6 +102,7 @@ ValueId GraphBuilder::place(const Operand& operand) {
 Operand GraphBuilder::apply(const Operator& op, const std::vector<Operand>& operands) {
   if (operands.empty()) refuse("it has no operands");
   if (!std::ranges::all_of(operands, &Operand::is_constant)) return apply_unfolded(op, operands);
+  budget.count_folded(work_of(op, operands));
   Operand result = fold_constants(op, operands);
   result.was_quantized = std::ranges::any_of(operands, &Operand::was_quantized);
   return result;
@@ -106,6 +114,7 @@ Operand GraphBuilder::apply_unfolded(const Operator& op, const std::vector<Opera
   inputs.reserve(operands.size());
   for (const Operand& operand : operands) inputs.push_back(place(coding ? operand : as_numbers(operand)));
   const ValueId value = graph_.add_node(op, inputs, {source_});
+  budget.count_node(work_of(op, operands));
   if (auto* conv = std::get_if<Conv>(&graph_.nodes.back().op))
     conv->quantized_weights = operands[1].was_quantized;
   const auto computed = std::ranges::find_if_not(operands, &Operand::is_constant);

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "import/budget.h"
 #include "import/operand.h"
 
 namespace nngen {
@@ -10,6 +11,8 @@ namespace nngen {
 // Grows a graph for the reader of any format, and folds what is constant on the way.
 class GraphBuilder {
  public:
+  ImportBudget budget;
+
   Operand add_input(const std::string& name, const Shape& shape, ElementType type);
   void add_output(const std::string& name, const Operand& operand, ElementType type,
                   const std::optional<DetectionHead>& head = {});

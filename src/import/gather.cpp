@@ -91,6 +91,7 @@ Operand margin(GraphBuilder& builder, const Operand& x, int axis, int64_t first,
     const Operand value = builder.reshape(padding.value, Shape(x.rank(), 1));
     return x.is_constant() ? builder.expand(value, shape) : builder.apply_unfolded(Expand{shape}, {value});
   }
+  builder.budget.spend_on_indices(end - first);
   Shape indices;
   for (int64_t i = first; i < end; ++i) indices.push_back(padded_source(padding.mode, i, x.shape[axis]));
   return gather_axis(builder, x, axis, indices);
@@ -100,6 +101,7 @@ Operand margin(GraphBuilder& builder, const Operand& x, int axis, int64_t first,
 
 Operand gather_axis(GraphBuilder& builder, const Operand& x, int axis, const Shape& indices) {
   check_size_limits(resized_axis(x.shape, axis, std::ssize(indices)));
+  builder.budget.spend_on_indices(std::ssize(indices));
   for (const int64_t index : indices) {
     if (index < 0 || index >= x.shape[axis])
       refuse("index {} is outside an axis of {}", index, x.shape[axis]);

@@ -36,11 +36,12 @@ Operand batched_product(GraphBuilder& builder, Operand a, Operand b) {
     return shape;
   };
   if (b.is_constant() && element_count(b.shape) == k * n) {
-    return dense_layer(builder, a, builder.transpose(builder.reshape(b, {k, n}), {1, 0}), zero_bias(n));
+    return dense_layer(builder, a, builder.transpose(builder.reshape(b, {k, n}), {1, 0}),
+                       zero_bias(builder, n));
   }
   if (a.is_constant() && element_count(a.shape) == m * k) {
-    return swap_last_axes(
-        builder, dense_layer(builder, swap_last_axes(builder, b), builder.reshape(a, {m, k}), zero_bias(m)));
+    return swap_last_axes(builder, dense_layer(builder, swap_last_axes(builder, b),
+                                               builder.reshape(a, {m, k}), zero_bias(builder, m)));
   }
   a = builder.reshape(builder.expand(a, batched(m, k)), {count, m, k});
   b = builder.reshape(builder.expand(b, batched(k, n)), {count, k, n});
@@ -53,9 +54,9 @@ Operand batched_product(GraphBuilder& builder, Operand a, Operand b) {
                 x = swapped ? swap_last_axes(builder, a) : b;
   const int64_t filters = weights.shape[1], pixels = x.shape[2];
   Operand product =
-      builder.apply(Conv{.groups = count},
-                    {builder.reshape(x, {1, count * k, pixels, 1}),
-                     builder.reshape(weights, {count * filters, k, 1, 1}), zero_bias(count * filters)});
+      builder.apply(Conv{.groups = count}, {builder.reshape(x, {1, count * k, pixels, 1}),
+                                            builder.reshape(weights, {count * filters, k, 1, 1}),
+                                            zero_bias(builder, count * filters)});
   product = builder.reshape(product, batched(filters, pixels));
   return swapped ? swap_last_axes(builder, product) : product;
 }
@@ -77,7 +78,9 @@ std::vector<float> divisor_corrections(const Window& window, const Window& count
 
 }  // namespace
 
-Operand zero_bias(int64_t channels) { return Operand::constant(filled_tensor<float>({channels})); }
+Operand zero_bias(GraphBuilder& builder, int64_t channels) {
+  return builder.expand(Operand::scalar(0), {channels});
+}
 
 Operand dense_layer(GraphBuilder& builder, const Operand& x, const Operand& weights, const Operand& bias) {
   check_tensor_shape(x.shape);
@@ -112,7 +115,8 @@ Operand average_pool(GraphBuilder& builder, const Operand& x, const Window& wind
   const auto [height, width] = window.kernel;
   const Operand weights =
       builder.expand(Operand::scalar(1.0F / (height * width)), {channels, 1, height, width});
-  Operand average = builder.apply(Conv{window, channels}, {x, weights, zero_bias(channels)});
+  Operand average = builder.apply(Conv{window, channels}, {x, weights, zero_bias(builder, channels)});
+  builder.budget.spend(average.shape[2] * height + average.shape[3] * width);
   const Operand correction =
       builder.multiply(along_axis(divisor_corrections(window, counted, 0, x.shape[2]), 2, 4),
                        along_axis(divisor_corrections(window, counted, 1, x.shape[3]), 3, 4));

@@ -57,8 +57,10 @@ struct FilterTap {
   std::vector<float> weights;
 };
 
-std::vector<FilterTap> filter_taps(const ResampledAxis& axis, int64_t size, const Resampling& how) {
+std::vector<FilterTap> filter_taps(ImportBudget& budget, const ResampledAxis& axis, int64_t size,
+                                   const Resampling& how) {
   const int64_t reach = std::ceil(axis.filter_stretch * (how.filter == Resampling::Filter::linear ? 1 : 2));
+  budget.spend_on_indices(visited_elements({2 * reach, std::ssize(axis.positions) + 1}));
   std::vector<FilterTap> taps(2 * reach);
   for (const double position : axis.positions) {
     const double near = std::clamp<double>(position, -1, size);
@@ -93,7 +95,7 @@ Operand resample(GraphBuilder& builder, Operand x, const std::vector<ResampledAx
   for (int axis = 0; axis < x.rank(); ++axis) {
     if (axes[axis].positions.empty()) continue;
     std::optional<Operand> sum;
-    for (const FilterTap& tap : filter_taps(axes[axis], x.shape[axis], how)) {
+    for (const FilterTap& tap : filter_taps(builder.budget, axes[axis], x.shape[axis], how)) {
       const Operand term = builder.multiply(gather_axis(builder, x, axis, tap.indices),
                                             along_axis(tap.weights, axis, x.rank()));
       sum = sum ? builder.add(*sum, term) : term;

@@ -44,10 +44,12 @@ PhaseAxis split_into_phases(const Window& window, int axis, int64_t size) {
 }
 
 // Filters are ordered by group, phase and channel, which keeps a pixel's channels together.
-Operand phase_weights(const FloatTensor& weights, int64_t groups, const PhaseAxis& y, const PhaseAxis& x) {
+Operand phase_weights(ImportBudget& budget, const FloatTensor& weights, int64_t groups, const PhaseAxis& y,
+                      const PhaseAxis& x) {
   const int64_t inputs = weights.shape[0] / groups, outputs = weights.shape[1];
   FloatTensor result{{groups, y.stride, x.stride, outputs, inputs, y.taps(), x.taps()}};
   check_tensor_shape(result.shape);
+  budget.spend_on(result.shape);
   result.data.resize(element_count(result.shape));
   const Shape step = row_major_strides(result.shape);
   auto weight = weights.data.begin();
@@ -82,13 +84,14 @@ Operand transposed_conv(GraphBuilder& builder, const Operand& x, const Operand& 
     refuse("weights of {} in {} group(s) do not suit an input of {}", shape_text(weights.shape), groups,
            shape_text(x.shape));
   }
+  const auto reals = weights.as_reals();
   const PhaseAxis rows = split_into_phases(conv.window, 0, x.shape[2]),
                   columns = split_into_phases(conv.window, 1, x.shape[3]);
   const Window window{.kernel = {rows.taps(), columns.taps()},
                       .dilation = {rows.spacing, columns.spacing},
                       .pad_begin = {rows.reach - rows.first_block, columns.reach - columns.first_block},
                       .pad_end = {rows.last_block + 1 - x.shape[2], columns.last_block + 1 - x.shape[3]}};
-  Operand phased = phase_weights(*weights.as_reals(), groups, rows, columns);
+  Operand phased = phase_weights(builder.budget, *reals, groups, rows, columns);
   phased.was_quantized = weights.was_quantized;
   const int64_t n = x.shape[0], outputs = weights.shape[1];
   Operand y =

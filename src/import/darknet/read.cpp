@@ -102,14 +102,17 @@ class NetworkReader {
 
 }  // namespace
 
-onnx_import::Model read_model(const std::string& config, std::string_view weights) {
+onnx_import::Model read_model(const std::string& config, std::string_view weights, ImportBudget budget) {
   std::vector<ConfigSection> sections = parse_config(config);
   if (sections.size() < 2 || (sections[0].type != "net" && sections[0].type != "network"))
     refuse("a Darknet .cfg file starts with [net], and has layers after it");
   NetworkReader reader(weights);
   reader.read_input(sections[0]);
   for (size_t i = 1; i < sections.size(); ++i) reader.read_layer(sections[i]);
-  return std::move(reader).finish();
+  onnx_import::Model model = std::move(reader).finish();
+  budget.allow_for_file(std::ssize(config) + std::ssize(weights));
+  model.budget = budget;
+  return model;
 }
 
 }  // namespace nngen::darknet_import

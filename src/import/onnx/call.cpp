@@ -7,8 +7,11 @@
 namespace nngen::onnx_import {
 
 const Operand* Call::optional_input(size_t index) {
-  read_inputs_.insert(index);
-  return index < inputs_.size() ? inputs_[index] : nullptr;
+  const Operand* operand = index < inputs_.size() ? inputs_[index] : nullptr;
+  // This pays for whatever a converter does in a few passes over its constants.
+  if (read_inputs_.insert(index).second && operand && operand->is_constant())
+    builder.budget.spend_on(operand->shape);
+  return operand;
 }
 
 const Operand& Call::input(size_t index) {

@@ -10,8 +10,8 @@ namespace nngen::onnx_import {
 namespace {
 
 template <typename Element>
-Operand list_constant(const std::vector<Element>& values, ElementType type) {
-  return Operand::constant(Tensor<Element>{{std::ssize(values)}, values}, type);
+Operand list_constant(std::vector<Element> values, ElementType type) {
+  return Operand::constant(Tensor<Element>{{std::ssize(values)}, std::move(values)}, type);
 }
 
 Results convert_constant(Call& call) {
@@ -46,15 +46,17 @@ Results convert_size(Call& call) {
 }
 
 template <typename Element>
-Operand range_of(Element start, Element limit, Element delta, ElementType type) {
+Operand range_of(ImportBudget& budget, Element start, Element limit, Element delta, ElementType type) {
   const long double count = std::ceil((static_cast<long double>(limit) - start) / delta);
-  if (delta == 0 || !(count <= max_tensor_elements)) refuse("the range is endless or too long");
   // A float range counts in float, as runtimes do.
   const long double size =
       std::is_integral_v<Element> ? count : std::ceil(static_cast<float>(limit - start) / delta);
-  std::vector<Element> values(static_cast<size_t>(std::max(size, 0.0L)));
+  if (delta == 0 || !(size <= max_tensor_elements)) refuse("the range is endless or too long");
+  const auto length = static_cast<int64_t>(std::max(size, 0.0L));
+  budget.spend(2 * length);  // Long doubles are slow.
+  std::vector<Element> values(length);
   for (size_t i = 0; i < values.size(); ++i) values[i] = start + static_cast<long double>(i) * delta;
-  return list_constant(values, type);
+  return list_constant(std::move(values), type);
 }
 
 Results convert_range(Call& call) {
@@ -62,11 +64,11 @@ Results convert_range(Call& call) {
   const auto scalar = [&](size_t index) { return call.builder.reshape(call.input(index), {}); };
   const Operand start = scalar(0), limit = scalar(1), delta = scalar(2);
   if (start.integers) {
-    return {range_of(start.integers->data[0], limit.as_integers().data[0], delta.as_integers().data[0],
-                     start.type)};
+    return {range_of(call.builder.budget, start.integers->data[0], limit.as_integers().data[0],
+                     delta.as_integers().data[0], start.type)};
   }
-  return {
-      range_of(start.as_reals()->data[0], limit.as_reals()->data[0], delta.as_reals()->data[0], start.type)};
+  return {range_of(call.builder.budget, start.as_reals()->data[0], limit.as_reals()->data[0],
+                   delta.as_reals()->data[0], start.type)};
 }
 
 Results convert_mod(Call& call) {
@@ -74,6 +76,7 @@ Results convert_mod(Call& call) {
   const int rank = std::max(call.input(0).rank(), call.input(1).rank());
   const Operand a = call.builder.with_rank(call.input(0), rank),
                 b = call.builder.with_rank(call.input(1), rank);
+  call.builder.budget.spend_on_broadcast(a.shape, b.shape);
   const auto remainder = [&](int64_t x, int64_t y) {
     if (y == 0) refuse("a remainder by zero");
     const int64_t rest = y == -1 ? 0 : x % y;

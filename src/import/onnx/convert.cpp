@@ -37,7 +37,9 @@ std::vector<ModelPort> chosen_outputs(const Model& model, const ImportOptions& o
 
 class ModelConverter {
  public:
-  ModelConverter(const Model& model, const ImportOptions& options) : model_(model), options_(options) {}
+  ModelConverter(const Model& model, const ImportOptions& options) : model_(model), options_(options) {
+    builder_.budget = model.budget;
+  }
 
   Graph run() && {
     const std::vector<ModelPort> outputs = chosen_outputs(model_, options_);
@@ -95,6 +97,7 @@ class ModelConverter {
       if (convert_node(node)) return;
     } catch (const InputError& error) {
       problems_.push_back(fmt::format("node '{}' ({}): {}", node.name, node.type, error.what()));
+      if (builder_.budget.is_spent()) refuse("{}", problems_.back());
     }
     for (const std::string& input : node.inputs) note_cut(input);
   }

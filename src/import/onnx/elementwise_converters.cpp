@@ -148,6 +148,7 @@ Results convert_pow(Call& call) {
   if (is_integer_type(x.type)) refuse("a power of integers is not supported; cast them to float");
   const auto exponents = exponent.as_reals();
   if (x.is_constant()) {
+    call.builder.budget.spend_on_broadcast(x.shape, exponent.shape);
     const auto power = [](float base, float y) { return std::pow(base, y); };
     return {Operand::constant(broadcast_map(*x.reals, *exponents, power), x.type)};
   }

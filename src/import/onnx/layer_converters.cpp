@@ -74,8 +74,8 @@ Results convert_conv(Call& call) {
   const Operand x = as_image(call.builder, call.input(0)), weights = as_image(call.builder, call.input(1));
   const Operand* bias = call.optional_input(2);
   const Conv conv{read_window(call, x, read_kernel(call, weights)), call.integer("group", 1)};
-  return with_input_rank(call,
-                         call.builder.apply(conv, {x, weights, bias ? *bias : zero_bias(weights.shape[0])}));
+  return with_input_rank(
+      call, call.builder.apply(conv, {x, weights, bias ? *bias : zero_bias(call.builder, weights.shape[0])}));
 }
 
 Results convert_conv_transpose(Call& call) {

@@ -11,6 +11,7 @@ template <typename Test>
 Operand test_constants(GraphBuilder& builder, const Operand& left, const Operand& right, Test test) {
   const int rank = std::max(left.rank(), right.rank());
   const Operand a = builder.with_rank(left, rank), b = builder.with_rank(right, rank);
+  builder.budget.spend_on_broadcast(a.shape, b.shape);
   const auto truth = [&](auto x, auto y) -> int64_t { return test(x, y); };
   return Operand::constant(a.integers && b.integers ? broadcast_map(*a.integers, *b.integers, truth)
                                                     : broadcast_map(*a.as_reals(), *b.as_reals(), truth),

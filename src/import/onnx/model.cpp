@@ -19,13 +19,22 @@ namespace {
 namespace fs = std::filesystem;
 using onnx::TensorProto;
 
+constexpr int max_graph_nesting = 30;  // Protobuf itself stops a little deeper.
+
+struct ModelFiles {
+  fs::path folder;
+  ImportBudget budget;
+  std::set<fs::path> side_files;
+};
+
 uint64_t byte_count(const std::string& text) {
   uint64_t count = 0;
   if (!(std::istringstream(text) >> count)) refuse("'{}' is not a number of bytes", text);
   return count;
 }
 
-std::string read_side_file(const TensorProto& tensor, const fs::path& folder, uint64_t size) {
+std::string read_side_file(const TensorProto& tensor, ModelFiles& files, uint64_t size) {
+  const fs::path& folder = files.folder;
   std::map<std::string, std::string> fields{{"offset", "0"}, {"length", std::to_string(size)}};
   for (const auto& entry : tensor.external_data()) fields[entry.key()] = entry.value();
   const std::string& location = fields["location"];
@@ -39,6 +48,8 @@ std::string read_side_file(const TensorProto& tensor, const fs::path& folder, ui
   if (byte_count(fields["length"]) != size || offset > file_size || size > file_size - offset) {
     refuse("its side file '{}' does not hold its {} bytes", location, size);
   }
+  if (files.side_files.insert(path).second) files.budget.allow_for_file(file_size);
+  files.budget.spend(size);  // Tensors may share their bytes.
   std::string bytes(size, 0);
   if (!std::ifstream(path, std::ios::binary).seekg(offset).read(bytes.data(), size)) {
     refuse("its side file '{}' cannot be read", location);
@@ -48,12 +59,12 @@ std::string read_side_file(const TensorProto& tensor, const fs::path& folder, ui
 
 // The elements lie in a side file, in raw_data as Stored, or in the typed field.
 template <typename Element, typename Stored, typename Field>
-Tensor<Element> decode_elements(const TensorProto& proto, const Field& field, const fs::path& folder) {
+Tensor<Element> decode_elements(const TensorProto& proto, const Field& field, ModelFiles& files) {
   Tensor<Element> tensor{Shape(proto.dims().begin(), proto.dims().end())};
   check_size_limits(tensor.shape);
   const size_t count = element_count(tensor.shape);
   const bool external = proto.data_location() == TensorProto::EXTERNAL;
-  const std::string side = external ? read_side_file(proto, folder, count * sizeof(Stored)) : "";
+  const std::string side = external ? read_side_file(proto, files, count * sizeof(Stored)) : "";
   const std::string& bytes = external ? side : proto.raw_data();
   if (bytes.empty() ? field.size() != count : bytes.size() != count * sizeof(Stored)) {
     refuse("its data does not match its shape of {}", shape_text(tensor.shape));
@@ -67,18 +78,18 @@ Tensor<Element> decode_elements(const TensorProto& proto, const Field& field, co
   return tensor;
 }
 
-Operand decode_tensor(const TensorProto& proto, const fs::path& folder) {
+Operand decode_tensor(const TensorProto& proto, ModelFiles& files) {
   const auto type = element_type(proto.data_type());
   if (!type) refuse("its element type {} is not supported", data_type_name(proto.data_type()));
   const auto integers = [&]<typename Stored>(Stored, const auto& field) {
-    return Operand::constant(decode_elements<int64_t, Stored>(proto, field, folder), *type);
+    return Operand::constant(decode_elements<int64_t, Stored>(proto, field, files), *type);
   };
   using enum ElementType;
   switch (*type) {
     case float32:
-      return Operand::constant(decode_elements<float, float>(proto, proto.float_data(), folder));
+      return Operand::constant(decode_elements<float, float>(proto, proto.float_data(), files));
     case float64:
-      return Operand::constant(decode_elements<float, double>(proto, proto.double_data(), folder), *type);
+      return Operand::constant(decode_elements<float, double>(proto, proto.double_data(), files), *type);
     case int8:
       return integers(int8_t{}, proto.int32_data());
     case uint8:
@@ -92,23 +103,23 @@ Operand decode_tensor(const TensorProto& proto, const fs::path& folder) {
     case float16:
       break;
   }
-  FloatTensor halves = decode_elements<float, uint16_t>(proto, proto.int32_data(), folder);
+  FloatTensor halves = decode_elements<float, uint16_t>(proto, proto.int32_data(), files);
   for (float& value : halves.data) value = static_cast<float>(Half{static_cast<uint16_t>(value)});
   return Operand::constant(std::move(halves), *type);
 }
 
 template <typename Variant>
-Variant read_tensor(const TensorProto& proto, const fs::path& folder) {
+Variant read_tensor(const TensorProto& proto, ModelFiles& files) {
   try {
-    return decode_tensor(proto, folder);
+    return decode_tensor(proto, files);
   } catch (const InputError& error) {
     return Unreadable{error.what()};
   }
 }
 
-Model read_graph(const onnx::GraphProto& graph, const fs::path& folder);
+Model read_graph(const onnx::GraphProto& graph, ModelFiles& files);
 
-Attribute read_attribute(const onnx::AttributeProto& proto, const fs::path& folder) {
+Attribute read_attribute(const onnx::AttributeProto& proto, ModelFiles& files) {
   switch (proto.type()) {
     case onnx::AttributeProto::INT:
       return proto.i();
@@ -121,9 +132,9 @@ Attribute read_attribute(const onnx::AttributeProto& proto, const fs::path& fold
     case onnx::AttributeProto::FLOATS:
       return std::vector<float>(proto.floats().begin(), proto.floats().end());
     case onnx::AttributeProto::TENSOR:
-      return read_tensor<Attribute>(proto.t(), folder);
+      return read_tensor<Attribute>(proto.t(), files);
     case onnx::AttributeProto::GRAPH:
-      return std::make_shared<const Model>(read_graph(proto.g(), folder));
+      return std::make_shared<const Model>(read_graph(proto.g(), files));
     default:
       return Unreadable{"its type is not supported"};
   }
@@ -149,14 +160,14 @@ Subgraph capture_outer_tensors(Model subgraph, ModelNode& owner) {
   return std::make_shared<const Model>(std::move(subgraph));
 }
 
-ModelNode read_node(const onnx::NodeProto& proto, const fs::path& folder) {
+ModelNode read_node(const onnx::NodeProto& proto, ModelFiles& files) {
   ModelNode node{proto.name(),
                  is_own_domain(proto.domain()) ? proto.op_type() : proto.domain() + "." + proto.op_type(),
                  {proto.input().begin(), proto.input().end()},
                  {proto.output().begin(), proto.output().end()}};
   if (node.name.empty()) node.name = node.type + "_" + (node.outputs.empty() ? "" : node.outputs.front());
   for (const auto& attribute : proto.attribute()) {
-    Attribute& value = node.attributes[attribute.name()] = read_attribute(attribute, folder);
+    Attribute& value = node.attributes[attribute.name()] = read_attribute(attribute, files);
     if (auto* subgraph = std::get_if<Subgraph>(&value)) *subgraph = capture_outer_tensors(**subgraph, node);
   }
   return node;
@@ -172,21 +183,32 @@ ModelPort read_port(const onnx::ValueInfoProto& proto) {
   return port;
 }
 
-Model read_graph(const onnx::GraphProto& graph, const fs::path& folder) {
+Model read_graph(const onnx::GraphProto& graph, ModelFiles& files) {
   Model model;
   for (const auto& tensor : graph.initializer()) {
-    model.initializers[tensor.name()] = read_tensor<std::variant<Unreadable, Operand>>(tensor, folder);
+    model.initializers[tensor.name()] = read_tensor<std::variant<Unreadable, Operand>>(tensor, files);
   }
   for (const auto& sparse : graph.sparse_initializer()) {
     model.initializers[sparse.values().name()] =
         Unreadable{"sparse tensors are not supported; export it dense"};
   }
-  for (const auto& node : graph.node()) model.nodes.push_back(read_node(node, folder));
+  for (const auto& node : graph.node()) model.nodes.push_back(read_node(node, files));
   for (const auto& input : graph.input()) {
     if (!model.initializers.contains(input.name())) model.inputs.push_back(read_port(input));
   }
   for (const auto& output : graph.output()) model.outputs.push_back(read_port(output));
   return model;
+}
+
+void check_nesting(const onnx::GraphProto& graph, int depth) {
+  if (depth > max_graph_nesting)
+    refuse("its graphs are nested past the limit of {} levels; export it with fixed shapes, which need no If",
+           max_graph_nesting);
+  for (const auto& node : graph.node()) {
+    for (const auto& attribute : node.attribute()) {
+      if (attribute.has_g()) check_nesting(attribute.g(), depth + 1);
+    }
+  }
 }
 
 }  // namespace
@@ -208,14 +230,19 @@ std::optional<ElementType> element_type(int64_t data_type) {
   return found == types.end() ? std::nullopt : std::optional(found->second);
 }
 
-Model read_model(const fs::path& path) {
+Model read_model(const fs::path& path, ImportBudget budget) {
   std::ifstream file(path, std::ios::binary);
   if (!file) refuse("the file cannot be opened; check its permissions");
   onnx::ModelProto proto;
-  if (!proto.ParseFromIstream(&file) || !proto.has_graph()) {
+  const bool is_whole = proto.ParseFromIstream(&file);
+  check_nesting(proto.graph(), 0);
+  if (!is_whole || !proto.has_graph()) {
     refuse("this is not an ONNX model, or it is cut short; export the model as ONNX again");
   }
-  Model model = read_graph(proto.graph(), fs::canonical(path).parent_path());
+  budget.allow_for_file(fs::file_size(path));
+  ModelFiles files{fs::canonical(path).parent_path(), budget};
+  Model model = read_graph(proto.graph(), files);
+  model.budget = files.budget;
   for (const auto& opset : proto.opset_import()) {
     if (is_own_domain(opset.domain())) model.opset = std::max(model.opset, opset.version());
   }

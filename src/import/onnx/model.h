@@ -6,6 +6,7 @@
 #include <string>
 #include <variant>
 
+#include "import/budget.h"
 #include "import/operand.h"
 
 // An ONNX file as plain data, which keeps protobuf out of the converters.
@@ -45,9 +46,10 @@ struct Model {
   std::map<std::string, std::variant<Unreadable, Operand>> initializers;
   std::vector<ModelPort> inputs;  // Without those that have an initializer.
   std::vector<ModelPort> outputs;
+  ImportBudget budget;  // What reading the file has left.
 };
 
-Model read_model(const std::filesystem::path& path);
+Model read_model(const std::filesystem::path& path, ImportBudget budget = {});
 
 // For a TensorProto.DataType. Booleans are held as uint8.
 std::optional<ElementType> element_type(int64_t data_type);

@@ -49,8 +49,9 @@ struct AxisResize {
   }
 
   // Empty if every output lies on its own input.
-  std::vector<double> positions(Coordinates mode) const {
+  std::vector<double> positions(Coordinates mode, ImportBudget& budget) const {
     if (scale == 1 && mode != Coordinates::crop) return {};
+    budget.spend_on_indices(output);
     std::vector<double> all;
     bool moves = output != input;
     for (int64_t x = 0; x < output; ++x) moves |= all.emplace_back(position(mode, x)) != x;
@@ -78,7 +79,7 @@ void set_sizes(AxisResizes& axes, const Shape& sizes, Aspect aspect) {
     axes[i].output = sizes[i];
     axes[i].scale = static_cast<float>(sizes[i]) / axes[i].input;
   }
-  if (aspect == Aspect::stretch) return;
+  if (aspect == Aspect::stretch || axes.empty()) return;
   const auto [least, most] = std::ranges::minmax(axes, {}, &AxisResize::scale);
   for (AxisResize& axis : axes) axis.set_scale(aspect == Aspect::not_larger ? least.scale : most.scale, true);
 }
@@ -102,7 +103,8 @@ Operand resize_axes(Call& call, const AxisResizes& axes, Coordinates mode, const
   check_tensor_shape(shape);
   std::vector<ResampledAxis> resampled(x.rank());
   for (const AxisResize& axis : axes) {
-    resampled[axis.axis] = {axis.positions(mode), antialias ? std::max(1.0 / axis.scale, 1.0) : 1.0};
+    resampled[axis.axis] = {axis.positions(mode, call.builder.budget),
+                            antialias ? std::max(1.0 / axis.scale, 1.0) : 1.0};
   }
   return resample(call.builder, x, resampled, how);
 }
@@ -111,7 +113,7 @@ Operand resize_axes(Call& call, const AxisResizes& axes, Coordinates mode, const
 Operand fill_outside_crop(GraphBuilder& builder, Operand x, const AxisResizes& axes, float value) {
   for (const AxisResize& axis : axes) {
     std::vector<float> kept, filled;
-    for (const double position : axis.positions(Coordinates::crop)) {
+    for (const double position : axis.positions(Coordinates::crop, builder.budget)) {
       const bool inside = position >= 0 && position <= axis.input - 1;
       kept.push_back(inside);
       filled.push_back(inside ? 0 : value);
@@ -138,7 +140,7 @@ Results convert_upsample(Call& call) {
   for (const AxisResize& axis : axes) shape.push_back(axis.output);
   check_tensor_shape(shape);
   for (const AxisResize& axis : axes) {
-    resampled.push_back({axis.positions(Coordinates::asymmetric)});
+    resampled.push_back({axis.positions(Coordinates::asymmetric, call.builder.budget)});
     if (how.filter != nearest || axis.scale >= 1) continue;
     for (double& position : resampled.back().positions) position = std::ceil(position);
   }

@@ -52,10 +52,12 @@ void translate(const format::File& file, const format::Operator& op, FileTensors
 
 }  // namespace
 
-onnx_import::Model read_model(const std::string& bytes) {
+onnx_import::Model read_model(const std::string& bytes, ImportBudget budget) {
   const format::File& file = verified_file(bytes);
   const format::Subgraph& graph = entry(file.subgraphs(), 0, "subgraph");
   ModelWriter writer;
+  budget.allow_for_file(std::ssize(bytes));
+  writer.model.budget = budget;
   FileTensors tensors(bytes, file, graph, writer);
   for (const int64_t index : elements(graph.inputs())) writer.model.inputs.push_back(tensors.port(index));
   for (const int64_t index : elements(graph.outputs())) {

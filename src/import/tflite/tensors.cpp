@@ -89,6 +89,10 @@ const Operand* FileTensors::constant(int64_t index) {
   const auto [found, is_new] = writer_.model.initializers.try_emplace(name(index));
   if (is_new) {
     try {
+      // Tensors may share a buffer, and a sparse one may be of any size.
+      ImportBudget& budget = writer_.model.budget;
+      budget.spend(at(index).sparsity() ? 2 * visited_elements(elements(at(index).shape()))
+                                        : std::ssize(data(index)));
       found->second = decode_constant(at(index), data(index));
     } catch (const InputError& error) {
       found->second = onnx_import::Unreadable{error.what()};

@@ -1,0 +1,11 @@
+add_library(fuzz_support STATIC pipeline.cpp)
+target_link_libraries(fuzz_support PUBLIC nngen)
+
+add_custom_target(fuzzers)
+file(GLOB targets CONFIGURE_DEPENDS *_fuzzer.cpp)
+foreach(file IN LISTS targets)
+  cmake_path(GET file STEM name)
+  add_executable(${name} ${file})
+  target_link_libraries(${name} PRIVATE fuzz_support -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${name})
+endforeach()
