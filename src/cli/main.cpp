@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <filesystem>
 
 #include "base/error.h"
@@ -238,6 +239,7 @@ int fail(int status, const std::string& message) {
 
 int main(int argc, char** argv) {
   using namespace nngen;
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file sizes then gives the message of a full disk.
   try {
     run_command_line(argc, argv);
     return 0;

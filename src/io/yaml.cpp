@@ -10,6 +10,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "io/names.h"
 
 namespace nngen {
 namespace {
@@ -53,7 +54,9 @@ YamlMap::YamlMap(const YAML::Node& node, std::string file, const Names& keys)
   for (const auto& entry : node) {
     const std::string key = entry.first.Scalar();
     if (!keys.empty() && std::ranges::count(keys, key) == 0) {
-      refuse_at(file_, entry.first.Mark(), fmt::format("unknown key '{}'; the keys here are {}", key, known));
+      refuse_at(file_, entry.first.Mark(),
+                fmt::format("unknown key '{}'; the keys here are {}{}", key, known,
+                            near_miss(key, {keys.begin(), keys.end()})));
     }
     if (!seen.insert(key).second) {
       refuse_at(file_, entry.first.Mark(), fmt::format("the key '{}' is given twice; keep one", key));

@@ -1,4 +1,5 @@
 import asyncio
+import shutil
 import sys
 from pathlib import Path
 
@@ -15,6 +16,12 @@ def tiny_onnx(tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "tiny-cnn.onnx"
     tool("example", "tiny-cnn", "-o", path)
     return path
+
+
+@pytest.fixture
+def model(tiny_onnx, tmp_path):
+    """A copy in the test's own folder."""
+    return Path(shutil.copy(tiny_onnx, tmp_path))
 
 
 @pytest.fixture

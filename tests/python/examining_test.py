@@ -7,25 +7,11 @@ import subprocess
 
 import numpy as np
 import pytest
-from support import build, tool
-
-
-@pytest.fixture
-def model(tmp_path):
-    tool("example", "tiny-cnn", "-o", tmp_path / "tiny-cnn.onnx")
-    return tmp_path / "tiny-cnn.onnx"
-
-
-def attempt(*arguments):
-    return subprocess.run([os.environ["NNGEN_TOOL"], *arguments], capture_output=True, text=True)
+from support import attempt, build, report_of, tool
 
 
 def analysis(model, *options):
     return json.loads(tool("analyze", model, "--board", "ultra96", "--json", *options))
-
-
-def report_of(design):
-    return json.loads((design / "report.json").read_text())
 
 
 def frames(folder, count):

@@ -1,14 +1,10 @@
-"""Quantized ONNX models in the simulated hardware, against the model as it stands (which the conformance cases check)."""
-
-import json
-import os
-import subprocess
+"""Quantized ONNX models in the simulated hardware, against the model as it stands."""
 
 import numpy as np
 import onnx
 import pytest
 from onnx import helper, numpy_helper
-from support import build, manifest_of, tool
+from support import attempt, build, manifest_of, report_of, tool
 
 SHAPE = (1, 8, 6, 6)
 
@@ -148,8 +144,7 @@ def hardware(tmp_path_factory):
 
 
 def try_build(model, *options):
-    command = [os.environ["NNGEN_TOOL"], "build", model, "--board", "ultra96", "-o", model.parent / "design", *options]
-    return subprocess.run(command, capture_output=True, text=True)
+    return attempt("build", model, "--board", "ultra96", "-o", model.parent / "design", *options)
 
 
 def results(w, folder):
@@ -157,10 +152,6 @@ def results(w, folder):
     tool("sim", folder / "design", *inputs, "-o", folder / "sim")
     tool("run", folder / "design", *inputs, "-o", folder / "float", "--float")
     return np.load(folder / "sim/y.npy"), np.load(folder / "float/y.npy")
-
-
-def report_of(folder):
-    return json.loads((folder / "design/report.json").read_text())
 
 
 @pytest.mark.parametrize("name", ONE_STEP)
@@ -171,14 +162,14 @@ def test_a_quantized_layer_is_within_one_step_without_calibration(name, hardware
     actual, expected = results(w, tmp_path)
     assert actual.dtype == expected.dtype and expected.dtype.itemsize == 1 and len(np.unique(expected)) > 1
     assert np.abs(actual.astype(int) - expected).max() <= 1
-    assert report_of(tmp_path)["quantized_weights"]["wide_convolutions"] == wide
+    assert report_of(tmp_path / "design")["quantized_weights"]["wide_convolutions"] == wide
 
 
 def test_rounding_points_fuse_into_one_layer_and_the_ports_keep_their_scales(tmp_path):
     w = Writer()
     built = try_build(w.save(tmp_path, silu_block(w)), "--precision", "int16")
     assert "keeps its own widths" in built.stderr and "None of the model's 576 quantized weights" in built.stdout
-    assert [layer["kind"] for layer in report_of(tmp_path)["layers"]] == ["conv"]
+    assert [layer["kind"] for layer in report_of(tmp_path / "design")["layers"]] == ["conv"]
     entry = manifest_of(tmp_path / "design")["inputs"][0]
     assert entry["type"] == "int8"
     assert entry["model_quantization"] == {"scale": pytest.approx(0.02), "zero_point": -5}
@@ -209,7 +200,7 @@ def test_what_has_no_scale_is_calibrated(rounds_input, hardware, tmp_path):
     assert "warning" not in try_build(model, "--hardware", hardware, "--calibrate", tmp_path / "x.npy").stderr
     actual, expected = results(w, tmp_path)
     assert 10 * np.log10(np.sum(expected**2) / np.sum((expected - actual) ** 2)) > 33
-    assert report_of(tmp_path)["quantized_weights"]["changed"] == 0
+    assert report_of(tmp_path / "design")["quantized_weights"]["changed"] == 0
 
 
 def test_a_bound_that_a_division_makes_useless_gives_way_to_calibration(hardware, tmp_path):

@@ -12,6 +12,14 @@ def tool(*arguments):
     return subprocess.run([os.environ["NNGEN_TOOL"], *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+def attempt(*arguments, **options):
+    return subprocess.run([os.environ["NNGEN_TOOL"], *arguments], capture_output=True, text=True, **options)
+
+
+def report_of(design):
+    return json.loads((design / "report.json").read_text())
+
+
 def manifest_of(design):
     return json.loads((design / "manifest.json").read_text())
 

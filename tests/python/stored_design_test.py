@@ -1,0 +1,47 @@
+"""A design folder of each released format, as it was written then. These archives never change."""
+
+import shutil
+import tarfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import tool
+
+
+@pytest.fixture(params=["format_1"])
+def stored(request, tmp_path):
+    """Holds design/, input.npy, and what that release made of it in integer/ and float/."""
+    with tarfile.open(Path(__file__).parent.parent / "stored" / f"{request.param}.tar.xz") as archive:
+        archive.extractall(tmp_path)
+    return tmp_path
+
+
+@pytest.mark.parametrize("command", ["run", "sim"])
+def test_it_gives_the_codes_that_it_gave(command, stored):
+    tool(command, stored / "design", "--input", stored / "input.npy", "-o", stored / "now")
+    np.testing.assert_array_equal(np.load(stored / "now/features.npy"), np.load(stored / "integer/features.npy"))
+
+
+def test_its_float_model_still_runs(stored):
+    tool("run", stored / "design", "--input", stored / "input.npy", "-o", stored / "now", "--float")
+    np.testing.assert_allclose(np.load(stored / "now/features.npy"), np.load(stored / "float/features.npy"), rtol=1e-5)
+
+
+def test_its_verilog_runs_what_is_compiled_for_it_today(stored, model):
+    new = stored / "new"
+    tool(
+        "build",
+        model,
+        "--board",
+        "ultra96",
+        "--precision",
+        "int16",
+        "--hardware",
+        stored / "design/hardware.yaml",
+        "-o",
+        new,
+    )
+    shutil.rmtree(new / "ip")
+    shutil.copytree(stored / "design/ip", new / "ip")
+    assert tool("sim", new).startswith("Bit-exact")
