@@ -36,6 +36,7 @@ void check_dataflow(const AnyGraph& graph, const Steps& steps, CheckStep check_s
   };
   for (size_t id = 0; id < made.size(); ++id) {
     const auto& value = graph.values[id];
+    check_size_limits(value.shape);  // The plan may name a value that no step does.
     if (!value.constant) continue;
     check_constant(*value.constant);
     check_rule(value.constant->shape == value.shape, "a constant has another shape than its value");

@@ -43,6 +43,10 @@ TEST(ModelFiles, AGraphThatBreaksARuleIsRefused) {
   EXPECT_REFUSAL(decode_edited([](auto& graph, auto&) { graph.layers[0].inputs[0] = 7; }), "out of range");
   EXPECT_REFUSAL(decode_edited([](auto& graph, auto&) { graph.layers[0].inputs[0] = 1; }),
                  "before it is made");
+  EXPECT_REFUSAL(decode_edited([](auto& graph, auto&) {
+                   graph.values.push_back({"unused", {INT64_MAX}});
+                 }),
+                 "past the limit");
   EXPECT_REFUSAL(decode_edited([](auto& graph, auto&) { graph.outputs[0].parts.clear(); }), "do not cover");
   EXPECT_REFUSAL(decode_edited([](auto&, auto& epilogue) { epilogue.channels.resize(2); }), "has no scale");
   EXPECT_REFUSAL(decode_edited([](auto&, auto& epilogue) { epilogue.output_shift = 99; }), "out of range");

@@ -1,3 +1,4 @@
+#include <google/protobuf/reflection.h>
 #include <onnx/onnx_pb.h>
 
 #include "import/onnx/call.h"

@@ -49,8 +49,9 @@ void analyze_model(const onnx_import::Model& model) {
   const Graph graph = simplify(onnx_import::convert_model(model, {}));
   if (!is_small(graph)) return;
   static const Board board = load_board("ultra96");
-  // One array, as trying them all would take most of the time.
-  compile(quantize(graph, {}, {.synthetic_frames = true}), board, {.array = ArrayShape{2, 4, 4}});
+  // One piece of hardware, as the search for a smaller one would take most of the time.
+  compile(quantize(graph, {}, {.synthetic_frames = true}), board,
+          {.array = ArrayShape{2, 4, 4}, .all_units = true});
 }
 
 }  // namespace nngen::fuzz

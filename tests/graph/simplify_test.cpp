@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "ops/elementwise.h"
 #include "quantize/accuracy.h"
 #include "reference/float_reference.h"
 #include "tests/support/cosimulation.h"
@@ -11,11 +12,19 @@
 namespace nngen::testing {
 namespace {
 
+// The rounding of an input may have moved to its port, where the host does it.
+Frame run_with_rounded_inputs(const Graph& graph, Frame inputs) {
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (const auto& grid = graph.inputs[i].grid) inputs[i] = evaluate(grid->rounding(), inputs[i]);
+  }
+  return run_float(graph, inputs);
+}
+
 TEST(Simplify, KeepsTheMeaningOfRandomGraphs) {
   for (uint32_t seed = 0; seed < 500; ++seed) {
     const Graph graph = random_graph(seed);
     const Frame inputs = random_frames(graph, 1, seed).front();
-    const Frame before = run_float(graph, inputs), after = run_float(simplify(graph), inputs);
+    const Frame before = run_float(graph, inputs), after = run_with_rounded_inputs(simplify(graph), inputs);
     for (size_t output = 0; output < before.size(); ++output) {
       ASSERT_EQ(after.at(output).shape, before[output].shape) << "seed " << seed;
       EXPECT_GT(sqnr_db(before[output], after[output]), 80) << "seed " << seed;
