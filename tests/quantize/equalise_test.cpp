@@ -8,8 +8,8 @@ namespace nngen::testing {
 namespace {
 
 // Channel 0 is 50 times as strong as the others until a depthwise convolution evens them out.
-Network lopsided(const Unary& activation) {
-  Network net;
+OneInputNetwork lopsided(const Unary& activation) {
+  OneInputNetwork net;
   FloatTensor weights = random_tensor({8, 8, 1, 1}, net.random),
               evening = random_tensor({8, 1, 1, 1}, net.random, 1, 2);
   for (int i = 0; i < 8; ++i) weights.data[i] *= 50;
@@ -23,8 +23,8 @@ Network lopsided(const Unary& activation) {
 }
 
 // A tensor that is also an output must keep its values, so it cannot be equalised.
-double benefit_db(const Network& net) {
-  Network pinned = net;
+double benefit_db(const OneInputNetwork& net) {
+  OneInputNetwork pinned = net;
   pinned.output(net.graph.nodes[1].output);
   const std::vector<double> ratios = output_sqnr_db(pinned.graph, pinned.quantized(), pinned.frames());
   EXPECT_GT(ratios[1], 35);
@@ -32,20 +32,20 @@ double benefit_db(const Network& net) {
 }
 
 TEST(Equalise, CarriesAGainThroughReluInTheWeights) {
-  const Network net = lopsided(relu);
+  const OneInputNetwork net = lopsided(relu);
   EXPECT_GT(benefit_db(net), 15);
   EXPECT_EQ(std::get<IntegerConv>(net.quantized().layers[0].op).epilogue.mix, Mix::none);
 }
 
 TEST(Equalise, MultipliesAfterAnyOtherFunctionWithoutANewLayer) {
-  const Network net = lopsided({Unary::Kind::softplus});
+  const OneInputNetwork net = lopsided({Unary::Kind::softplus});
   EXPECT_GT(benefit_db(net), 10);
   EXPECT_EQ(net.quantized().layers.size(), 2);
 }
 
 TEST(Equalise, KeepsTheFloatMeaning) {
   for (const Unary& activation : {relu, Unary{Unary::Kind::clip, 0, 6}, Unary{Unary::Kind::elu, 1}}) {
-    const Network net = lopsided(activation);
+    const OneInputNetwork net = lopsided(activation);
     const Graph equalised = calibrate_network(net.graph, net.frames(), {}).decomposition.graph;
     EXPECT_GT(sqnr_db(run_float(net.graph, net.frames()[0])[0], run_float(equalised, net.frames()[0])[0]),
               100);
@@ -53,7 +53,7 @@ TEST(Equalise, KeepsTheFloatMeaning) {
 }
 
 TEST(Equalise, SplitsAGateSoThatAFaintChannelEscapesTheTable) {
-  Network net;
+  OneInputNetwork net;
   FloatTensor weights = random_tensor({8, 8, 1, 1}, net.random), evening{{8, 1, 1, 1}, std::vector(8, 30.0F)};
   for (int i = 0; i < 64; ++i) weights.data[i] *= i < 8 ? 30.0F : 0.01F;
   evening.data[0] = 0.01F;
@@ -69,7 +69,7 @@ TEST(Equalise, SplitsAGateSoThatAFaintChannelEscapesTheTable) {
 }
 
 TEST(Equalise, DoesWithoutAUnitThatTheHardwareLacks) {
-  const Network net = lopsided({Unary::Kind::softplus});
+  const OneInputNetwork net = lopsided({Unary::Kind::softplus});
   const auto layer = quantize(net.graph, net.frames(), {.units = {.tables = true}}).layers[0];
   const Epilogue& epilogue = std::get<IntegerConv>(layer.op).epilogue;
   EXPECT_EQ(epilogue.mix, Mix::none);

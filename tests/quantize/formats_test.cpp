@@ -6,7 +6,7 @@
 namespace nngen::testing {
 
 TEST(Formats, WidthsFollowThePrecision) {
-  Network net;
+  OneInputNetwork net;
   net.output(net.conv(net.conv(net.x)));
   for (const Precision precision : {Precision::int8, Precision::w8a16, Precision::int16}) {
     const IntegerGraph graph = net.quantized(precision);
@@ -18,13 +18,13 @@ TEST(Formats, WidthsFollowThePrecision) {
   EXPECT_GT(net.worst_sqnr(Precision::int16), 75);
 }
 
-static ValueId join_small_and_large(Network& net) {
+static ValueId join_small_and_large(OneInputNetwork& net) {
   const ValueId large = net.apply(Binary::Kind::multiply, net.conv(net.x), net.scalar(1000));
   return net.graph.add_node(Concat{1}, {net.conv(net.x), large});
 }
 
 TEST(Formats, AnAssembledOutputKeepsAScaleForEachSource) {
-  Network net;
+  OneInputNetwork net;
   net.output(net.apply(Transpose{{0, 2, 3, 1}}, join_small_and_large(net)));
   const std::vector<Part> parts = net.quantized().outputs[0].parts;
   ASSERT_EQ(parts.size(), 2);
@@ -35,21 +35,21 @@ TEST(Formats, AnAssembledOutputKeepsAScaleForEachSource) {
 }
 
 TEST(Formats, InterleavedSourcesShareAScale) {
-  Network net;
+  OneInputNetwork net;
   net.output(net.apply(Reshape{{6400}}, net.apply(Transpose{{0, 2, 3, 1}}, join_small_and_large(net))));
   EXPECT_EQ(net.quantized().outputs[0].parts.size(), 1);
   EXPECT_GT(net.worst_sqnr(), 40);
 }
 
 TEST(Formats, AConcatDoesNotCoarsenAnInputThatOthersRead) {
-  Network net;
+  OneInputNetwork net;
   const ValueId large = net.apply(Binary::Kind::multiply, net.conv(net.x), net.scalar(100));
   net.output(net.conv(net.graph.add_node(Concat{1}, {net.x, large})));
   EXPECT_GT(net.worst_sqnr(), 33);
 }
 
 TEST(Formats, AScoreThatStayedLowInCalibrationCanStillRise) {
-  Network net;
+  OneInputNetwork net;
   net.output(net.apply(Unary{Unary::Kind::sigmoid}, net.apply(Binary::Kind::add, net.x, net.scalar(-4))));
   EXPECT_NEAR(net.quantized().outputs[0].parts[0].quantization.scale * INT16_MAX, 1, 1e-6);
 }

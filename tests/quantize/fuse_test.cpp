@@ -9,7 +9,7 @@ using enum Binary::Kind;
 static const Epilogue& conv_epilogue(const Layer& layer) { return std::get<IntegerConv>(layer.op).epilogue; }
 
 TEST(Fuse, ScalesHardSwishResidualAndReluJoinTheConvolution) {
-  Network net;
+  OneInputNetwork net;
   ValueId y = net.apply(multiply, net.conv(net.x), net.scalar(-2));
   y = net.apply(subtract, net.constant({1, 8, 1, 1}), y);
   y = net.apply(multiply, y, net.apply(Unary{Unary::Kind::clip, 0, 6}, net.apply(add, y, net.scalar(3))));
@@ -23,7 +23,7 @@ TEST(Fuse, ScalesHardSwishResidualAndReluJoinTheConvolution) {
 }
 
 TEST(Fuse, AClipAndAScaleAfterItNeedNoTable) {
-  Network net;
+  OneInputNetwork net;
   net.output(net.apply(multiply, net.apply(Unary{Unary::Kind::clip, 0, 1}, net.conv(net.x)), net.scalar(-3)));
   const IntegerGraph graph = net.quantized();
   ASSERT_EQ(graph.layers.size(), 1);
@@ -32,7 +32,7 @@ TEST(Fuse, AClipAndAScaleAfterItNeedNoTable) {
 }
 
 TEST(Fuse, AValueWithASecondReaderStays) {
-  Network net;
+  OneInputNetwork net;
   const ValueId shared = net.conv(net.x);
   net.output(net.apply(relu, shared));
   net.output(shared);
@@ -41,7 +41,7 @@ TEST(Fuse, AValueWithASecondReaderStays) {
 }
 
 TEST(Fuse, TheLaterProducerTakesTheSum) {
-  Network net;
+  OneInputNetwork net;
   const ValueId first = net.conv(net.x), second = net.conv(net.x);
   net.output(net.apply(add, first, second));
   const IntegerGraph graph = net.quantized();
@@ -50,7 +50,7 @@ TEST(Fuse, TheLaterProducerTakesTheSum) {
 }
 
 TEST(Fuse, EachOfAHundredResidualBlocksIsOneLayer) {
-  Network net({1, 8, 4, 4});
+  OneInputNetwork net({1, 8, 4, 4});
   ValueId y = net.x;
   for (int block = 0; block < 100; ++block)
     y = net.apply(add, y, net.apply(Unary{Unary::Kind::tanh}, net.conv(y)));

@@ -13,12 +13,12 @@ namespace nngen::testing {
 constexpr Unary relu{Unary::Kind::clip, 0, std::numeric_limits<float>::infinity()};
 
 // A graph that is short to write, with one input x.
-struct Network {
+struct OneInputNetwork {
   Graph graph;
   ValueId x;
   std::mt19937 random{1};
 
-  explicit Network(const Shape& shape = {1, 8, 20, 20}) : x(graph.add_input("x", shape)) {}
+  explicit OneInputNetwork(const Shape& shape = {1, 8, 20, 20}) : x(graph.add_input("x", shape)) {}
 
   ValueId constant(const Shape& shape, float low = -1, float high = 1) {
     return graph.add_constant(random_tensor(shape, random, low, high));

@@ -87,7 +87,7 @@ void expect_random_graphs_reach(Precision precision, double least_db, double med
 
 // Its scale is so fine that the table's origin would not fit the bias.
 TEST(Quantize, AFaintFilterBeforeATableStaysRightAtSixteenBits) {
-  Network net;
+  OneInputNetwork net;
   FloatTensor weights = random_tensor({2, 8, 1, 1}, net.random);
   for (int i = 0; i < 8; ++i) weights.data[i] /= 3000;
   const ValueId sums =
@@ -101,7 +101,7 @@ TEST(Quantize, RandomGraphsInW8A16) { expect_random_graphs_reach(Precision::w8a1
 TEST(Quantize, RandomGraphsInInt16) { expect_random_graphs_reach(Precision::int16, 35, 70); }
 
 TEST(Quantize, DeadChannelsAndHugeBiasesKeepTheirValues) {
-  Network net({1, 1, 4, 4});
+  OneInputNetwork net({1, 1, 4, 4});
   const ValueId weights = net.graph.add_constant({{4, 1, 1, 1}, {0, 0, 1e-30F, 1}});
   net.output(net.graph.add_node(Conv{}, {net.x, weights, net.graph.add_constant({{4}, {0, 3, -5, 0}})}));
   for (const Precision precision : {Precision::int8, Precision::int16}) {
@@ -111,13 +111,13 @@ TEST(Quantize, DeadChannelsAndHugeBiasesKeepTheirValues) {
 }
 
 TEST(Quantize, ATensorThatIsAlwaysZeroWorks) {
-  Network net;
+  OneInputNetwork net;
   net.output(net.conv(net.apply(relu, net.apply(Binary::Kind::add, net.x, net.scalar(-5)))));
   EXPECT_GT(net.worst_sqnr(), 70);
 }
 
 TEST(Quantize, SoftmaxHoldsForInputsUnlikeTheCalibration) {
-  Network net({1, 1000});
+  OneInputNetwork net({1, 1000});
   net.output(net.apply(Softmax{1}, net.x));
   FloatTensor confident{{1, 1000}, std::vector<float>(1000)};
   const FloatTensor flat = confident;
@@ -129,7 +129,7 @@ TEST(Quantize, SoftmaxHoldsForInputsUnlikeTheCalibration) {
 }
 
 TEST(Quantize, AnIndexIsItsOwnCode) {
-  Network net({1, 4});
+  OneInputNetwork net({1, 4});
   net.output(net.apply(Reduce{Reduce::Kind::arg_max, {1}}, net.x));
   const IntegerGraph graph = net.quantized();
   const CodeFrame codes = run_integer(graph, quantize_inputs(graph, {{{1, 4}, {0, 0.1F, 0.5F, -1}}}));
@@ -137,7 +137,7 @@ TEST(Quantize, AnIndexIsItsOwnCode) {
 }
 
 TEST(Quantize, RefusesWhatIsNotFiniteByName) {
-  Network net({1, 2});
+  OneInputNetwork net({1, 2});
   net.output(net.apply(Unary{Unary::Kind::log}, net.x));
   net.graph.values.back().name = "logarithm";
   EXPECT_THAT([&] { net.quantized(); }, ThrowsMessage<InputError>(HasSubstr("'logarithm'")));

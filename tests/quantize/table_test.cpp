@@ -50,7 +50,7 @@ TEST(Table, AMirroredReciprocalTakesBothSigns) {
 }
 
 TEST(Table, EightBitInputsLandOnKnots) {
-  Network net;
+  OneInputNetwork net;
   net.output(net.conv(net.x));
   net.output(net.apply(Unary{Unary::Kind::tanh}, net.x));
   const IntegerGraph graph = net.quantized();

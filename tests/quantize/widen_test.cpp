@@ -13,8 +13,8 @@ using ::testing::ElementsAre;
 // Five convolutions. The third adds a large offset, which swamps its result until the fourth takes it off.
 class OneNoisyLayer : public ::testing::Test {
  protected:
-  static Network make() {
-    Network net;
+  static OneInputNetwork make() {
+    OneInputNetwork net;
     FloatTensor identity{{8, 8, 1, 1}, std::vector<float>(64)};
     for (size_t i = 0; i < 8; ++i) identity.data[9 * i] = 1;
     ValueId x = net.conv(net.conv(net.x));
@@ -39,7 +39,7 @@ class OneNoisyLayer : public ::testing::Test {
   }
 
   const std::pair<int, int> narrow{8, 8}, wide_input{8, 16}, wide{16, 16};
-  Network net = make();
+  OneInputNetwork net = make();
   CalibratedNetwork network = calibrate_network(net.graph, net.frames(), {});
   Yardstick yardstick{net.graph, net.frames()};
 };
