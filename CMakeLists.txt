@@ -13,7 +13,7 @@ add_compile_options(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializ
 
 option(NNGEN_TESTS "Build the tests" ON)
 option(NNGEN_UNITY "Compile each folder as one file: quicker from cold, slower after a small change" ON)
-option(NNGEN_SANITIZE "Build with AddressSanitizer, UndefinedBehaviorSanitizer and the fuzzers; needs Clang" OFF)
+option(NNGEN_SANITIZE "Build with AddressSanitizer, UndefinedBehaviorSanitizer and the fuzzer; needs Clang" OFF)
 option(NNGEN_WERROR "Treat compiler warnings as errors" OFF)
 if(NNGEN_WERROR)
   add_compile_options(-Werror)

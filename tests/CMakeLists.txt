@@ -21,7 +21,10 @@ foreach(folder IN LISTS entries)
 endforeach()
 
 if(NNGEN_SANITIZE)
-  add_subdirectory(fuzz)
+  file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
+  add_executable(fuzzer ${fuzz_sources})
+  compile_by_folder(fuzzer)
+  target_link_libraries(fuzzer PRIVATE nngen -fsanitize=fuzzer)
 endif()
 
 # It needs NumPy, pytest and python/requirements.txt; scripts/test.sh gives one that has them.

@@ -4,10 +4,11 @@
 #include <array>
 #include <limits>
 #include <random>
+#include <string>
 
-#include "tests/fuzz/target.h"
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
 
-// For the mutators that know their format, whose results get past the parser.
 namespace nngen::fuzz {
 
 class Dice {
@@ -45,13 +46,6 @@ class Dice {
  private:
   std::mt19937 random_;
 };
-
-// Gives libFuzzer the mutant, or leaves its input as it is if the mutant is too long.
-inline size_t hand_over(const std::string& mutant, uint8_t* data, size_t size, size_t max_size) {
-  if (mutant.size() > max_size) return size;
-  std::ranges::copy(mutant, data);
-  return mutant.size();
-}
 
 inline void mutate_bytes(std::string& bytes) {
   const size_t size = bytes.size();

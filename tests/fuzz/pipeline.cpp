@@ -4,10 +4,8 @@
 
 #include "graph/simplify.h"
 #include "import/onnx/convert.h"
-#include "io/files.h"
 #include "lower/compile.h"
 #include "quantize/quantize.h"
-#include "tests/fuzz/target.h"
 
 namespace nngen::fuzz {
 namespace {
@@ -36,11 +34,6 @@ bool are_small(const Values& values, const Steps& steps) {
 }
 
 }  // namespace
-
-const std::filesystem::path& scratch_folder() {
-  static const TemporaryFolder folder;
-  return folder.path();
-}
 
 bool is_small(const Graph& graph) { return are_small(graph.values, graph.nodes); }
 bool is_small(const IntegerGraph& graph) { return are_small(graph.values, graph.layers); }

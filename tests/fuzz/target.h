@@ -1,31 +1,23 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
 
-#include "base/error.h"
-
-// libFuzzer fixes these names.
-// NOLINTBEGIN(readability-identifier-naming)
-extern "C" {
-int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size);
-size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size, unsigned seed);
-size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
-}
-// NOLINTEND(readability-identifier-naming)
-
 namespace nngen::fuzz {
 
-// A refusal is the one good way to fail; any other exception ends the fuzzer.
-template <typename Use>
-int use_or_refuse(const uint8_t* data, size_t size, Use use) {
-  try {
-    use(std::string(data, data + size));
-  } catch (const InputError&) {
-  }
-  return 0;
-}
+class Dice;
+
+// Each uses its input as the tool would. A refusal is the one good way to fail.
+void use_board(const std::string& bytes);
+void use_darknet(const std::string& bytes);
+void use_design(const std::string& bytes);
+void use_npy(const std::string& bytes);
+void use_onnx(const std::string& bytes);
+void use_tflite(const std::string& bytes);
+
+// These know their format, so that most mutants get past its parser.
+void mutate_design(std::string& bytes, Dice& dice);
+void mutate_onnx(std::string& bytes, Dice& dice);
 
 // For the readers that take a path.
 const std::filesystem::path& scratch_folder();

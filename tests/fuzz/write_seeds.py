@@ -1,4 +1,4 @@
-"""write_seeds.py TOOL FOLDER: writes each fuzzer's first inputs to FOLDER/TARGET/."""
+"""write_seeds.py TOOL FOLDER: writes each fuzz target's first inputs to FOLDER/TARGET/."""
 
 import io
 import json
@@ -32,7 +32,7 @@ def npy_seed(array):
 
 
 def design_seed(tool, model, scratch):
-    """Laid out as design_fuzzer.cpp says."""
+    """Laid out as design_target.cpp says."""
     (scratch / "model.onnx").write_bytes(model)
     folder = scratch / "design"
     options = ["--board", "ultra96", "--array", "2x4x4", "-o", folder]

@@ -125,7 +125,7 @@ CASES = {
     "outer Mod": (lambda: outer("Mod", np.int64), CONSTANTS),
     "outer Less": (lambda: outer("Less", np.int64), CONSTANTS),
     "constant MatMul": (lambda: folded([2048, 2048], node("MatMul", ["c", "c"], ["y"])), CONSTANTS),
-    "constant MaxPool": (lambda: folded([1, 1, 1 << 20], node("MaxPool", ["c"], ["y"], kernel_shape=[SIDE])), CONSTANTS),
+    "constant pool": (lambda: folded([1, 1, 1 << 20], node("MaxPool", ["c"], ["y"], kernel_shape=[SIDE])), CONSTANTS),
     "many constants": (many_constants, CONSTANTS),
     "many passes": (lambda: folded([1 << 20], *chain(1000, "Round", first="c")), CONSTANTS),
     "shared side file": (shared_side_file, CONSTANTS),

@@ -5,6 +5,7 @@
 #include "io/files.h"
 #include "tests/fuzz/mutation.h"
 #include "tests/fuzz/pipeline.h"
+#include "tests/fuzz/target.h"
 
 namespace nngen::fuzz {
 namespace {
@@ -95,21 +96,18 @@ void mutate_model(onnx::ModelProto& model, Dice& dice) {
 }
 
 }  // namespace
-}  // namespace nngen::fuzz
 
-size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size, unsigned seed) {
-  nngen::fuzz::Dice dice(seed);
+void mutate_onnx(std::string& bytes, Dice& dice) {
   onnx::ModelProto model;
-  if (dice.one_in(4) || !model.ParseFromArray(data, size)) return LLVMFuzzerMutate(data, size, max_size);
-  nngen::fuzz::mutate_model(model, dice);
-  return nngen::fuzz::hand_over(model.SerializeAsString(), data, size, max_size);
+  if (dice.one_in(4) || !model.ParseFromString(bytes)) return mutate_bytes(bytes);
+  mutate_model(model, dice);
+  bytes = model.SerializeAsString();
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  using namespace nngen;
-  return fuzz::use_or_refuse(data, size, [](const std::string& bytes) {
-    const std::filesystem::path path = fuzz::scratch_folder() / "model.onnx";
-    write_file(path, bytes);
-    fuzz::analyze_model(onnx_import::read_model(path, fuzz::small_budget()));
-  });
+void use_onnx(const std::string& bytes) {
+  const std::filesystem::path path = scratch_folder() / "model.onnx";
+  write_file(path, bytes);
+  analyze_model(onnx_import::read_model(path, small_budget()));
 }
+
+}  // namespace nngen::fuzz

@@ -13,6 +13,7 @@
 #include "reference/integer_reference.h"
 #include "tests/fuzz/mutation.h"
 #include "tests/fuzz/pipeline.h"
+#include "tests/fuzz/target.h"
 
 namespace nngen::fuzz {
 namespace {
@@ -82,25 +83,20 @@ void use_folder(const std::filesystem::path& folder) {
 }
 
 }  // namespace
-}  // namespace nngen::fuzz
 
-size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size, unsigned seed) {
-  using namespace nngen::fuzz;
-  Dice dice(seed);
-  Files files = split_files({reinterpret_cast<const char*>(data), size});
+void mutate_design(std::string& bytes, Dice& dice) {
+  Files files = split_files(bytes);
   // The files under model/ hold most of what can be wrong.
-  const size_t chosen = dice.one_in(3) ? dice.below(files.size()) : 3 + dice.below(3);
-  paths[chosen].ends_with(".msgpack") && !dice.one_in(8) ? mutate_record(files[chosen], dice)
-                                                         : mutate_bytes(files[chosen]);
-  std::string mutant;
-  for (const std::string& file : files) mutant.append(file).append(separator);
-  return hand_over(mutant, data, size, max_size);
+  const size_t index = dice.one_in(3) ? dice.below(files.size()) : 3 + dice.below(3);
+  paths[index].ends_with(".msgpack") && !dice.one_in(8) ? mutate_record(files[index], dice)
+                                                        : mutate_bytes(files[index]);
+  bytes.clear();
+  for (const std::string& file : files) bytes.append(file).append(separator);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  using namespace nngen::fuzz;
-  return use_or_refuse(data, size, [](const std::string& bytes) {
-    write_folder(scratch_folder(), split_files(bytes));
-    use_folder(scratch_folder());
-  });
+void use_design(const std::string& bytes) {
+  write_folder(scratch_folder(), split_files(bytes));
+  use_folder(scratch_folder());
 }
+
+}  // namespace nngen::fuzz
