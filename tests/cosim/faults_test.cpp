@@ -38,9 +38,11 @@ class Faults : public ::testing::Test {
 
   void spoil_last_command(Queue queue, const std::function<void(Command&)>& spoil) {
     Command command = read_command_lists(program.parameter_image)[queue].back();
-    const auto place = std::ranges::search(program.parameter_image, command.bytes()).begin();
+    const Bytes& image = program.parameter_image;
+    const auto place =
+        std::search(image.begin(), image.end(), command.bytes().begin(), command.bytes().end());
     spoil(command);
-    std::ranges::copy(command.bytes(), parameters() + (place - program.parameter_image.begin()));
+    std::ranges::copy(command.bytes(), parameters() + (place - image.begin()));
   }
 
   Rig rig{StallOptions{.seed = 1}};
