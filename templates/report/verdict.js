@@ -1,0 +1,85 @@
+// The top of the page: does it fit, how fast is it, how accurate.
+
+const resourceNames = {dsp: 'DSP', bram36: 'BRAM36', uram: 'URAM', lut: 'LUT'};
+const poorSqnrDb = 20;  // The tool warns below the same figure.
+
+const within = (used, limit) => Object.keys(resourceNames).every(key => used[key] <= limit[key]);
+const status = (grade, text) => html(`li.${grade}`, {}, text);
+
+function fitOf({board, resources, synthesis}) {
+  const used = synthesis ?? resources;
+  if (!within(used, board.capacity)) return {grade: 'bad', text: 'does not fit'};
+  if (!within(used, board.budget)) return {grade: 'doubtful', text: 'fits the part, but not the budget, of'};
+  return {grade: 'good', text: 'fits'};
+}
+
+function simulationStatus(simulation) {
+  if (!simulation) return status('absent', 'Not simulated: run nngen-cpp sim');
+  const {mismatches, values, first_wrong_layer: wrong} = simulation;
+  if (mismatches === 0) return status('good', `Simulated: all ${count(values)} output values equal the integer reference`);
+  const where = wrong ? `, first in layer ${wrong.layer}, tensor ${wrong.tensor}` : '';
+  return status('bad', `Simulated: ${count(mismatches)} of ${count(values)} output values differ from the integer reference${where}`);
+}
+
+const tile = (id, title, value, method, detail) =>
+  html('section.card.tile', {id}, html('h2', {}, title), html('p', {}, html('strong', {}, value), ' ', method), note(detail));
+
+function speedTiles(report) {
+  const {board, array, macs, measuredCycles, estimated_cycles: estimate} = report;
+  const speedTile = (id, title, figure, detail) => measuredCycles
+    ? tile(id, title, figure(measuredCycles), 'simulated', `Estimated: ${figure(estimate)}. ${detail}`)
+    : tile(id, title, figure(estimate), 'estimated', detail);
+  const rate = cycles => {
+    const frames = board.clock_mhz * 1e6 / cycles;
+    return frames < 1 ? frames.toPrecision(2) : frames.toLocaleString('en-US', {minimumFractionDigits: 1, maximumFractionDigits: 1});
+  };
+  const clock = report.options.clock ? 'the clock given with --clock' : "the board file's clock";
+  const milliseconds = (measuredCycles ?? estimate) / board.clock_mhz / 1000;
+  return [
+    speedTile('rate', 'Frames a second', rate, `At ${clock}, ${board.clock_mhz} MHz; timing not closed.`),
+    speedTile('cycles', 'Cycles a frame', count, `A frame takes ${Number(milliseconds.toPrecision(3))} ms at that clock.`),
+    speedTile('mac-use', 'MAC use', cycles => percent(macs / cycles / report.peakMacs),
+              `${count(macs)} MACs on a ${shapeText([array.pixels, array.inputs, array.outputs])} array.`),
+  ];
+}
+
+function accuracyTile(report) {
+  const {outputs, calibration} = report;
+  if (calibration.frames === 0) return tile('sqnr', 'Accuracy', unknown, 'not measured', 'That needs --calibrate.');
+  const worst = least(outputs.map(output => output.sqnr_db ?? Infinity));
+  const frames = `${calibration.sqnr_frames} of ${counted(calibration.frames, calibration.synthetic ? 'synthetic frame' : 'frame')}`;
+  const detail = `${outputs.length > 1 ? `The worst of ${outputs.length} outputs, against` : 'Against'} the ` +
+                 `${calibration.own_scales ? 'quantized' : 'float'} model, on ${frames}.`;
+  if (worst === Infinity) return tile('sqnr', 'Accuracy', 'Exact', '', detail);
+  const goal = report.options['min-sqnr'];
+  const isPoor = worst < Number(goal ?? poorSqnrDb);
+  const verdict = html('b.doubtful', {}, goal ? `SQNR, below the ${goal} dB asked for` : 'SQNR, poor');
+  return tile('sqnr', 'Accuracy', decibels(worst), isPoor ? verdict : 'SQNR', detail);
+}
+
+function resourceMeter({board, resources, synthesis}, key) {
+  const used = (synthesis ?? resources)[key];
+  const [budget, capacity] = [board.budget[key], board.capacity[key]];
+  const share = amount => percent(amount / Math.max(capacity, used));
+  const grade = used > capacity ? 'bad' : used > budget ? 'doubtful' : 'compute';
+  return html('div', {id: key},
+    html('p', {}, html('b', {}, resourceNames[key]), ` ${count(used)} of ${count(capacity)} `,
+         html('span.note', {}, synthesis ? 'by Yosys' : 'estimated')),
+    html('div.bar', {}, html(`i.${grade}`, {style: `width:${share(used)}`}), html('u', {style: `left:${share(budget)}`})),
+    note(synthesis && `Estimated: ${count(resources[key])}. `, `Budget: ${count(budget)}.`));
+}
+
+function verdict(report) {
+  const {board, synthesis} = report;
+  const fit = fitOf(report);
+  const present = Object.keys(resourceNames).filter(key => board.capacity[key] > 0 || (synthesis ?? report.resources)[key] > 0);
+  return html('header', {id: 'verdict'},
+    note(`nngen-cpp report · ${report.model.file} · ${report.options.precision} · ${board.part}`),
+    html('h1', {}, `${report.name} `, html(`span.${fit.grade}`, {}, fit.text), ` ${board.name}`,
+         html('small', {}, synthesis ? ' by Yosys' : ' by estimate')),
+    html('ul.statuses', {}, simulationStatus(report.simulation),
+         synthesis ? status(fit.grade, `Synthesized: ${count(synthesis.ff)} flip-flops, ${synthesis.logic_levels} logic levels`)
+                   : status('absent', 'Not synthesized: run nngen-cpp synth')),
+    html('div.tiles', {}, speedTiles(report), accuracyTile(report)),
+    html('section.card.meters', {'aria-label': 'Resources'}, present.map(key => resourceMeter(report, key))));
+}
