@@ -4,6 +4,7 @@ include(GoogleTest)
 # One executable a folder: a change relinks little.
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
+compile_by_folder(test_support)
 target_link_libraries(test_support PUBLIC nngen GTest::gmock)
 target_compile_definitions(test_support PUBLIC NNGEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -13,12 +14,13 @@ foreach(folder IN LISTS entries)
   if(tests)
     file(GLOB files CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_executable(${folder}_tests ${files})
+    compile_by_folder(${folder}_tests)
     target_link_libraries(${folder}_tests PRIVATE test_support GTest::gmock_main)
     gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
   endif()
 endforeach()
 
-# The system's Python, since that is the one that sees the distribution's NumPy and pytest.
+# It needs NumPy, pytest and python/requirements.txt; scripts/test.sh gives one that has them.
 set(NNGEN_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that runs tests/python")
 add_executable(python_bridge python/bridge.cpp)
 target_link_libraries(python_bridge PRIVATE nngen)

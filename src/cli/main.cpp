@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <filesystem>
 
 #include "base/error.h"
@@ -45,6 +46,8 @@ void add_design_options(CLI::App& command, BuildArguments& arguments) {
       .add_option("--min-sqnr", arguments.min_sqnr_db,
                   "What each output must reach; auto widens operands for it (default: 25)")
       ->type_name("DB");
+  command.add_option("--weights", arguments.weights, "Of a Darknet model (default: beside the .cfg)")
+      ->type_name("FILE");
   add_repeated(command, "--input-shape", arguments.input_shapes, "[NAME=]1x3xHxW", "Fix dynamic dimensions");
   add_repeated(command, "--outputs", arguments.outputs, "A,B", "Cut the graph at these tensors")
       ->delimiter(',');
@@ -91,7 +94,9 @@ std::pair<CLI::App&, BuildArguments&> add_model_command(CLI::App& app, const cha
                                                         void (*run)(const BuildArguments&)) {
   CLI::App& command = *app.add_subcommand(name, help);
   const auto arguments = std::make_shared<BuildArguments>();
-  command.add_option("model", arguments->model, "An ONNX file")->type_name("FILE")->required();
+  command.add_option("model", arguments->model, "An .onnx, .tflite or Darknet .cfg file")
+      ->type_name("FILE")
+      ->required();
   command.add_option("--board", arguments->board, "A name from `boards`, or a YAML file")
       ->type_name("NAME|FILE");
   add_data_options(command, *arguments);
@@ -234,6 +239,7 @@ int fail(int status, const std::string& message) {
 
 int main(int argc, char** argv) {
   using namespace nngen;
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on file sizes then gives the message of a full disk.
   try {
     run_command_line(argc, argv);
     return 0;
