@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "axi/registers.h"
 #include "gen/json_text.h"
 #include "hardware/resources.h"
@@ -127,7 +129,8 @@ OrderedJson accuracy_entries(const Design& design, const BuildRecord& record) {
   OrderedJson outputs = OrderedJson::array();
   for (size_t i = 0; i < design.graph.outputs.size(); ++i) {
     outputs.push_back({{"name", design.graph.outputs[i].name},
-                       {"sqnr_db", record.has_scales() ? OrderedJson(record.sqnr_db.at(i)) : OrderedJson()}});
+                       {"sqnr_db", record.has_scales() ? OrderedJson(record.sqnr_db.at(i)) : OrderedJson()},
+                       {"exact", record.has_scales() && record.sqnr_db.at(i) == HUGE_VAL}});
   }
   return outputs;
 }

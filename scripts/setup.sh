@@ -11,7 +11,7 @@ build_packages=(
 )
 # shellcheck disable=SC2034  # The scripts that source this one use it.
 test_packages=(
-  device-tree-compiler gcc-aarch64-linux-gnu iverilog libc6-dev-arm64-cross libonnx-testdata
+  chromium device-tree-compiler gcc-aarch64-linux-gnu iverilog libc6-dev-arm64-cross libonnx-testdata
   python3-dev python3-numpy python3-onnx python3-pil python3-pytest python3-venv tcl
 )
 

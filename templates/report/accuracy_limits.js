@@ -30,12 +30,13 @@ function accuracyLimits(report) {
   const [lowest] = largest(report.layers.filter(layer => layer.sqnr_db != null), layer => -layer.sqnr_db, 1);
   const falls = largest(sqnrFalls(report), fall => fall.before - fall.after, shortlistLength);
   return card('accuracy', title,
-    lowest && html('p', {}, `The SQNR is lowest, at ${decibels(lowest.sqnr_db)}, after layer `, layerButton(lowest), '.'),
-    factList(...report.outputs.map(({name, sqnr_db: sqnr}) => [`Output ${name}`, sqnr == null ? 'exact' : decibels(sqnr)])),
+    lowest && html('p', {}, `The SQNR is lowest after layer ${lowest.index}, `,
+                   html('span', {'data-layer': lowest.index}, layerName(lowest)), `, at ${decibels(lowest.sqnr_db)}.`),
+    factList(...report.outputs.map(output => [`Output ${output.name}`, decibels(outputSqnr(output))])),
     precisionNotes(report),
-    !report.auto && note('--precision auto --min-sqnr DB widens the operands that add most noise.'),
+    !report.auto && note(code('--precision auto --min-sqnr DB'), ' widens the operands that add most noise.'),
     falls.length > 0 && table(falls, [
-      nameColumn('Layers in which it falls most', fall => layerName(fall.layer), (name, fall) => layerButton(fall.layer)),
+      layerColumn('Layers where it falls most', fall => fall.layer),
       numberColumn('Worst input', fall => fall.before, decibels),
       numberColumn('Result', fall => fall.after, decibels),
     ], fall => fall.layer.index));

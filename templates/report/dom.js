@@ -21,6 +21,7 @@ const html = (selector, attributes = {}, ...children) => created('1999/xhtml', s
 const svg = (selector, attributes = {}, ...children) => created('2000/svg', selector, attributes, children);
 
 const card = (id, title, ...children) => html('section.card', {id}, html('h2', {}, title), children);
+const code = text => html('code', {}, text);
 const note = (...children) => html('p.note', {}, children);
 
 // Each key is [class, text].

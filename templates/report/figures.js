@@ -9,7 +9,7 @@ function readReport() {
   const report = JSON.parse(document.getElementById('report').textContent);
   const {array, layers, tensors, simulation} = report;
   report.peakMacs = array.pixels * array.inputs * array.outputs;
-  report.measuredCycles = simulation?.cycles.at(-1);
+  report.measuredCycles = simulation && most(simulation.cycles);  // The slowest frame, as in the terminal.
   tensors.forEach((tensor, index) => Object.assign(tensor, {index, writers: [], readers: []}));
   let start = 0;
   layers.forEach((layer, index) => {
@@ -21,6 +21,9 @@ function readReport() {
   });
   return report;
 }
+
+// JSON has no infinities.
+const outputSqnr = output => output.sqnr_db ?? (output.exact ? Infinity : -Infinity);
 
 function regionOf(report, tensor) {
   const regions = report.regions.filter(region => region.place === tensor.place);

@@ -8,13 +8,18 @@ const count = value => countFormat.format(value);
 const brief = value => briefFormat.format(value);
 const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
 const percent = fraction => `${(100 * fraction).toFixed(1)}%`;
-const decibels = value => (value == null ? unknown : `${value.toFixed(1)} dB`);
 const hex = (value, digits = 8) => `0x${value.toString(16).toUpperCase().padStart(digits, '0')}`;
 const addressRange = (start, bytes) => (bytes > 0 ? `${hex(start)}–${hex(start + bytes - 1)}` : unknown);
 const shapeText = shape => shape.join('×') || 'scalar';
 const boundText = layer => (layer.bound === 'dram' ? 'DRAM' : 'compute');
 const bitsText = layer => `${layer.input_bits}${layer.weight_bits ? `×${layer.weight_bits}` : ''} → ${layer.output_bits}`;
 const layerName = layer => layer.name || layer.nodes[0] || layer.kind;
+
+function decibels(value) {
+  if (value == null) return unknown;
+  if (value === Infinity) return 'exact';
+  return value === -Infinity ? 'no signal' : `${value.toFixed(1)} dB`;
+}
 
 function byteText(bytes) {
   if (bytes < 1024) return `${bytes} B`;

@@ -1,7 +1,8 @@
 // Identifies the layer under the pointer, and lights it up in every picture and table. A click keeps it.
 
 const layerButton = layer =>
-  html('button.layer', {'data-layer': layer.index}, html('span.note', {}, layer.index), ' ', layerName(layer));
+  html('button', {'data-layer': layer.index}, html('span.note', {}, layer.index), ' ',
+       html('span.tail', {}, html('bdi', {}, layerName(layer))));
 
 function layerDetails(layer, tensor) {
   const {measured} = layer;

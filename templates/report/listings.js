@@ -1,9 +1,9 @@
 // The full tables.
 
 function layerListing({layers, simulation}) {
-  const waits = Object.entries(waitNames).map(([key, name]) => numberColumn(`Wait for ${name}, sim.`, layer => layer.measured[key]));
+  const waits = Object.entries(waitNames).map(([key, name]) => numberColumn(`Wait\u00a0for ${name},\u00a0sim.`, layer => layer.measured[key]));
   const listing = table(layers, [
-    nameColumn('Layer and its nodes', layer => layer.index, (index, layer) => [layerButton(layer), note(layer.nodes.join(', '))]),
+    layerColumn('Layer', layer => layer),
     textColumn('Kind', layer => layer.kind),
     textColumn('Unit', layer => layer.unit),
     textColumn('Input', layer => shapeText(layer.input_shape)),
@@ -22,8 +22,10 @@ function layerListing({layers, simulation}) {
     textColumn('Tile', layer => layer.tile),
     numberColumn('Tiles', layer => layer.tiles),
     ...simulation ? waits : [],
+    textColumn("The model's nodes", layer => layer.nodes.join(', ')),
   ], layer => layer.index);
-  return card('layers', 'Layers', note('Bits are input × weights → result. Est. is estimated, sim. is simulated. Click a heading to sort.'),
+  return card('layers', 'Layers', note('Bits are input × weights → result. Est. is estimated, sim. is simulated. ',
+                                       'Click a heading to sort, or a row for its nodes.'),
               withFilter(listing, 'Filter by layer, node or kind'));
 }
 

@@ -10,7 +10,7 @@ function memoryBands(report) {
   }));
   const tensors = report.tensors.filter(tensor => tensor.place === 'chip');
   const bytes = most(tensors.map(tensor => tensor.address + tensor.bytes));
-  return tensors.length > 0 ? [...bands, {title: 'on chip', offset: 0, bytes, height: 90, kind: 'chip', tensors}] : bands;
+  return tensors.length > 0 ? [...bands, {title: 'on chip', offset: 0, bytes, height: 130, kind: 'chip', tensors}] : bands;
 }
 
 function drawMemory(report, width) {

@@ -8,7 +8,7 @@ function cycleShares({layers, macs, peakMacs, estimated_cycles: cycles}) {
   const useful = macs / peakMacs / cycles;
   return [
     {kind: 'compute', name: "The model's MACs", share: useful,
-     verdict: 'The size of the array bounds the speed. analyze --sweep shows what other arrays give.'},
+     verdict: ['The size of the array bounds the speed. ', code('analyze --sweep'), ' shows what other arrays give.']},
     {kind: 'overhead', name: 'Other compute', share: Math.max(0, busy - useful),
      verdict: 'Work that does not fill the array bounds the speed: few channels, lane layers, 16-bit operands or small tiles.'},
     {kind: 'dram', name: 'Waiting for memory', share: Math.max(0, 1 - busy),
@@ -21,7 +21,7 @@ function speedLimits(report) {
   const shares = cycleShares(report);
   const lost = layer => Math.max(0, Math.round(layer.estimated_cycles - layer.macs / report.peakMacs));
   const waits = simulation && Object.entries(waitNames).map(([key, name]) =>
-    `${name} ${percent(sum(simulation.layers, layer => layer[key]) / report.measuredCycles)}`);
+    `${name} ${percent(sum(simulation.layers, layer => layer[key]) / simulation.cycles.at(-1))}`);
   return card('speed', 'What bounds the speed',
     html('p', {}, largest(shares, part => part.share, 1)[0].verdict),
     html('div.bar', {}, shares.map(({kind, share}) => html(`i.${kind}`, {style: `width:${percent(share)}`}))),
@@ -29,9 +29,9 @@ function speedLimits(report) {
     note(`Estimated shares of the frame. DRAM bounds ${layers.filter(layer => layer.bound === 'dram').length} of `,
          `${counted(layers.length, 'layer')}.`, waits && ` Simulated waits: ${waits.join(', ')}.`),
     table(largest(layers, lost, shortlistLength), [
-      nameColumn('Layers that lose most to a full array', layerName, (name, layer) => layerButton(layer)),
+      layerColumn('Layers that lose most', layer => layer),
       textColumn('Bound', boundText),
-      numberColumn('Cycles lost, est.', lost),
+      numberColumn('Cycles beyond MACs, est.', lost),
       numberColumn('Of frame', layer => lost(layer) / report.estimated_cycles, percent),
     ], layer => layer.index));
 }

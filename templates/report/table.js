@@ -3,6 +3,8 @@
 const textColumn = (title, value, show = text => text) => ({title, value, show, cell: 'td'});
 const numberColumn = (title, value, show = count) => ({title, value, show, cell: 'td.number'});
 const nameColumn = (title, value, show = text => text) => ({title, value, show, cell: 'td.name'});
+const layerColumn = (title, layerOf) =>
+  ({title, value: item => layerOf(item).index, show: (index, item) => layerButton(layerOf(item)), cell: 'td.layer'});
 
 function compared(a, b, direction) {
   if (a == null || b == null) return (a == null) - (b == null);

@@ -14,7 +14,7 @@ function fitOf({board, resources, synthesis}) {
 }
 
 function simulationStatus(simulation) {
-  if (!simulation) return status('absent', 'Not simulated: run nngen-cpp sim');
+  if (!simulation) return status('absent', ['Not simulated: run ', code('nngen-cpp sim')]);
   const {mismatches, values, first_wrong_layer: wrong} = simulation;
   if (mismatches === 0) return status('good', `Simulated: all ${count(values)} output values equal the integer reference`);
   const where = wrong ? `, first in layer ${wrong.layer}, tensor ${wrong.tensor}` : '';
@@ -36,7 +36,7 @@ function speedTiles(report) {
   const clock = report.options.clock ? 'the clock given with --clock' : "the board file's clock";
   const milliseconds = (measuredCycles ?? estimate) / board.clock_mhz / 1000;
   return [
-    speedTile('rate', 'Frames a second', rate, `At ${clock}, ${board.clock_mhz} MHz; timing not closed.`),
+    speedTile('rate', 'Frames a second', rate, `At ${clock}, ${board.clock_mhz}\u00a0MHz; timing not closed.`),
     speedTile('cycles', 'Cycles a frame', count, `A frame takes ${Number(milliseconds.toPrecision(3))} ms at that clock.`),
     speedTile('mac-use', 'MAC use', cycles => percent(macs / cycles / report.peakMacs),
               `${count(macs)} MACs on a ${shapeText([array.pixels, array.inputs, array.outputs])} array.`),
@@ -46,11 +46,10 @@ function speedTiles(report) {
 function accuracyTile(report) {
   const {outputs, calibration} = report;
   if (calibration.frames === 0) return tile('sqnr', 'Accuracy', unknown, 'not measured', 'That needs --calibrate.');
-  const worst = least(outputs.map(output => output.sqnr_db ?? Infinity));
+  const worst = least(outputs.map(outputSqnr));
   const frames = `${calibration.sqnr_frames} of ${counted(calibration.frames, calibration.synthetic ? 'synthetic frame' : 'frame')}`;
   const detail = `${outputs.length > 1 ? `The worst of ${outputs.length} outputs, against` : 'Against'} the ` +
                  `${calibration.own_scales ? 'quantized' : 'float'} model, on ${frames}.`;
-  if (worst === Infinity) return tile('sqnr', 'Accuracy', 'Exact', '', detail);
   const goal = report.options['min-sqnr'];
   const isPoor = worst < Number(goal ?? poorSqnrDb);
   const verdict = html('b.doubtful', {}, goal ? `SQNR, below the ${goal} dB asked for` : 'SQNR, poor');
@@ -79,7 +78,7 @@ function verdict(report) {
          html('small', {}, synthesis ? ' by Yosys' : ' by estimate')),
     html('ul.statuses', {}, simulationStatus(report.simulation),
          synthesis ? status(fit.grade, `Synthesized: ${count(synthesis.ff)} flip-flops, ${synthesis.logic_levels} logic levels`)
-                   : status('absent', 'Not synthesized: run nngen-cpp synth')),
+                   : status('absent', ['Not synthesized: run ', code('nngen-cpp synth')])),
     html('div.tiles', {}, speedTiles(report), accuracyTile(report)),
     html('section.card.meters', {'aria-label': 'Resources'}, present.map(key => resourceMeter(report, key))));
 }
