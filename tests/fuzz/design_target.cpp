@@ -43,9 +43,9 @@ void collect_entries(Json& json, std::vector<Json*>& entries) {
 
 void mutate_record(std::string& bytes, Dice& dice) {
   Json record = Json::from_msgpack(bytes, true, false);
-  if (!record.is_object()) return mutate_bytes(bytes);
-  std::vector<Json*> entries{&record};
+  std::vector<Json*> entries;
   collect_entries(record, entries);
+  if (!record.is_object() || entries.empty()) return mutate_bytes(bytes);
   Json& entry = *entries[dice.below(entries.size())];
   if (entry.is_number_integer()) {
     entry = dice.integer();
