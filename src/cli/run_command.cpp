@@ -20,10 +20,8 @@ class TensorDump {
   void write(const std::filesystem::path& folder, const AnyGraph& graph) const {
     if (tensors_.empty()) return;
     std::vector<std::string> names;
-    for (const auto& [value, frames] : tensors_) {
-      const std::string& name = graph.values[value].name;
-      names.push_back(name.empty() ? fmt::format("unnamed_{}", value) : name);
-    }
+    names.reserve(tensors_.size());
+    for (const auto& entry : tensors_) names.push_back(graph.values[entry.first].name);
     names = distinct_file_stems(names);
     auto name = names.begin();
     for (const auto& entry : tensors_)

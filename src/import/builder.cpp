@@ -76,6 +76,15 @@ bool GraphBuilder::holds_reals(const Operand& x, const Grid& grid) {
   return x.coding->grid == grid;
 }
 
+Graph GraphBuilder::finish() && {
+  // The steps within one of the model's nodes have no tensor of the model's to be named after.
+  for (const Node& node : graph_.nodes) {
+    std::string& name = graph_.values[node.output].name;
+    if (name.empty()) name = fmt::format("{}.{}", node.sources.front(), node.output);
+  }
+  return std::move(graph_);
+}
+
 void GraphBuilder::set_name(const Operand& operand, const std::string& name) {
   if (operand.is_constant()) {
     constant_names_.emplace(identity_of(operand), name);

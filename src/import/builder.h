@@ -16,7 +16,7 @@ class GraphBuilder {
   Operand add_input(const std::string& name, const Shape& shape, ElementType type);
   void add_output(const std::string& name, const Operand& operand, ElementType type,
                   const std::optional<DetectionHead>& head = {});
-  Graph finish() && { return std::move(graph_); }
+  Graph finish() &&;
 
   // Nodes made from now on stand for the model's node of this name.
   void set_source(std::string name) { source_ = std::move(name); }

@@ -163,6 +163,7 @@ def test_a_quantized_layer_is_within_one_step_without_calibration(name, hardware
     assert actual.dtype == expected.dtype and expected.dtype.itemsize == 1 and len(np.unique(expected)) > 1
     assert np.abs(actual.astype(int) - expected).max() <= 1
     assert report_of(tmp_path / "design")["quantized_weights"]["wide_convolutions"] == wide
+    assert all(layer["name"] for layer in report_of(tmp_path / "design")["layers"])
 
 
 def test_rounding_points_fuse_into_one_layer_and_the_ports_keep_their_scales(tmp_path):
