@@ -25,6 +25,18 @@ void expect_fields_fit(const Epilogue& epilogue) {
   EXPECT_TRUE(epilogue.output_shift >= 0 && epilogue.output_shift <= max_output_shift);
 }
 
+// A quantized model's 8-bit filters may hold a few weights of -128.
+void expect_legal_weights(const IntegerConv& conv) {
+  const std::vector<int16_t>& weights = conv.weights->data;
+  const int64_t length = std::ssize(weights) / conv.weights->shape[0];
+  const int most_lowest = conv.weight_bits == 8 ? QuantizeOptions{}.most_lowest_weights : 0;
+  for (auto filter = weights.begin(); filter != weights.end(); filter += length) {
+    EXPECT_LE(std::count(filter, filter + length, -128), most_lowest);
+    EXPECT_TRUE(std::all_of(filter, filter + length,
+                            [](int weight) { return weight == -128 || WeightBytes(weight).is_legal(); }));
+  }
+}
+
 void expect_hardware_can_run(const IntegerGraph& graph, const Frame& frame) {
   std::vector<CodeTensor> codes(graph.values.size());
   run_integer(graph, quantize_inputs(graph, frame), [&](ValueId value, const CodeTensor& tensor) {
@@ -36,7 +48,7 @@ void expect_hardware_can_run(const IntegerGraph& graph, const Frame& frame) {
   for (const Layer& layer : graph.layers) {
     if (const auto* conv = std::get_if<IntegerConv>(&layer.op)) {
       expect_fields_fit(conv->epilogue);
-      EXPECT_TRUE(std::ranges::all_of(conv->weights->data, is_legal));
+      expect_legal_weights(*conv);
     } else if (const auto* product = std::get_if<IntegerMatMul>(&layer.op)) {
       expect_fields_fit(product->epilogue);
       EXPECT_EQ(graph.values[layer.inputs[1]].bits, 8);
