@@ -38,7 +38,11 @@ bool absorb_function(FusedLayer& layer, const ScalarFunction& function) {
 // Only now is it known that no mix follows, before which a clamp has to be a table.
 void turn_ramp_into_clamp(FusedLayer& layer) {
   if (!layer.activation || layer.mixing) return;
-  layer.activation->function = layer.activation->function.without_last_rounding();
+  const ScalarFunction unrounded = layer.activation->function.without_last_rounding();
+  // A table with a segment for each code can round as the model does. Half the codes tie if the scale
+  // doubles.
+  if (unrounded.first_rounding()) return;
+  layer.activation->function = unrounded;
   if (const std::optional<Ramp> ramp = layer.activation->function.as_ramp()) {
     apply_ramp(layer, *ramp);
     layer.activation.reset();

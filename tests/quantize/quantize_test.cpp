@@ -25,11 +25,11 @@ void expect_fields_fit(const Epilogue& epilogue) {
   EXPECT_TRUE(epilogue.output_shift >= 0 && epilogue.output_shift <= max_output_shift);
 }
 
-// A quantized model's 8-bit filters may hold a few weights of -128.
-void expect_legal_weights(const IntegerConv& conv) {
+// Only a filter that came quantized may hold a few weights of -128.
+void expect_legal_weights(const IntegerConv& conv, bool came_quantized) {
   const std::vector<int16_t>& weights = conv.weights->data;
   const int64_t length = std::ssize(weights) / conv.weights->shape[0];
-  const int most_lowest = conv.weight_bits == 8 ? QuantizeOptions{}.most_lowest_weights : 0;
+  const int most_lowest = came_quantized && conv.weight_bits == 8 ? QuantizeOptions{}.most_lowest_weights : 0;
   for (auto filter = weights.begin(); filter != weights.end(); filter += length) {
     EXPECT_LE(std::count(filter, filter + length, -128), most_lowest);
     EXPECT_TRUE(std::all_of(filter, filter + length,
@@ -37,7 +37,7 @@ void expect_legal_weights(const IntegerConv& conv) {
   }
 }
 
-void expect_hardware_can_run(const IntegerGraph& graph, const Frame& frame) {
+void expect_hardware_can_run(const IntegerGraph& graph, const Frame& frame, bool came_quantized = false) {
   std::vector<CodeTensor> codes(graph.values.size());
   run_integer(graph, quantize_inputs(graph, frame), [&](ValueId value, const CodeTensor& tensor) {
     const auto [low, high] = std::ranges::minmax(tensor.data);
@@ -48,7 +48,7 @@ void expect_hardware_can_run(const IntegerGraph& graph, const Frame& frame) {
   for (const Layer& layer : graph.layers) {
     if (const auto* conv = std::get_if<IntegerConv>(&layer.op)) {
       expect_fields_fit(conv->epilogue);
-      expect_legal_weights(*conv);
+      expect_legal_weights(*conv, came_quantized);
     } else if (const auto* product = std::get_if<IntegerMatMul>(&layer.op)) {
       expect_fields_fit(product->epilogue);
       EXPECT_EQ(graph.values[layer.inputs[1]].bits, 8);
@@ -70,6 +70,19 @@ bool jumps(const Node& node) {
          (reduce && (reduce->kind == Reduce::Kind::arg_max || reduce->kind == Reduce::Kind::arg_min));
 }
 
+bool has_quantized_weights(const Node& node) {
+  const auto* conv = std::get_if<Conv>(&node.op);
+  return conv != nullptr && conv->quantized_weights;
+}
+
+// Its steps are those of 8 bits, whatever the precision around it.
+bool rounds_to_eight_bits(const Node& node) {
+  const std::optional<Grid> grid = grid_of(node.op);
+  return grid && grid->bits == 8;
+}
+
+constexpr double least_int8_db = 26;
+
 void expect_random_graphs_reach(Precision precision, double least_db, double median_db) {
   std::vector<double> all;
   for (uint32_t seed = 0; seed < 300; ++seed) {
@@ -77,7 +90,8 @@ void expect_random_graphs_reach(Precision precision, double least_db, double med
     const Graph graph = random_graph(seed);
     const std::vector<Frame> frames = random_frames(graph, 3, seed);
     const IntegerGraph quantized = quantize(graph, frames, {precision});
-    expect_hardware_can_run(quantized, random_frames(graph, 1, seed + 1)[0]);
+    expect_hardware_can_run(quantized, random_frames(graph, 1, seed + 1)[0],
+                            std::ranges::any_of(graph.nodes, has_quantized_weights));
     if (std::ranges::any_of(graph.nodes, jumps)) continue;
     const std::vector<double> ratios = output_sqnr_db(graph, quantized, frames);
     const Frame actual =
@@ -86,7 +100,8 @@ void expect_random_graphs_reach(Precision precision, double least_db, double med
       if (ratios[output] == -INFINITY) {  // No signal, as from a LogSoftmax of one element.
         EXPECT_THAT(actual[output].data, ::testing::Each(::testing::FloatNear(0, 1e-3F)));
       } else {
-        EXPECT_GT(ratios[output], least_db);
+        EXPECT_GT(ratios[output],
+                  std::ranges::any_of(graph.nodes, rounds_to_eight_bits) ? least_int8_db : least_db);
         all.push_back(ratios[output]);
       }
     }
@@ -108,7 +123,7 @@ TEST(Quantize, AFaintFilterBeforeATableStaysRightAtSixteenBits) {
   EXPECT_GT(net.worst_sqnr(Precision::int16), 65);
 }
 
-TEST(Quantize, RandomGraphsInInt8) { expect_random_graphs_reach(Precision::int8, 26, 40); }
+TEST(Quantize, RandomGraphsInInt8) { expect_random_graphs_reach(Precision::int8, least_int8_db, 40); }
 TEST(Quantize, RandomGraphsInW8A16) { expect_random_graphs_reach(Precision::w8a16, 30, 45); }
 TEST(Quantize, RandomGraphsInInt16) { expect_random_graphs_reach(Precision::int16, 35, 70); }
 
