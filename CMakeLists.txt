@@ -56,6 +56,7 @@ find_package(OpenSSL REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
+find_library(EXIF exif REQUIRED)
 find_library(STB stb REQUIRED)
 find_library(FLATBUFFERS flatbuffers REQUIRED)
 find_program(FLATC flatc REQUIRED)
@@ -77,7 +78,8 @@ target_include_directories(nngen PUBLIC src .)
 target_include_directories(nngen SYSTEM PUBLIC ${CMAKE_BINARY_DIR}/tflite)
 target_compile_definitions(nngen PRIVATE NNGEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nngen PUBLIC BLAS::BLAS Boost::headers CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
-  onnx_proto OpenSSL::Crypto pugixml::pugixml Threads::Threads yaml-cpp ${FLATBUFFERS} ${STB} ${CMAKE_DL_LIBS})
+  onnx_proto OpenSSL::Crypto pugixml::pugixml Threads::Threads yaml-cpp ${EXIF} ${FLATBUFFERS} ${STB}
+  ${CMAKE_DL_LIBS})
 
 add_executable(nngen-cpp src/cli/main.cpp)
 target_compile_definitions(nngen-cpp PRIVATE NNGEN_VERSION="${PROJECT_VERSION}")

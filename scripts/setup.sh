@@ -5,9 +5,9 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build_packages=(
   build-essential ccache cmake flatbuffers-compiler ninja-build
-  libboost-graph-dev libcli11-dev libflatbuffers-dev libfmt-dev libgmock-dev libgtest-dev libkainjow-mustache-dev
-  libonnx-dev libopenblas-dev libprotobuf-dev libpugixml-dev libssl-dev libstb-dev libyaml-cpp-dev
-  nlohmann-json3-dev verilator yosys zlib1g-dev
+  libboost-graph-dev libcli11-dev libexif-dev libflatbuffers-dev libfmt-dev libgmock-dev libgtest-dev
+  libkainjow-mustache-dev libonnx-dev libopenblas-dev libprotobuf-dev libpugixml-dev libssl-dev libstb-dev
+  libyaml-cpp-dev nlohmann-json3-dev verilator yosys zlib1g-dev
 )
 # shellcheck disable=SC2034  # The scripts that source this one use it.
 test_packages=(

@@ -1,5 +1,6 @@
 #include "io/image.h"
 
+#include <libexif/exif-data.h>
 #include <stb/stb_image.h>
 
 #include <algorithm>
@@ -23,6 +24,32 @@ Image filled_image(int width, int height, int channels, uint8_t value) {
 
 uint8_t* pixel_at(Image& image, int64_t x, int64_t y) {
   return &image.pixels[(y * image.width + x) * image.channels];
+}
+
+int exif_orientation(const std::filesystem::path& path) {
+  const std::unique_ptr<ExifData, void (*)(ExifData*)> exif(exif_data_new_from_file(path.c_str()),
+                                                            exif_data_unref);
+  const ExifEntry* entry =
+      exif ? exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+  return entry && entry->size == 2 ? exif_get_short(entry->data, exif_data_get_byte_order(exif.get())) : 1;
+}
+
+// Cameras store the sensor's rows, and say in a tag how the picture was held.
+Image upright(Image stored, int orientation) {
+  if (orientation < 2 || orientation > 8) return stored;
+  const bool transposed = orientation >= 5;
+  const bool mirrors_x = std::set{2, 3, 7, 8}.contains(orientation);
+  const bool mirrors_y = std::set{3, 4, 6, 7}.contains(orientation);
+  Image image = stored;
+  if (transposed) std::swap(image.width, image.height);
+  for (int y = 0; y < stored.height; ++y) {
+    for (int x = 0; x < stored.width; ++x) {
+      std::copy_n(
+          pixel_at(stored, mirrors_x ? stored.width - 1 - x : x, mirrors_y ? stored.height - 1 - y : y),
+          stored.channels, transposed ? pixel_at(image, y, x) : pixel_at(image, x, y));
+    }
+  }
+  return image;
 }
 
 // Resamples each row with a triangle filter, widened when shrinking, and transposes: twice is a resize.
@@ -98,7 +125,8 @@ Image read_image(const std::filesystem::path& path, int channels) {
     refuse("cannot read the image '{}' ({}); save it again as PNG or JPEG", path.string(),
            reason != nullptr ? reason : "no pixels");
   }
-  return {width, height, channels, {pixels.get(), pixels.get() + int64_t{width} * height * channels}};
+  return upright({width, height, channels, {pixels.get(), pixels.get() + int64_t{width} * height * channels}},
+                 exif_orientation(path));
 }
 
 Image stretch(const Image& image, int width, int height) {

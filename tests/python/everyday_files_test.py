@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from networks import write_model
 from onnx import TensorProto, helper
-from PIL import Image
+from PIL import Image, ImageOps
 from support import attempt, build, manifest_of, noise, tool
 
 
@@ -50,6 +50,16 @@ def test_a_picture_gives_one_result_however_it_is_stored(model, tmp_path):
     for stray in ("Thumbs.db", "labels.txt", "._grey.PNG", ".DS_Store"):
         (folder / stray).write_text("no picture")
     np.testing.assert_array_equal(result_of(design, folder), np.concatenate([clean] * 4))
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_photo_is_turned_upright(orientation, design, tmp_path):
+    """Level blocks of 8 x 8 come out of every JPEG decoder alike."""
+    tags = Image.Exif()
+    tags[0x0112] = orientation
+    Image.fromarray(noise(2, 3).repeat(8, 0).repeat(8, 1)).save(tmp_path / "photo.jpg", exif=tags, quality=100)
+    ImageOps.exif_transpose(Image.open(tmp_path / "photo.jpg")).save(tmp_path / "clean.png")
+    np.testing.assert_array_equal(result_of(design, tmp_path / "photo.jpg"), result_of(design, tmp_path / "clean.png"))
 
 
 def test_yaml_from_windows_gives_the_same_design(model, tmp_path):
