@@ -10,8 +10,7 @@ void ImportBudget::spend(int64_t steps) {
     is_spent_ = true;
     refuse(
         "working out the model's constants is past the limit of {} elements, and {} more for each byte of "
-        "its "
-        "files; export it with smaller shapes, or with its constants folded",
+        "its files; export it with smaller shapes, or with its constants folded",
         free_steps, steps_per_byte);
   }
   steps_left_ -= steps;

@@ -24,7 +24,7 @@ constexpr int max_graph_nesting = 30;  // Protobuf itself stops a little deeper.
 struct ModelFiles {
   fs::path folder;
   ImportBudget budget;
-  std::set<fs::path> side_files;
+  std::map<fs::path, uint64_t> unread_bytes;  // Of each side file.
 };
 
 uint64_t byte_count(const std::string& text) {
@@ -48,8 +48,12 @@ std::string read_side_file(const TensorProto& tensor, ModelFiles& files, uint64_
   if (byte_count(fields["length"]) != size || offset > file_size || size > file_size - offset) {
     refuse("its side file '{}' does not hold its {} bytes", location, size);
   }
-  if (files.side_files.insert(path).second) files.budget.allow_for_file(file_size);
-  files.budget.spend(size);  // Tensors may share their bytes.
+  const auto [unread, is_new] = files.unread_bytes.try_emplace(path, file_size);
+  if (is_new) files.budget.allow_for_file(file_size);
+  // Tensors may share their bytes, and each reading of a byte may take eight of memory.
+  const uint64_t fresh = std::min(size, unread->second);
+  files.budget.spend(sizeof(int64_t) * (size - fresh));
+  unread->second -= fresh;
   std::string bytes(size, 0);
   if (!std::ifstream(path, std::ios::binary).seekg(offset).read(bytes.data(), size)) {
     refuse("its side file '{}' cannot be read", location);
