@@ -1,6 +1,7 @@
 #include "io/yaml.h"
 
 #include <fmt/format.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <charconv>
 #include <optional>
 #include <set>
+#include <sstream>
 
 #include "base/error.h"
 #include "io/names.h"
@@ -31,11 +33,40 @@ std::optional<int64_t> integer_within(const YAML::Node& node, int64_t low, int64
   return result;
 }
 
+// At a comma outside brackets, yaml-cpp 0.7 starts empty documents until the memory is full.
+class ProgressCheck : public YAML::EventHandler {
+ public:
+  void read(const std::string& text) {
+    std::istringstream stream(text);
+    for (YAML::Parser parser(stream); parser.HandleNextDocument(*this);) {
+    }
+  }
+
+ private:
+  using Style = YAML::EmitterStyle::value;
+
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (mark.pos == last_start_) throw YAML::ParserException(mark, "a stray comma or sign");
+    last_start_ = mark.pos;
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnAlias(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnScalar(const YAML::Mark&, const std::string&, YAML::anchor_t, const std::string&) override {}
+  void OnSequenceStart(const YAML::Mark&, const std::string&, YAML::anchor_t, Style) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(const YAML::Mark&, const std::string&, YAML::anchor_t, Style) override {}
+  void OnMapEnd() override {}
+
+  int last_start_ = -1;
+};
+
 }  // namespace
 
 YamlMap YamlMap::parse(const std::string& text, const std::string& file, const Names& keys) {
   std::vector<YAML::Node> documents;
   try {
+    ProgressCheck().read(text);
     documents = YAML::LoadAll(text);
   } catch (const YAML::Exception& error) {
     refuse_at(file, error.mark,

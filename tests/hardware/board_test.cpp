@@ -63,5 +63,10 @@ TEST(Board, FaultsAreRefusedWithTheirLine) {
   EXPECT_REFUSAL(edited_board("name: ultra96", "name: [ultra96"), "not valid YAML");
 }
 
+TEST(Board, AStrayCommaIsRefusedWithItsLine) {
+  EXPECT_REFUSAL(edited_board("format: 1", "{format: 1},"), "not valid YAML (a stray comma");
+  EXPECT_REFUSAL(edited_board("format: 1", ",format: 1"), "mine.yaml:1: not valid YAML (a stray comma");
+}
+
 }  // namespace
 }  // namespace nngen
