@@ -15,10 +15,13 @@ build_target nngen-cpp
 /usr/bin/python3 -B tests/fuzz/write_seeds.py build/nngen-cpp "$work"
 
 # The entropic schedule takes most of the time on a program of this size.
-for source in tests/fuzz/*_target.cpp; do
-  target=$(basename "$source" _target.cpp)
+fuzz() {
+  local target=$1
   build-sanitized/tests/fuzzer --target="$target" -seed=1 -max_total_time="$seconds" -entropic=0 \
     -timeout=60 -malloc_limit_mb=64 -artifact_prefix="$work/$target-" "$work/$target" 2>"$work/$target.log" ||
     { tail -n 80 "$work/$target.log"; exit 1; }
   echo "$target: $(grep '^Done' "$work/$target.log")"
-done
+}
+export -f fuzz
+export seconds work
+basename --suffix=_target.cpp tests/fuzz/*_target.cpp | xargs -P "$(nproc)" -I{} bash -c 'fuzz {}'

@@ -24,13 +24,22 @@ verilate_example() {
   verilator --cc --prefix Vtop --Mdir build/lint/verilated --top-module example build/lint/design/ip/hdl/*.v
 }
 
-# Parsing the libraries' headers takes most of clang-tidy's time, so each folder is one translation unit.
+# The libraries' headers take most of clang-tidy's time, so many files make one translation unit, and their local
+# names must differ. Other programs have units of their own.
+unit_of() {
+  case $1 in
+    *.c | sim/shim/* | tests/fuzz/* | tests/python/*) dirname "$1" | tr / - ;;
+    tests/*) echo tests ;;
+    *) echo tool ;;
+  esac
+}
+
 tidy() {
   local file unit verilator_root own='(src|gen|sim|runtime|tests|bench|examples)'
   rm -rf build/lint/units
   mkdir -p build/lint/units
   for file in "$@"; do
-    unit=build/lint/units/$(dirname "$file" | tr / -).${file##*.}
+    unit=build/lint/units/$(unit_of "$file").${file##*.}
     echo "#include \"$PWD/$file\"" >>"$unit"
   done
 
@@ -44,7 +53,7 @@ tidy() {
     -isystem build/lint/tflite)
   find build/lint/units -name '*.c' -print0 |
     xargs -0 -r -I{} clang-tidy "${options[@]}" {} -- "${flags[@]}" -std=c99
-  find build/lint/units -name '*.cpp' -print0 |
+  find build/lint/units -name '*.cpp' -print0 | sort -rz |
     xargs -0 -r -P 2 -I{} clang-tidy "${options[@]}" {} -- "${flags[@]}" "${cpp_flags[@]}"
 }
 

@@ -14,6 +14,8 @@ test_packages=(
   chromium device-tree-compiler gcc-aarch64-linux-gnu iverilog libc6-dev-arm64-cross libonnx-testdata
   python3-dev python3-numpy python3-onnx python3-pil python3-pytest python3-venv tcl
 )
+# shellcheck disable=SC2034
+sanitizer_packages=(clang-14 libclang-rt-14-dev lld-14 llvm-14)
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi

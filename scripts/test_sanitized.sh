@@ -3,6 +3,6 @@
 # shellcheck source=scripts/sanitized.sh
 source "$(dirname "$0")/sanitized.sh"
 
-folders=(axi design examples gen graph hardware import io lower ops quantize ramplan reference runtime scheduler)
+folders=(quantize import axi design examples gen graph hardware io lower ops ramplan reference runtime scheduler)
 build_sanitized "${folders[@]/%/_tests}"
 printf '%s\n' "${folders[@]}" | xargs -P "$(nproc)" -I{} env build-sanitized/tests/{}_tests --gtest_brief=1

@@ -16,7 +16,7 @@ TEST(Files, KeepEveryByteAndMakeMissingFolders) {
 TEST(Files, ErrorsNameThePathAndTheReason) {
   const TemporaryFolder folder;
   const auto says = [](const char* text) {
-    return testing::ThrowsMessage<InputError>(testing::HasSubstr(text));
+    return ::testing::ThrowsMessage<InputError>(::testing::HasSubstr(text));
   };
   EXPECT_THAT([&] { read_file(folder.path() / "absent"); }, says("absent': No such file"));
   EXPECT_THAT([&] { read_file(folder.path()); }, says("Is a directory"));

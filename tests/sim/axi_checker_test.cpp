@@ -7,9 +7,9 @@
 namespace nngen {
 namespace {
 
-using testing::HasSubstr;
+using ::testing::HasSubstr;
 
-class BusRules : public testing::Test {
+class BusRules : public ::testing::Test {
  protected:
   // The checker's complaint about these cycles, or "".
   std::string complaint(std::vector<Pins> cycles, bool reset_n = true) {

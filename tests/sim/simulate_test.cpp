@@ -16,8 +16,8 @@
 namespace nngen {
 namespace {
 
-using testing::HasSubstr;
-using testing::ThrowsMessage;
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
 
 constexpr DramTiming copier_timing{13.2, 64, 64, 36, 8};
 constexpr uint8_t copier_id = 7;
@@ -96,7 +96,7 @@ TEST(Simulate, CountsCyclesFromTheStartWriteToTheInterrupt) {
   const Simulation simulation = copier.run({copier.frame(0), copier.frame(1)});
   // The read's address, its latency, the rest of its line's time, the write's latency, the interrupt.
   constexpr int cycles = 1 + 64 + 4 + 36 + 1;
-  EXPECT_THAT(simulation.cycles, testing::ElementsAre(cycles, cycles));
+  EXPECT_THAT(simulation.cycles, ::testing::ElementsAre(cycles, cycles));
   ASSERT_EQ(simulation.layers.size(), 2);
   EXPECT_EQ(simulation.layers[0].cycles + simulation.layers[1].cycles, cycles - 1);
   EXPECT_NEAR(simulation.layers[0].cycles, 65, 4);
@@ -124,7 +124,7 @@ TEST(Simulate, UnwrittenOutputsHoldNewGarbageEachFrame) {
 TEST(Simulate, ReportsAHangWithItsLayer) {
   const Copier copier;
   EXPECT_THAT([&] { copier.run({copier.frame(0x55)}); },
-              ThrowsMessage<CheckError>(testing::AllOf(HasSubstr("hangs"), HasSubstr("layer 1 'write'"))));
+              ThrowsMessage<CheckError>(::testing::AllOf(HasSubstr("hangs"), HasSubstr("layer 1 'write'"))));
 }
 
 TEST(Simulate, ReportsAStrayWrite) {
@@ -149,9 +149,9 @@ TEST(Simulate, ReportsABusErrorWithItsAddressAndGoesOn) {
   Host host(bench, memory);
   loaded.set_inputs(copier.frame(1));
   bench.dram().fail_at(loaded.regions()[2].bus_address);
-  EXPECT_THAT(
-      [&] { host.run_frame(copier.program, loaded.regions()); },
-      ThrowsMessage<CheckError>(testing::AllOf(HasSubstr("read with an error"), HasSubstr("input 'x' + 0"))));
+  EXPECT_THAT([&] { host.run_frame(copier.program, loaded.regions()); },
+              ThrowsMessage<CheckError>(
+                  ::testing::AllOf(HasSubstr("read with an error"), HasSubstr("input 'x' + 0"))));
   bench.dram().fail_at(std::nullopt);
   loaded.set_inputs(copier.frame(2));
   host.run_frame(copier.program, loaded.regions());
@@ -173,7 +173,7 @@ TEST(Simulate, WritesWaveforms) {
   const Copier copier;
   const auto vcd = copier.folder / "wave.vcd", fst = copier.folder / "wave.fst";
   copier.run({copier.frame(0)}, {.trace = vcd});
-  EXPECT_THAT(read_file(vcd), testing::AllOf(HasSubstr("maxi_araddr"), HasSubstr("\n#200\n")));
+  EXPECT_THAT(read_file(vcd), ::testing::AllOf(HasSubstr("maxi_araddr"), HasSubstr("\n#200\n")));
   copier.run({copier.frame(0)}, {.trace = fst});
   EXPECT_THAT(read_file(fst), HasSubstr("fstWriter"));
 }
@@ -197,7 +197,7 @@ TEST(SimulatorCache, TwoRunsAtOnceLeaveOneSimulatorWhichTheNextRunReuses) {
 
   std::vector<std::string> steps;
   copier.run(frames, {.progress = [&](std::string_view step, double) { steps.emplace_back(step); }});
-  EXPECT_THAT(steps, testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each("Simulating")));
+  EXPECT_THAT(steps, ::testing::AllOf(::testing::Not(::testing::IsEmpty()), ::testing::Each("Simulating")));
 }
 
 }  // namespace

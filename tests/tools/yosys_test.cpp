@@ -36,7 +36,7 @@ TEST(Yosys, CountsTheCellsOfATinyDesign) {
   EXPECT_EQ(result.ff, 1);
   EXPECT_EQ(result.lut, 2);
   EXPECT_THAT(result.luts_by_cell,
-              testing::ElementsAre(testing::Pair("LUT6", 1), testing::Pair("SRL16E", 1)));
+              ::testing::ElementsAre(::testing::Pair("LUT6", 1), ::testing::Pair("SRL16E", 1)));
   EXPECT_EQ(result.logic_levels, 2);
   EXPECT_EQ(result.deepest_endpoint, "parity_q (FDRE.D)");
   EXPECT_TRUE(std::is_sorted(fractions.begin(), fractions.end()));
@@ -47,7 +47,7 @@ TEST(Yosys, ShowsItsErrors) {
   const TemporaryFolder folder;
   write_file(folder.path() / "tiny.v", "module tiny(;");
   EXPECT_THAT([&] { synthesize(folder.path(), "tiny", "xcup"); },
-              testing::ThrowsMessage<CheckError>(testing::HasSubstr("tiny.v:1")));
+              ::testing::ThrowsMessage<CheckError>(::testing::HasSubstr("tiny.v:1")));
 }
 
 TEST(Yosys, RefusesAnEmptyFolderAndNamesThatAreNotWords) {
