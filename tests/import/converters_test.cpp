@@ -57,6 +57,20 @@ TEST(Converter, HonoursAlphaInSwishAndCelu) {
   EXPECT_THAT(model.run(model.node("Celu", {"x"}, {{"alpha", 2.0F}})), nearly({2 * std::expm1(-0.5F), 1}));
 }
 
+TEST(Converter, ScattersIntoAConstantWithinItsBounds) {
+  const auto scatter = [](const Shape& places, const std::vector<float>& updates, const char* reduction) {
+    SmallModel model({{3}, {0, 0, 0}});
+    const auto indices = model.node("Unsqueeze", {model.integers(places), model.integers({1})});
+    const auto mask = model.node("ScatterND", {model.row({1, 2, 3}), indices, model.row(updates)},
+                                 {{"reduction", std::string(reduction)}});
+    return model.run(model.node("Add", {"x", mask}));
+  };
+  EXPECT_THAT(scatter({-1, 0}, {9, 0}, "max"), nearly({1, 2, 9}));
+  EXPECT_THAT(scatter({-1, 0}, {9, 0}, "min"), nearly({0, 2, 3}));
+  EXPECT_REFUSAL(scatter({3}, {9}, "none"), "the index 3 is outside an axis of 3");
+  EXPECT_REFUSAL(scatter({0, 1}, {9}, "none"), "its updates must have the shape 2");
+}
+
 TEST(Converter, GivesAPadWithMinusInfinityToTheMaxPool) {
   SmallModel model({{1, 1, 4}, {-1, -2, -3, -4}});
   const std::string padded =
