@@ -38,7 +38,7 @@ def hits_by_point(folder: Path) -> Counter[tuple[str, int, str]]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tests", type=Path, default=ROOT / "build/tests/cosim_tests")
+    parser.add_argument("--tests", type=Path, default=ROOT / "build/tests/system_tests")
     parser.add_argument("--graphs", type=int, default=5000)
     options = parser.parse_args()
 

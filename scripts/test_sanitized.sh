@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Runs the unit tests under AddressSanitizer and UndefinedBehaviorSanitizer, but for those that start other programs.
+# Runs the unit tests under AddressSanitizer and UndefinedBehaviorSanitizer.
 # shellcheck source=scripts/sanitized.sh
 source "$(dirname "$0")/sanitized.sh"
 
-folders=(quantize import axi design examples gen graph hardware io lower ops ramplan reference runtime scheduler)
-build_sanitized "${folders[@]/%/_tests}"
-printf '%s\n' "${folders[@]}" | xargs -P "$(nproc)" -I{} env build-sanitized/tests/{}_tests --gtest_brief=1
+build_sanitized unit_tests
+seq 0 3 | GTEST_TOTAL_SHARDS=4 xargs -P "$(nproc)" -I{} env GTEST_SHARD_INDEX={} \
+  build-sanitized/tests/unit_tests --gtest_brief=1

@@ -50,6 +50,16 @@ struct Recipe {
   }
 };
 
+// A short simulation takes less time than optimising its simulator does.
+std::string optimisation_flag() {
+  const char* chosen = std::getenv("NNGEN_SIM_OPTIMISATION");
+  const std::string level = chosen != nullptr && *chosen != '\0' ? chosen : "2";
+  if (level.size() != 1 || level.find_first_of("0g123") != 0) {
+    refuse("NNGEN_SIM_OPTIMISATION is '{}'; give one of g++'s levels 0, g, 1, 2 or 3", level);
+  }
+  return "-O" + level;
+}
+
 Recipe make_recipe(TraceFormat trace) {
   static const VerilatorInstallation installed;
   Recipe recipe{
@@ -57,7 +67,7 @@ Recipe make_recipe(TraceFormat trace) {
       .verilator_flags = {"--cc", "--prefix", "Vtop", "--Mdir", "model", "-O3", "--x-assign", "unique",
                           "--x-initial", "unique", "--output-split", "10000", "-Wno-fatal", "-Wno-lint",
                           "-Wno-style"},
-      .compiler_flags = {"-std=c++20", "-O2", "-w", "-fPIC", "-fvisibility=hidden", "-Imodel",
+      .compiler_flags = {"-std=c++20", optimisation_flag(), "-w", "-fPIC", "-fvisibility=hidden", "-Imodel",
                          "-I" + installed.root + "/include", "-I" + installed.root + "/include/vltstd",
                          fmt::format("-DVM_TRACE={:d}", trace != TraceFormat::none),
                          fmt::format("-DVM_TRACE_FST={:d}", trace == TraceFormat::fst)},

@@ -69,7 +69,8 @@ TEST(Cycles, Yolov3TinyOnTheUltra96) {
   write_file(folder.path() / "model.onnx", example_onnx("yolov3tiny"));
   const Graph graph = import_model(folder.path() / "model.onnx");
   const IntegerGraph integers = quantized(graph);
-  const Compiled compiled = compile(integers, load_board("ultra96"));
+  // Under the demo's name, the two share one compiled simulator.
+  const Compiled compiled = compile(integers, load_board("ultra96"), {.name = "yolov3tiny"});
   EXPECT_EQ(compiled.program.temporaries.bytes, 692'224);
   expect_cycles(graph, integers, compiled.hardware, compiled.program, 5'813'677);
 }

@@ -32,6 +32,12 @@ def test_analyze_writes_nothing_and_foretells_the_build(model, tmp_path, monkeyp
     assert all(layer["sqnr_db"] > 30 for layer in built["layers"])
 
 
+def test_an_unknown_optimisation_level_is_refused(design, monkeypatch):
+    monkeypatch.setenv("NNGEN_SIM_OPTIMISATION", "-O2")
+    result = attempt("sim", design)
+    assert result.returncode == 2 and "NNGEN_SIM_OPTIMISATION is '-O2'" in result.stderr
+
+
 def test_the_tables_come_with_verbose(model):
     short, long = (tool("analyze", model, "--board", "ultra96", *extra) for extra in ([], ["--verbose"]))
     assert short.startswith("tiny_cnn fits ultra96") and long.startswith(short)

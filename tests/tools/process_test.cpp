@@ -7,14 +7,14 @@
 
 namespace nngen {
 
-using testing::HasSubstr;
+using ::testing::HasSubstr;
 
 TEST(Process, PassesArgumentsUntouchedAndReportsLines) {
   std::vector<std::string> lines;
   const std::string output = run_program({"printf", "coreutils"}, {"%s\\n", "a b", "$(c) *"}, ".",
                                          [&](std::string_view line) { lines.emplace_back(line); });
   EXPECT_EQ(output, "a b\n$(c) *\n");
-  EXPECT_THAT(lines, testing::ElementsAre("a b", "$(c) *"));
+  EXPECT_THAT(lines, ::testing::ElementsAre("a b", "$(c) *"));
 }
 
 TEST(Process, RunsInTheFolderAndShowsAFailuresOutput) {
@@ -25,7 +25,7 @@ TEST(Process, RunsInTheFolderAndShowsAFailuresOutput) {
       [&] {
         run_program({"cat", "coreutils"}, {"absent"}, folder.path());
       },
-      testing::ThrowsMessage<CheckError>(HasSubstr("absent")));
+      ::testing::ThrowsMessage<CheckError>(HasSubstr("absent")));
 }
 
 TEST(Process, NamesAMissingProgramsPackage) {
@@ -33,7 +33,7 @@ TEST(Process, NamesAMissingProgramsPackage) {
       [] {
         run_program({"nngen-absent-program", "its-package"}, {});
       },
-      testing::ThrowsMessage<InputError>(HasSubstr("apt install its-package")));
+      ::testing::ThrowsMessage<InputError>(HasSubstr("apt install its-package")));
 }
 
 }  // namespace nngen
