@@ -87,6 +87,7 @@ target_link_libraries(nngen PUBLIC BLAS::BLAS Boost::headers CLI11::CLI11 fmt::f
 
 add_executable(nngen-cpp src/cli/main.cpp)
 target_compile_definitions(nngen-cpp PRIVATE NNGEN_VERSION="${PROJECT_VERSION}")
+target_compile_options(nngen-cpp PRIVATE -O0)  # It only parses arguments, and CLI11 is slow to optimise.
 target_link_libraries(nngen-cpp PRIVATE nngen)
 
 include(cmake/package.cmake)

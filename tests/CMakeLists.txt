@@ -28,7 +28,7 @@ target_compile_definitions(system_tests PRIVATE NNGEN_EXECUTABLE="$<TARGET_FILE:
 
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 set(quick_simulators NNGEN_SIM_OPTIMISATION=g)
-set(long_simulations "Cycles.Yolov3Tiny*")
+set(long_simulations "Tilings.ASliceOfAHugeTable*:RandomGraphs.EightLanes*")
 gtest_discover_tests(system_tests ${discovery} TEST_FILTER ${long_simulations})
 gtest_discover_tests(system_tests ${discovery} TEST_FILTER -${long_simulations}
   PROPERTIES ENVIRONMENT ${quick_simulators})

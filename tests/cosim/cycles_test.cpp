@@ -1,19 +1,10 @@
-#include "examples/examples.h"
-#include "import/import.h"
-#include "io/files.h"
 #include "tests/support/cosimulation.h"
 #include "tests/support/network.h"
 
 // Cycle counts are exact, so any change to one shows here. Lower a figure when a change earns it.
+// tests/demo_figures.py guards those of YOLOv3-tiny.
 namespace nngen::testing {
 namespace {
-
-void expect_cycles(const Graph& graph, const IntegerGraph& integers, const Hardware& hardware,
-                   const Program& program, int64_t expected) {
-  const int64_t cycles = simulate_program(graph, integers, hardware, program).cycles.front();
-  EXPECT_EQ(cycles, expected);
-  EXPECT_NEAR(program.estimated_cycles, cycles, 0.05 * cycles);
-}
 
 Hardware small_hardware() {
   Hardware hardware = cramped_hardware(16, 16, 128);
@@ -23,8 +14,10 @@ Hardware small_hardware() {
 
 void expect_cycles(const Graph& graph, int64_t expected) {
   const IntegerGraph integers = quantized(graph);
-  expect_cycles(graph, integers, small_hardware(), compile_for(integers, small_hardware(), ultra96_dram()),
-                expected);
+  const Program program = compile_for(integers, small_hardware(), ultra96_dram());
+  const int64_t cycles = simulate_program(graph, integers, small_hardware(), program).cycles.front();
+  EXPECT_EQ(cycles, expected);
+  EXPECT_NEAR(program.estimated_cycles, cycles, 0.05 * cycles);
 }
 
 Graph inverted_residual() {
@@ -62,17 +55,6 @@ TEST(Cycles, EachOptimisationSavesSomeAndChangesNoResult) {
     EXPECT_GT(without.cycles.front(), with_all.cycles.front());
     EXPECT_EQ(without.outputs, with_all.outputs);
   }
-}
-
-TEST(Cycles, Yolov3TinyOnTheUltra96) {
-  const TemporaryFolder folder;
-  write_file(folder.path() / "model.onnx", example_onnx("yolov3tiny"));
-  const Graph graph = import_model(folder.path() / "model.onnx");
-  const IntegerGraph integers = quantized(graph);
-  // Under the demo's name, the two share one compiled simulator.
-  const Compiled compiled = compile(integers, load_board("ultra96"), {.name = "yolov3tiny"});
-  EXPECT_EQ(compiled.program.temporaries.bytes, 692'224);
-  expect_cycles(graph, integers, compiled.hardware, compiled.program, 5'813'677);
 }
 
 }  // namespace
