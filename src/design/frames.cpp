@@ -18,7 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // The frames of one input, made only when they are asked for.
-struct FrameSource {
+struct InputSource {
   int64_t count = 0;
   std::function<std::vector<float>(int64_t frame)> values;
 };
@@ -45,7 +45,7 @@ std::string shape_advice(const Shape& array, const Shape& frame) {
   return "give that shape, or several frames concatenated along axis 0";
 }
 
-FrameSource array_frames(const ModelInput& input, const fs::path& path) {
+InputSource array_frames(const ModelInput& input, const fs::path& path) {
   const std::string bytes = read_file(path);
   FloatTensor array = decode_npy(bytes, path.string());
   if (is_npy_of_type(bytes, input.port.type)) array = in_real_terms(std::move(array), input.port);
@@ -67,7 +67,7 @@ FrameSource array_frames(const ModelInput& input, const fs::path& path) {
 
 int64_t pictures_in_frame(const ModelInput& input) { return input.shape.size() == 4 ? input.shape[0] : 1; }
 
-FrameSource image_frames(const ModelInput& input, const fs::path& path) {
+InputSource image_frames(const ModelInput& input, const fs::path& path) {
   if (!input.image) {
     refuse("the input '{}' of shape {} is no picture of 1 or 3 channels; give a .npy array in place of '{}'",
            input.name, shape_text(input.shape), path.string());
@@ -88,7 +88,7 @@ FrameSource image_frames(const ModelInput& input, const fs::path& path) {
           }};
 }
 
-FrameSource open_frames(const ModelInput& input, const fs::path& path) {
+InputSource open_frames(const ModelInput& input, const fs::path& path) {
   if (!fs::exists(path)) {
     refuse("'{}' does not exist; the input '{}' needs a .npy array, an image or a folder of images",
            path.string(), input.name);
@@ -132,7 +132,7 @@ std::vector<Frame> read_frames(const std::vector<ModelInput>& inputs,
   std::vector<Frame> frames;
   int64_t count = 0;
   for (size_t i = 0; i < inputs.size(); ++i) {
-    const FrameSource source = open_frames(inputs[i], paths[i]);
+    const InputSource source = open_frames(inputs[i], paths[i]);
     if (i > 0 && source.count != count) {
       refuse("'{}' holds {} frames and '{}' holds {}; give each input the same number", paths[0].string(),
              count, paths[i].string(), source.count);

@@ -61,16 +61,15 @@ void check_constants(const Graph& graph) {
   }
 }
 
-void check_frames(const Graph& graph, const std::vector<Frame>& frames) {
-  if (frames.empty()) refuse("There is no calibration frame. Give at least one.");
-  for (size_t frame = 0; frame < frames.size(); ++frame) {
-    ensure(frames[frame].size() == graph.inputs.size(), "a frame has a tensor for each input");
-    for (size_t input = 0; input < graph.inputs.size(); ++input) {
-      if (finite_range(frames[frame][input].data)) continue;
-      refuse("Calibration frame {} of input '{}' holds NaN or infinity. Remove or mend that frame.",
-             frame + 1, graph.inputs[input].name);
-    }
+Frame checked_frame(const Graph& graph, const FrameSource& frames, size_t index) {
+  Frame frame = frames[index];
+  ensure(frame.size() == graph.inputs.size(), "a frame has a tensor for each input");
+  for (size_t input = 0; input < graph.inputs.size(); ++input) {
+    if (finite_range(frame[input].data)) continue;
+    refuse("Calibration frame {} of input '{}' holds NaN or infinity. Remove or mend that frame.", index + 1,
+           graph.inputs[input].name);
   }
+  return frame;
 }
 
 Statistics arbitrary_statistics(const Plan& plan) {
@@ -97,11 +96,11 @@ void add_channels(std::vector<ChannelStatistics>& channels, const FloatTensor& t
 
 }  // namespace
 
-Statistics calibrate(const Graph& graph, const Plan& plan, const std::vector<Frame>& frames,
+Statistics calibrate(const Graph& graph, const Plan& plan, const FrameSource& frames,
                      const QuantizeOptions& options) {
   check_constants(graph);
   if (frames.empty() && options.synthetic_frames) return arbitrary_statistics(plan);
-  check_frames(graph, frames);
+  if (frames.empty()) refuse("There is no calibration frame. Give at least one.");
   const std::vector<Wanted> wanted = wanted_statistics(plan, options.splits_gates);
   Statistics statistics(plan.values.size());
   const auto observe = [&](ValueId value, const FloatTensor& tensor, double share) {
@@ -123,7 +122,7 @@ Statistics calibrate(const Graph& graph, const Plan& plan, const std::vector<Fra
   }
   const double share = 1.0 / frames.size();
   for (size_t frame = 0; frame < frames.size(); ++frame) {
-    run_float(graph, frames[frame],
+    run_float(graph, checked_frame(graph, frames, frame),
               [&](ValueId value, const FloatTensor& tensor) { observe(value, tensor, share); });
     if (options.progress) options.progress("calibrating", (frame + 1.0) / frames.size());
   }

@@ -26,7 +26,7 @@ inline double usable_reach(double reach) { return reach > 0 ? reach : 1; }
 using Statistics = std::vector<ValueStatistics>;  // By the plan's ValueId.
 
 // Runs the float graph on each frame and keeps summaries only. Refuses values that are not finite.
-Statistics calibrate(const Graph& graph, const Plan& plan, const std::vector<Frame>& frames,
+Statistics calibrate(const Graph& graph, const Plan& plan, const FrameSource& frames,
                      const QuantizeOptions& options);
 
 }  // namespace nngen

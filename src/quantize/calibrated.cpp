@@ -9,7 +9,7 @@
 
 namespace nngen {
 
-CalibratedNetwork calibrate_network(const Graph& graph, const std::vector<Frame>& calibration,
+CalibratedNetwork calibrate_network(const Graph& graph, const FrameSource& calibration,
                                     const QuantizeOptions& options) {
   CalibratedNetwork network{decompose(graph)};
   auto& [decomposition, plan, statistics, needs_data] = network;

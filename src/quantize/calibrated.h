@@ -14,7 +14,7 @@ struct CalibratedNetwork {
   bool needs_data = true;  // False if the model's own scales settle every range.
 };
 
-CalibratedNetwork calibrate_network(const Graph& graph, const std::vector<Frame>& calibration,
+CalibratedNetwork calibrate_network(const Graph& graph, const FrameSource& calibration,
                                     const QuantizeOptions& options);
 
 Formats formats_for(const CalibratedNetwork& network, const WidthChoice& widths);

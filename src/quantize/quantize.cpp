@@ -4,8 +4,7 @@
 
 namespace nngen {
 
-IntegerGraph quantize(const Graph& graph, const std::vector<Frame>& calibration,
-                      const QuantizeOptions& options) {
+IntegerGraph quantize(const Graph& graph, const FrameSource& calibration, const QuantizeOptions& options) {
   return encode_network(calibrate_network(graph, calibration, options), {options.precision}).graph;
 }
 

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <vector>
-
 #include "base/progress.h"
+#include "graph/frame_source.h"
 #include "graph/integer_graph.h"
 #include "hardware/units.h"
 #include "quantize/precision.h"
@@ -22,7 +21,7 @@ struct QuantizeOptions {
 };
 
 // Fuses a simplified graph into layers, and chooses their scales from the calibration frames.
-IntegerGraph quantize(const Graph& graph, const std::vector<Frame>& calibration,
+IntegerGraph quantize(const Graph& graph, const FrameSource& calibration,
                       const QuantizeOptions& options = {});
 
 }  // namespace nngen

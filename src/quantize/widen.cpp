@@ -51,7 +51,7 @@ std::vector<NarrowSite> without_needless(const std::vector<NarrowSite>& sites,
 
 }  // namespace
 
-CalibratedNetwork calibrate_for_wide_operands(const Graph& graph, const std::vector<Frame>& calibration,
+CalibratedNetwork calibrate_for_wide_operands(const Graph& graph, const FrameSource& calibration,
                                               QuantizeOptions options, const Yardstick& yardstick,
                                               double min_sqnr_db) {
   constexpr double expected_db = 35, worthwhile_db = 3;

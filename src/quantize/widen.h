@@ -7,7 +7,7 @@ namespace nngen {
 
 // For a model that may take 16 bits: calibrates, and splits gates (equalise.h) where 16 bits alone fall
 // short.
-CalibratedNetwork calibrate_for_wide_operands(const Graph& graph, const std::vector<Frame>& calibration,
+CalibratedNetwork calibrate_for_wide_operands(const Graph& graph, const FrameSource& calibration,
                                               QuantizeOptions options, const Yardstick& yardstick,
                                               double min_sqnr_db);
 

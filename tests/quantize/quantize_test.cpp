@@ -149,7 +149,7 @@ TEST(Quantize, SoftmaxHoldsForInputsUnlikeTheCalibration) {
   FloatTensor confident{{1, 1000}, std::vector<float>(1000)};
   const FloatTensor flat = confident;
   confident.data[7] = 20;
-  const IntegerGraph graph = quantize(net.graph, {{confident}});
+  const IntegerGraph graph = quantize(net.graph, std::vector<Frame>{{confident}});
   // Half a step of the logits is 0.06 %, and a segment of the reciprocal errs by 0.05 %: 59 dB together.
   EXPECT_GT(output_sqnr_db(net.graph, graph, {{confident}})[0], 58);
   EXPECT_GT(output_sqnr_db(net.graph, graph, {{flat}})[0], 35);
@@ -169,7 +169,7 @@ TEST(Quantize, RefusesWhatIsNotFiniteByName) {
   net.graph.values.back().name = "logarithm";
   EXPECT_THAT([&] { net.quantized(); }, ThrowsMessage<InputError>(HasSubstr("'logarithm'")));
   const Frame good{{{1, 2}, {1, 1}}}, bad{{{1, 2}, {1, NAN}}};
-  const auto calibrate_badly = [&] { quantize(net.graph, {good, bad}); };
+  const auto calibrate_badly = [&] { quantize(net.graph, std::vector{good, bad}); };
   EXPECT_THAT(calibrate_badly, ThrowsMessage<InputError>(HasSubstr("frame 2 of input 'x'")));
   net.output(net.apply(Binary::Kind::add, net.x, net.graph.add_constant({{1, 2}, {1, INFINITY}}, "offsets")));
   EXPECT_THAT([&] { net.quantized(); }, ThrowsMessage<InputError>(HasSubstr("'offsets'")));
