@@ -4,7 +4,8 @@
 
 namespace nngen {
 
-NNGEN_ENUM(ElementType, "float32", "float16", "float64", "int8", "uint8", "int16", "int32", "int64")
+NNGEN_ENUM(ElementType, "float32", "float16", "float64", "int8", "uint8", "int16", "int32", "int64", "uint16",
+           "int4", "uint4")
 NNGEN_ENUM(Reduce::Kind, "sum", "mean", "max", "min", "arg_max", "arg_min")
 NNGEN_ENUM(Unary::Kind, "clip", "leaky_relu", "hard_sigmoid", "elu", "power", "sigmoid", "tanh", "softplus",
            "erf", "exp", "log", "sqrt", "reciprocal", "abs", "floor", "ceil", "round8", "round16")

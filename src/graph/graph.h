@@ -12,14 +12,18 @@ namespace nngen {
 
 using ValueId = int;
 
-enum class ElementType { float32, float16, float64, int8, uint8, int16, int32, int64 };
+enum class ElementType { float32, float16, float64, int8, uint8, int16, int32, int64, uint16, int4, uint4 };
 
 constexpr bool is_integer_type(ElementType type) {
   return type != ElementType::float32 && type != ElementType::float16 && type != ElementType::float64;
 }
 
-// What a code of this type is more than the signed one.
-constexpr int32_t code_offset(ElementType type) { return type == ElementType::uint8 ? 128 : 0; }
+// What a code of this type is more than the signed one that stands for it. A signed byte holds 4 bits as they
+// are.
+constexpr int32_t code_offset(ElementType type) {
+  if (type == ElementType::uint16) return 32768;
+  return type == ElementType::uint8 ? 128 : 0;
+}
 
 struct Value {
   std::string name;

@@ -136,12 +136,16 @@ std::string encode_npy(const FloatTensor& tensor, ElementType type) {
       return encode_array<float>(tensor, "<f4");
     case ElementType::float64:
       return encode_array<double>(tensor, "<f8");
+    case ElementType::int4:  // NumPy has nothing smaller than a byte.
     case ElementType::int8:
       return encode_array<int8_t>(tensor, "|i1");
+    case ElementType::uint4:
     case ElementType::uint8:
       return encode_array<uint8_t>(tensor, "|u1");
     case ElementType::int16:
       return encode_array<int16_t>(tensor, "<i2");
+    case ElementType::uint16:
+      return encode_array<uint16_t>(tensor, "<u2");
     case ElementType::int32:
       return encode_array<int32_t>(tensor, "<i4");
     case ElementType::int64:

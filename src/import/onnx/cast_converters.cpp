@@ -16,6 +16,12 @@ int64_t wrap_to_type(int64_t value, ElementType type) {
       return static_cast<uint8_t>(value);
     case ElementType::int16:
       return static_cast<int16_t>(value);
+    case ElementType::uint16:
+      return static_cast<uint16_t>(value);
+    case ElementType::int4:
+      return ((value & 15) ^ 8) - 8;
+    case ElementType::uint4:
+      return value & 15;
     case ElementType::int32:
       return static_cast<int32_t>(value);
     default:

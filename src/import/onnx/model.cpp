@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "base/error.h"
+#include "base/integers.h"
 #include "io/half.h"
 #include "ops/shape_rules.h"
 
@@ -19,7 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 using onnx::TensorProto;
 
-constexpr int max_graph_nesting = 30;  // Protobuf itself stops a little deeper.
+constexpr int max_graph_nesting = 30;                         // Protobuf itself stops a little deeper.
+constexpr int64_t uint4_data_type = 21, int4_data_type = 22;  // Newer than the schema that we build with.
 
 struct ModelFiles {
   fs::path folder;
@@ -63,10 +65,11 @@ std::string read_side_file(const TensorProto& tensor, ModelFiles& files, uint64_
 
 // The elements lie in a side file, in raw_data as Stored, or in the typed field.
 template <typename Element, typename Stored, typename Field>
-Tensor<Element> decode_elements(const TensorProto& proto, const Field& field, ModelFiles& files) {
+Tensor<Element> decode_elements(const TensorProto& proto, const Field& field, ModelFiles& files,
+                                int64_t packed_together = 1) {
   Tensor<Element> tensor{Shape(proto.dims().begin(), proto.dims().end())};
   check_size_limits(tensor.shape);
-  const size_t count = element_count(tensor.shape);
+  const size_t count = ceil_div(element_count(tensor.shape), packed_together);
   const bool external = proto.data_location() == TensorProto::EXTERNAL;
   const std::string side = external ? read_side_file(proto, files, count * sizeof(Stored)) : "";
   const std::string& bytes = external ? side : proto.raw_data();
@@ -79,6 +82,17 @@ Tensor<Element> decode_elements(const TensorProto& proto, const Field& field, Mo
     if (!bytes.empty()) std::memcpy(&stored, &bytes[i * sizeof stored], sizeof stored);
     tensor.data[i] = static_cast<Element>(stored);
   }
+  return tensor;
+}
+
+// Two to a byte, the first in its low half.
+IntegerTensor decode_nibbles(const TensorProto& proto, ModelFiles& files, bool is_signed) {
+  const auto bytes = decode_elements<uint8_t, uint8_t>(proto, proto.int32_data(), files, 2);
+  const int sign = is_signed ? 8 : 0;
+  IntegerTensor tensor{bytes.shape};
+  tensor.data.resize(element_count(tensor.shape));
+  for (size_t i = 0; i < tensor.data.size(); ++i)
+    tensor.data[i] = (((bytes.data[i / 2] >> (i % 2 * 4)) & 15) ^ sign) - sign;
   return tensor;
 }
 
@@ -100,6 +114,11 @@ Operand decode_tensor(const TensorProto& proto, ModelFiles& files) {
       return integers(uint8_t{}, proto.int32_data());
     case int16:
       return integers(int16_t{}, proto.int32_data());
+    case uint16:
+      return integers(uint16_t{}, proto.int32_data());
+    case int4:
+    case uint4:
+      return Operand::constant(decode_nibbles(proto, files, *type == int4), *type);
     case int32:
       return integers(int32_t{}, proto.int32_data());
     case int64:
@@ -228,7 +247,8 @@ std::optional<ElementType> element_type(int64_t data_type) {
   static const std::map<int64_t, ElementType> types{
       {TensorProto::FLOAT, float32}, {TensorProto::FLOAT16, float16}, {TensorProto::DOUBLE, float64},
       {TensorProto::INT8, int8},     {TensorProto::UINT8, uint8},     {TensorProto::BOOL, uint8},
-      {TensorProto::INT16, int16},   {TensorProto::INT32, int32},     {TensorProto::INT64, int64}};
+      {TensorProto::INT16, int16},   {TensorProto::INT32, int32},     {TensorProto::INT64, int64},
+      {TensorProto::UINT16, uint16}, {uint4_data_type, uint4},        {int4_data_type, int4}};
   static_assert(boolean_data_type == TensorProto::BOOL);
   const auto found = types.find(data_type);
   return found == types.end() ? std::nullopt : std::optional(found->second);
