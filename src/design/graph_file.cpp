@@ -8,8 +8,9 @@ NNGEN_ENUM(ElementType, "float32", "float16", "float64", "int8", "uint8", "int16
            "int4", "uint4")
 NNGEN_ENUM(Reduce::Kind, "sum", "mean", "max", "min", "arg_max", "arg_min")
 NNGEN_ENUM(Unary::Kind, "clip", "leaky_relu", "hard_sigmoid", "elu", "power", "sigmoid", "tanh", "softplus",
-           "erf", "exp", "log", "sqrt", "reciprocal", "abs", "floor", "ceil", "round8", "round16")
-NNGEN_ENUM(Binary::Kind, "add", "subtract", "multiply", "divide", "min", "max")
+           "erf", "exp", "log", "sqrt", "reciprocal", "abs", "floor", "ceil", "round8", "round16", "step",
+           "round", "sin", "cos", "asin", "atan")
+NNGEN_ENUM(Binary::Kind, "add", "subtract", "multiply", "divide", "min", "max", "gate")
 NNGEN_ENUM(Table::Spacing, "uniform", "logarithmic", "mirrored")
 NNGEN_ENUM(Mix, "none", "add", "multiply")
 

@@ -73,6 +73,12 @@ struct Unary {
     ceil,
     round8,  // To the codes of a Grid, with scale alpha and zero point beta.
     round16,
+    step,   // 0 below alpha, 1 above it, and beta at alpha itself. Comparisons are made of it.
+    round,  // To a whole number; a tie goes to the even one.
+    sin,
+    cos,
+    asin,
+    atan,
   };
   Kind kind = Kind::clip;
   float alpha = 0;
@@ -81,7 +87,8 @@ struct Unary {
 
 // Inputs: two tensors of the same rank, which broadcast. Either may be constant.
 struct Binary {
-  enum class Kind { add, subtract, multiply, divide, min, max };
+  // A gate is a product whose first factor is 0 or 1. Its 0 also hides an infinity or a NaN.
+  enum class Kind { add, subtract, multiply, divide, min, max, gate };
   Kind kind = Kind::add;
 };
 

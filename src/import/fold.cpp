@@ -21,6 +21,7 @@ int64_t combine_integers(Binary::Kind kind, int64_t a, int64_t b) {
       defined = !__builtin_sub_overflow(a, b, &result);
       break;
     case multiply:
+    case gate:
       defined = !__builtin_mul_overflow(a, b, &result);
       break;
     case divide:

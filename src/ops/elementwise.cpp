@@ -54,6 +54,18 @@ auto with_function(const Unary& op, Use use) {
     case round8:
     case round16:
       return use([grid = grid_of(op).value_or(Grid{})](Real x) { return grid.nearest(x); });
+    case step:
+      return use([=](Real x) { return x > alpha ? one : x == alpha ? beta : zero; });
+    case round:
+      return use([](Real x) { return std::nearbyint(x); });
+    case sin:
+      return use([](Real x) { return std::sin(x); });
+    case cos:
+      return use([](Real x) { return std::cos(x); });
+    case asin:
+      return use([](Real x) { return std::asin(x); });
+    case atan:
+      return use([](Real x) { return std::atan(x); });
   }
   throw std::logic_error("every Unary kind has a function");
 }
@@ -74,6 +86,8 @@ auto with_function(const Binary& op, Use use) {
       return use(smaller_of);
     case max:
       return use(larger_of);
+    case gate:
+      return use([](auto open, auto x) { return open == 0 ? open : open * x; });
   }
   throw std::logic_error("every Binary kind has a function");
 }

@@ -13,8 +13,9 @@ Range hull(std::initializer_list<double> points) {
   return {std::min(points), std::max(points)};
 }
 
-// Every Unary is monotonic on each side of zero.
+// But for the waves, every Unary is monotonic on each side of zero.
 Range unary_bound(const Unary& op, const Range& x) {
+  if (op.kind == Unary::Kind::sin || op.kind == Unary::Kind::cos) return {-1, 1};
   const auto at = [&](double point) { return evaluate(op, point); };
   if (std::isinf(at(x.clamp(0)))) return Range::everything();
   return hull({at(x.low), at(x.high), at(x.clamp(0))});
