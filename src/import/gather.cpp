@@ -134,6 +134,7 @@ Operand pad(GraphBuilder& builder, Operand x, const Padding& padding) {
     real.value =
         builder.multiply(builder.add(padding.value, Operand::scalar(-zero)), Operand::scalar(grid.scale));
     Operand padded = pad(builder, x, real);
+    padded.type = x.type;
     padded.coding = coding;
     return padded;
   }
