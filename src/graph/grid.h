@@ -11,7 +11,7 @@ namespace nngen {
 // The real values that a quantized model allows a tensor: scale (code - zero_point), for signed codes.
 struct Grid {
   float scale = 1;
-  int32_t zero_point = 0;  // 0 with 16 bits.
+  int32_t zero_point = 0;
   int bits = 8;
 
   int32_t highest_code() const { return (1 << (bits - 1)) - 1; }

@@ -98,7 +98,8 @@ Shape shape_rule(const Unary& op, const std::vector<Shape>& operands) {
   check_operand_count(operands, 1);
   if (std::isnan(op.alpha) || std::isnan(op.beta)) refuse("a function's parameter is not a number");
   const bool rounds = op.kind == Unary::Kind::round8 || op.kind == Unary::Kind::round16;
-  if (rounds && !(op.alpha > 0 && std::isfinite(op.alpha) && std::abs(op.beta) <= 128))
+  const float furthest_zero = op.kind == Unary::Kind::round8 ? 128 : 32768;
+  if (rounds && !(op.alpha > 0 && std::isfinite(op.alpha) && std::abs(op.beta) <= furthest_zero))
     refuse("a scale or zero point is out of range");
   return operands[0];
 }

@@ -1,5 +1,7 @@
 #include "quantize/encode_epilogue.h"
 
+#include <utility>
+
 #include "quantize/table.h"
 
 namespace nngen {
@@ -27,7 +29,10 @@ class EpilogueEncoder {
     epilogue_.low = output_.code(layer_.clamp.low);
     epilogue_.high = output_.code(layer_.clamp.high);
     const double step = layer_.mixing ? encode_mix(*layer_.mixing) : encode_plain_output();
-    const TableDomain domain = layer_.activation ? encode_table(*layer_.activation, step) : TableDomain{step};
+    // Less their zero point, 16-bit codes would not fit the stages before, so it is added first.
+    if (!layer_.mixing && output_.bits == 16) origin_ = std::exchange(epilogue_.output_zero_point, 0);
+    const TableDomain domain =
+        layer_.activation ? encode_table(*layer_.activation, step) : TableDomain{step, origin_};
     ChannelAffine channels = layer_.channels;
     for (auto& term : channels.terms)
       term = {term.gain / domain.step, term.offset / domain.step + domain.origin};
@@ -75,7 +80,7 @@ class EpilogueEncoder {
   }
 
   TableDomain encode_table(const Activation& activation, double step) {
-    const RealFunction code_of = [&](double x) { return activation.function(x) / step; };
+    const RealFunction code_of = [&](double x) { return activation.function(x) / step + origin_; };
     const std::optional<Grid> grid = activation.function.first_rounding();
     const TableDomain domain = lands_on_knots() ? knot_domain()
                                : grid           ? stepped_domain(*grid)
@@ -132,6 +137,7 @@ class EpilogueEncoder {
   const Statistics& statistics_;
   const Format& output_;
   Epilogue epilogue_;
+  double origin_ = 0;  // What stands for zero in the 16-bit value.
 };
 
 }  // namespace
