@@ -44,11 +44,13 @@ struct IntegerConv {
   int weight_bits = 8;
   std::shared_ptr<const CodeTensor> weights;  // (M, C / groups, kh, kw)
   Epilogue epilogue;
+  double own_share = 1;  // See Conv. It is not stored: the program holds the count.
 };
 
 // Inputs: a (B, M, K) of 8 or 16 bits, and b (B, K, N) with codes in -127..127. The epilogue has one channel.
 struct IntegerMatMul {
   Epilogue epilogue;
+  double own_share = 1;
 };
 
 // Sums over `axes`, which stay with size 1. Without axes it is element-wise. The input has the output's rank,

@@ -30,10 +30,13 @@ struct Conv {
   Window window;
   int64_t groups = 1;
   bool quantized_weights = false;  // The model gave them as integers, which are to be kept.
+  double own_share = 1;            // The model's own products over those done here, for the count of MACs.
 };
 
 // Inputs: a (B, M, K) and b (B, K, N), both computed. A product with a constant is a Conv.
-struct MatMul {};
+struct MatMul {
+  double own_share = 1;  // As in Conv.
+};
 
 struct MaxPool {
   Window window;

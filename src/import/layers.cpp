@@ -115,7 +115,8 @@ Operand average_pool(GraphBuilder& builder, const Operand& x, const Window& wind
   const auto [height, width] = window.kernel;
   const Operand weights =
       builder.expand(Operand::scalar(1.0F / (height * width)), {channels, 1, height, width});
-  Operand average = builder.apply(Conv{window, channels}, {x, weights, zero_bias(builder, channels)});
+  Operand average = builder.apply(Conv{.window = window, .groups = channels, .own_share = 0},
+                                  {x, weights, zero_bias(builder, channels)});
   builder.budget.spend(average.shape[2] * height + average.shape[3] * width);
   const Operand correction =
       builder.multiply(along_axis(divisor_corrections(window, counted, 0, x.shape[2]), 2, 4),

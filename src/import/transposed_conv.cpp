@@ -94,8 +94,13 @@ Operand transposed_conv(GraphBuilder& builder, const Operand& x, const Operand& 
   Operand phased = phase_weights(builder.budget, *reals, groups, rows, columns);
   phased.was_quantized = weights.was_quantized;
   const int64_t n = x.shape[0], outputs = weights.shape[1];
+  // The model multiplies each input pixel by each weight.
+  const auto count = [](const Shape& shape) { return static_cast<double>(element_count(shape)); };
+  const double own_share =
+      count({x.shape[2], x.shape[3]}) * count(weights.shape) /
+      (count({window.output_size(0, x.shape[2]), window.output_size(1, x.shape[3])}) * count(phased.shape));
   Operand y =
-      builder.apply(Conv{window, groups},
+      builder.apply(Conv{.window = window, .groups = groups, .own_share = own_share},
                     {x, phased, phase_bias(builder, bias, groups, rows.stride * columns.stride, outputs)});
   const int64_t height = y.shape[2], width = y.shape[3];
   if (conv.window.stride != Window::Pair{1, 1}) {

@@ -23,14 +23,27 @@ std::string tile_text(const Kernel& kernel, const Tiling& tiling) {
   return terms == all_terms ? text : fmt::format("{}, {} of {} terms", text, terms, all_terms);
 }
 
-std::vector<LayerPlan> describe_layers(const Schedule& schedule, const std::vector<Task>& tasks,
-                                       const std::vector<TaskTime>& times) {
+// The model's own, which the kernel may exceed.
+int64_t own_macs(const Kernel& kernel, const IntegerGraph& graph) {
+  if (kernel.macs == 0) return 0;
+  const Layer& layer = graph.layers[kernel.graph_layer];
+  const auto results = static_cast<double>(element_count(graph.values[layer.output].shape));
+  if (const auto* conv = std::get_if<IntegerConv>(&layer.op)) {
+    const Shape& filter = conv->weights->shape;
+    return std::llround(conv->own_share * results * static_cast<double>(filter[1] * filter[2] * filter[3]));
+  }
+  const auto depth = static_cast<double>(graph.values[layer.inputs[0]].shape[2]);
+  return std::llround(std::get<IntegerMatMul>(layer.op).own_share * results * depth);
+}
+
+std::vector<LayerPlan> describe_layers(const IntegerGraph& graph, const Schedule& schedule,
+                                       const std::vector<Task>& tasks, const std::vector<TaskTime>& times) {
   std::vector<LayerPlan> layers;
   for (size_t index = 0; index < schedule.tilings.size(); ++index) {
     const Kernel& kernel = schedule.graph.kernels[index];
     const Tiling& tiling = schedule.tilings[index].tiling;
     layers.push_back({kernel.name, kernel.kind, kernel.sources, kernel.result_shape,
-                      tile_text(kernel, tiling), tiling.tiles, kernel.macs});
+                      tile_text(kernel, tiling), tiling.tiles, own_macs(kernel, graph)});
   }
   Shape ends(layers.size());
   for (size_t index = 0; index < tasks.size(); ++index) {
@@ -129,7 +142,7 @@ void describe_timeline(Program& program, const std::vector<Task>& tasks, const s
 void describe_program(Program& program, const IntegerGraph& graph, const Schedule& schedule,
                       const ParameterImage& image, const std::vector<Task>& tasks,
                       const std::vector<TaskTime>& times) {
-  program.layers = describe_layers(schedule, tasks, times);
+  program.layers = describe_layers(graph, schedule, tasks, times);
   const std::vector<int> tensor_of = describe_buffers(program, graph, schedule, image);
   for (int index = 0; index < std::ssize(program.layers); ++index) {
     LayerPlan& layer = program.layers[index];

@@ -68,7 +68,7 @@ class Decomposer {
   // that add up to it, which lie side by side along the reduction.
   void add_quantized_product(ValueId a, ValueId b, ValueId output) {
     if (const std::optional<Grid> grid = grids_[a]; grid && grid->zero_point != 0)
-      a = add(Grid{grid->scale, 0, 16}.rounding(), {a});
+      a = grid->bits == 8 ? add(Grid{grid->scale, 0, 16}.rounding(), {a}) : add_wide(rescale, {a});
     const std::optional<Grid> grid = grids_[b];
     if (!grid || grid->bits == 16) {
       finish(MatMul{}, {a, add(rescale, {b})}, output);
@@ -85,7 +85,8 @@ class Decomposer {
       if (done > 0) piece = add(Binary{Binary::Kind::subtract}, {piece, within(done)});
       pieces.push_back(add(Grid{grid->scale}.rounding(), {piece}));
     }
-    finish(MatMul{}, {add(Concat{2}, std::vector(pieces.size(), a)), add(Concat{1}, pieces)}, output);
+    finish(MatMul{1.0 / static_cast<double>(pieces.size())},
+           {add(Concat{2}, std::vector(pieces.size(), a)), add(Concat{1}, pieces)}, output);
   }
 
   void add_softmax(const Softmax& op, ValueId x, ValueId output) {

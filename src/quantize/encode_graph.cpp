@@ -67,7 +67,7 @@ class GraphEncoder {
     return std::visit(
         Overloaded{
             [&](const Conv& op) { return encode_conv(layer, op); },
-            [&](const MatMul&) { return encode_matmul(layer); },
+            [&](const MatMul& op) { return encode_matmul(layer, op); },
             [&](const Reduce& op) { return encode_reduce(layer, op); },
             [&](const MaxPool& op) -> IntegerOperator {
               const Format& format = input_format(layer);
@@ -96,14 +96,18 @@ class GraphEncoder {
       kept_.convolutions += 1;
       kept_.widened += bits == 16;
     }
-    return IntegerConv{op.window, op.groups, bits, std::make_shared<CodeTensor>(std::move(weights.codes)),
-                       std::move(open).close(weights.sums)};
+    return IntegerConv{op.window,
+                       op.groups,
+                       bits,
+                       std::make_shared<CodeTensor>(std::move(weights.codes)),
+                       std::move(open).close(weights.sums),
+                       op.own_share};
   }
 
-  IntegerOperator encode_matmul(const FusedLayer& layer) const {
+  IntegerOperator encode_matmul(const FusedLayer& layer, const MatMul& op) const {
     limit_length(layer, input_shape(layer)[2], int64_t{1} << (total_bits - 2 - 15 - 7));
     const double unit = input_format(layer, 0).quantization.scale * input_format(layer, 1).quantization.scale;
-    return IntegerMatMul{epilogue(layer, {{unit}})};
+    return IntegerMatMul{epilogue(layer, {{unit}}), op.own_share};
   }
 
   IntegerOperator encode_reduce(const FusedLayer& layer, const Reduce& op) const {
@@ -111,8 +115,8 @@ class GraphEncoder {
     for (const int axis : op.axes) count *= input_shape(layer)[axis];
     if (gives_index(op)) limit_length(layer, count, INT16_MAX + 1);
     if (!has_epilogue(op)) return op;
-    limit_length(layer, count, int64_t{1} << (bias_bits - 3 - 7));
     const auto [scale, zero_point] = input_format(layer).quantization;
+    limit_length(layer, count, (int64_t{1} << (bias_bits - 3)) / std::max(128, std::abs(zero_point)));
     return IntegerSum{
         op.axes,
         epilogue(layer, {{op.kind == Reduce::Kind::mean ? scale / count : scale, count * zero_point}})};

@@ -28,6 +28,8 @@ class NodeKey {
   void add(const Field& field) {
     if constexpr (std::is_same_v<Field, float>) {
       numbers_.push_back(std::bit_cast<int32_t>(field));
+    } else if constexpr (std::is_same_v<Field, double>) {
+      numbers_.push_back(std::bit_cast<int64_t>(field));
     } else if constexpr (std::is_scalar_v<Field>) {
       numbers_.push_back(static_cast<int64_t>(field));
     } else if constexpr (std::ranges::range<Field>) {
@@ -36,7 +38,10 @@ class NodeKey {
     } else if constexpr (std::is_same_v<Field, Window>) {
       const auto& [kernel, stride, dilation, pad_begin, pad_end] = field;
       append(kernel, stride, dilation, pad_begin, pad_end);
-    } else if constexpr (is_one_of<Field, Conv, Reduce, Unary, Slice>) {
+    } else if constexpr (std::is_same_v<Field, Conv>) {
+      const auto& [window, groups, quantized_weights, own_share] = field;
+      append(window, groups, quantized_weights, own_share);
+    } else if constexpr (is_one_of<Field, Reduce, Unary, Slice>) {
       const auto& [first, second, third] = field;
       append(first, second, third);
     } else if constexpr (is_one_of<Field, MaxPool, Softmax>) {
