@@ -12,6 +12,7 @@ NNGEN_ENUM(Unary::Kind, "clip", "leaky_relu", "hard_sigmoid", "elu", "power", "s
            "round", "sin", "cos", "asin", "atan")
 NNGEN_ENUM(Binary::Kind, "add", "subtract", "multiply", "divide", "min", "max", "gate")
 NNGEN_ENUM(Table::Spacing, "uniform", "logarithmic", "mirrored")
+NNGEN_ENUM(DetectionHead::Kind, "yolo", "new_coords", "region")
 NNGEN_ENUM(Mix, "none", "add", "multiply")
 
 template <>
@@ -40,7 +41,8 @@ NNGEN_RECORD(Concat, axis)
 NNGEN_RECORD(Value, name, shape, constant)
 NNGEN_RECORD(Node, op, inputs, output, sources)
 NNGEN_RECORD(Grid, scale, zero_point, bits)
-NNGEN_RECORD(DetectionHead, anchors, scale_xy)
+// Older designs name no kind.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DetectionHead, anchors, scale_xy, kind)
 NNGEN_RECORD(Port, name, value, type, grid, head)
 NNGEN_RECORD(Graph, values, nodes, inputs, outputs)
 
@@ -78,5 +80,6 @@ std::string encode_integer_graph(const IntegerGraph& graph) { return pack_record
 IntegerGraph decode_integer_graph(std::string_view bytes) { return decode_graph<IntegerGraph>(bytes); }
 
 std::string element_type_name(ElementType type) { return nlohmann::json(type); }
+std::string head_kind_name(DetectionHead::Kind kind) { return nlohmann::json(kind); }
 
 }  // namespace nngen

@@ -15,6 +15,7 @@ std::string encode_integer_graph(const IntegerGraph& graph);
 IntegerGraph decode_integer_graph(std::string_view bytes);
 
 std::string element_type_name(ElementType type);  // "float32"
+std::string head_kind_name(DetectionHead::Kind kind);
 
 // What `run`, `sim` and `synth` need of the board, the program and the image formats.
 std::string encode_plan(const Design& design);

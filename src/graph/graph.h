@@ -40,8 +40,10 @@ struct Node {
 
 // How to decode a raw YOLO head.
 struct DetectionHead {
-  std::vector<std::array<float, 2>> anchors;  // Width and height, in input pixels.
+  enum class Kind { yolo, new_coords, region };  // Darknet's names. docs/model-files.md has the formulas.
+  std::vector<std::array<float, 2>> anchors;     // Width and height, in input pixels.
   float scale_xy = 1;
+  Kind kind = Kind::yolo;
 };
 
 // An input or output, as the model's file declares it.
