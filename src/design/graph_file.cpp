@@ -27,7 +27,8 @@ void to_json(nlohmann::json& json, const MatMul&) { json = nlohmann::json::objec
 void from_json(const nlohmann::json&, MatMul&) {}
 
 NNGEN_RECORD(Window, kernel, stride, dilation, pad_begin, pad_end)
-NNGEN_RECORD(Conv, window, groups, quantized_weights)
+// No own_share is stored, here or below: the program holds the count of MACs.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Conv, window, groups, quantized_weights)
 NNGEN_RECORD(MaxPool, window, pads_with_zero)
 NNGEN_RECORD(Reduce, kind, axes, last_index)
 NNGEN_RECORD(Softmax, axis, logarithm)
@@ -51,8 +52,8 @@ NNGEN_RECORD(Table::Segment, base, slope)
 NNGEN_RECORD(Table, spacing, segments)
 NNGEN_RECORD(Epilogue, channels, channel_axis, table, mix, operand_zero_point, operand_multiplier,
              output_shift, output_zero_point, low, high)
-NNGEN_RECORD(IntegerConv, window, groups, weight_bits, weights, epilogue)
-NNGEN_RECORD(IntegerMatMul, epilogue)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntegerConv, window, groups, weight_bits, weights, epilogue)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntegerMatMul, epilogue)
 NNGEN_RECORD(IntegerSum, axes, epilogue)
 NNGEN_RECORD(IntegerMaxPool, window, pad_code)
 NNGEN_RECORD(Quantization, scale, zero_point)
