@@ -26,7 +26,8 @@ struct Operand {
   // Minus infinity has no code, so a Pad with it leaves its pads here, for a MaxPool to add to its own.
   Shape pool_pad_begin, pool_pad_end;
   std::shared_ptr<Coding> coding;
-  bool was_quantized = false;  // Of a constant.
+  bool was_quantized = false;                         // Of a constant.
+  std::shared_ptr<const std::vector<Operand>> items;  // Of a sequence.
 
   static Operand constant(FloatTensor tensor, ElementType type = ElementType::float32);
   static Operand constant(IntegerTensor tensor, ElementType type = ElementType::int64);

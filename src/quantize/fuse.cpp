@@ -163,7 +163,8 @@ class Fuser {
   }
 
   FusedLayer absorb_binary(FusedLayer layer, const Node& node, int side) const {
-    const Binary::Kind kind = std::get<Binary>(node.op).kind;
+    Binary::Kind kind = std::get<Binary>(node.op).kind;
+    if (kind == Binary::Kind::gate) kind = Binary::Kind::multiply;  // Codes are finite.
     const ValueId operand = node.inputs[1 - side];
     if (absorb_channel_constant(layer, kind, graph_.values[operand], side == 0)) return layer;
     Mixing mixing{kind == Binary::Kind::multiply ? Mix::multiply : Mix::add, node.inputs[side], operand};

@@ -18,8 +18,8 @@ bool is_tame_everywhere(const Graph& graph, const Node& node) {
     return binary->kind != Binary::Kind::divide || graph.values[node.inputs[1]].constant;
   }
   using enum Unary::Kind;
-  return std::ranges::count(std::array{power, exp, log, sqrt, reciprocal}, std::get<Unary>(node.op).kind) ==
-         0;
+  return std::ranges::count(std::array{power, exp, log, sqrt, reciprocal, asin},
+                            std::get<Unary>(node.op).kind) == 0;
 }
 
 Shape without_unit_axes(Shape shape) {

@@ -109,7 +109,11 @@ Converters normalization_converters();
 Converters quantized_converters();
 Converters reduce_converters();
 Converters resize_converters();
+Converters scatter_converters();
+Converters sequence_converters();
 Converters shape_converters();
+Converters sum_converters();
+Converters trigonometry_converters();
 
 const Converters& all_converters();
 const Converter& converter_for(const std::string& type);  // Refuses a type that has none.

@@ -85,76 +85,13 @@ Results convert_mod(Call& call) {
   return {Operand::constant(broadcast_map(a.as_integers(), b.as_integers(), remainder), a.type)};
 }
 
-enum class Joining { replace, add, multiply, max, min };
-
-template <typename Element>
-Element joined(Element old, Element update, Joining joining) {
-  // Integers wrap round, as in runtimes.
-  using Wrapping = std::conditional_t<std::is_integral_v<Element>, uint64_t, Element>;
-  if (joining == Joining::add) return static_cast<Wrapping>(old) + static_cast<Wrapping>(update);
-  if (joining == Joining::multiply) return static_cast<Wrapping>(old) * static_cast<Wrapping>(update);
-  if (joining == Joining::max) return std::max(old, update);
-  return joining == Joining::min ? std::min(old, update) : update;
-}
-
-template <typename Element>
-Tensor<Element> scattered(Tensor<Element> data, const IntegerTensor& indices, const Tensor<Element>& updates,
-                          Joining joining) {
-  const int64_t depth = indices.shape.empty() ? 0 : indices.shape.back();
-  if (depth < 1 || depth > std::ssize(data.shape))
-    refuse("its indices do not suit {}", shape_text(data.shape));
-  Shape expected(indices.shape.begin(), indices.shape.end() - 1);
-  expected.insert(expected.end(), data.shape.begin() + depth, data.shape.end());
-  if (updates.shape != expected) refuse("its updates must have the shape {}", shape_text(expected));
-  const Shape strides = row_major_strides(data.shape);
-  const int64_t slice = strides[depth - 1];
-  for (int64_t row = 0; row * depth < std::ssize(indices.data); ++row) {
-    int64_t start = 0;
-    for (int64_t axis = 0; axis < depth; ++axis) {
-      const int64_t index = indices.data[row * depth + axis], size = data.shape[axis];
-      if (index < -size || index >= size) refuse("the index {} is outside an axis of {}", index, size);
-      start += (index < 0 ? index + size : index) * strides[axis];
-    }
-    for (int64_t i = 0; i < slice; ++i)
-      data.data[start + i] = joined(data.data[start + i], updates.data[row * slice + i], joining);
-  }
-  return data;
-}
-
-// PyTorch writes it for an assignment to a slice, as when a mask is made.
-Results convert_scatter_nd(Call& call) {
-  using enum Joining;
-  const auto joining = call.choice<Joining>(
-      "reduction", {{"none", replace}, {"add", add}, {"mul", multiply}, {"max", max}, {"min", min}});
-  const Operand &data = call.input(0), &updates = call.input(2);
-  const IntegerTensor& indices = call.input(1).as_integers();
-  if (data.integers)
-    return {Operand::constant(scattered(*data.integers, indices, updates.as_integers(), joining), data.type)};
-  return {Operand::constant(scattered(*data.as_reals(), indices, *updates.as_reals(), joining), data.type)};
-}
-
-Converter constant_function(float (*function)(float)) {
-  return [function](Call& call) -> Results {
-    FloatTensor values = *call.input(0).as_reals();
-    for (float& value : values.data) value = function(value);
-    return {Operand::constant(std::move(values), call.input(0).type)};
-  };
-}
-
 }  // namespace
 
 Converters constant_converters() {
   return {
-      {"Constant", convert_constant},
-      {"ConstantOfShape", convert_constant_of_shape},
-      {"Cos", constant_function([](float x) { return std::cos(x); })},
-      {"Mod", convert_mod},
-      {"Range", convert_range},
-      {"Round", constant_function([](float x) { return std::nearbyint(x); })},
-      {"ScatterND", convert_scatter_nd},
-      {"Shape", convert_shape},
-      {"Sin", constant_function([](float x) { return std::sin(x); })},
-      {"Size", convert_size},
+      {"Constant", convert_constant}, {"ConstantOfShape", convert_constant_of_shape},
+      {"Mod", convert_mod},           {"Range", convert_range},
+      {"Shape", convert_shape},       {"Size", convert_size},
   };
 }
 

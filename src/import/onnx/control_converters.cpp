@@ -65,6 +65,13 @@ Results convert_if(Call& call) {
 
 }  // namespace
 
-Converters control_converters() { return {{"If", convert_if}}; }
+Converters control_converters() {
+  Converters c{{"If", convert_if}};
+  c.merge(scatter_converters());
+  c.merge(sequence_converters());
+  c.merge(sum_converters());
+  c.merge(trigonometry_converters());
+  return c;
+}
 
 }  // namespace nngen::onnx_import

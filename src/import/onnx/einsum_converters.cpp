@@ -1,5 +1,7 @@
 // Einsum as transposes, sums and batched matrix products.
 #include <algorithm>
+#include <boost/algorithm/string/join.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/split.hpp>
 
 #include "import/layers.h"
@@ -68,15 +70,44 @@ std::string result_letters(const std::string& equation) {
   return once;
 }
 
+std::vector<std::string> terms_of(const std::string& equation) {
+  std::vector<std::string> terms;
+  boost::split(terms, equation.substr(0, equation.find("->")), [](char c) { return c == ','; });
+  return terms;
+}
+
+// Gives the axes that an ellipsis stands for letters that the equation does not use.
+std::string without_ellipses(const std::string& equation, const std::vector<Operand>& operands) {
+  const std::string dots = "...";
+  std::vector<std::string> terms = terms_of(equation);
+  if (equation.find(dots) == std::string::npos || terms.size() != operands.size()) return equation;
+  const std::string spare =
+      letters_in("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz", equation, false);
+  const auto last_spare = [&](int64_t count) {
+    return spare.substr(spare.size() - std::clamp<int64_t>(count, 0, std::ssize(spare)));
+  };
+  int64_t most = 0;
+  for (size_t i = 0; i < terms.size(); ++i) {
+    if (terms[i].find(dots) == std::string::npos) continue;
+    const int64_t count = operands[i].rank() - std::ssize(terms[i]) + std::ssize(dots);
+    boost::replace_first(terms[i], dots, last_spare(count));
+    most = std::max(most, count);
+  }
+  const bool has_arrow = equation.find("->") != std::string::npos;
+  const std::string result =
+      has_arrow ? result_letters(equation) : dots + letters_in(result_letters(equation), dots, false);
+  return boost::join(terms, ",") + "->" + boost::replace_first_copy(result, dots, last_spare(most));
+}
+
 Results convert_einsum(Call& call) {
   auto equation = call.required<std::string>("equation");
   std::erase(equation, ' ');
-  const std::string left = equation.substr(0, equation.find("->")), result = result_letters(equation);
-  std::vector<std::string> terms;
-  boost::split(terms, left, [](char c) { return c == ','; });
-  if (!std::ranges::all_of(terms, are_distinct_letters) || !are_distinct_letters(result))
-    refuse("the equation '{}' is not supported: it has an ellipsis or a diagonal", equation);
   const std::vector<Operand> operands = call.all_inputs();
+  equation = without_ellipses(equation, operands);
+  const std::string left = equation.substr(0, equation.find("->")), result = result_letters(equation);
+  const std::vector<std::string> terms = terms_of(equation);
+  if (!std::ranges::all_of(terms, are_distinct_letters) || !are_distinct_letters(result))
+    refuse("the equation '{}' is not supported: it has a diagonal, or a sign that is no letter", equation);
   if (letters_in(result, left) != result ||
       !std::ranges::equal(
           terms, operands, {}, [](const std::string& term) { return std::ssize(term); }, &Operand::rank))

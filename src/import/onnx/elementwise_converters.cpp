@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "import/logic.h"
 #include "import/onnx/call.h"
 #include "ops/broadcast.h"
 #include "ops/shape_rules.h"
@@ -141,11 +142,48 @@ Results convert_gelu(Call& call) {
   return {builder.multiply(x, scaled(builder.add(step, Operand::scalar(1)), 0.5))};
 }
 
+Results convert_sign(Call& call) {
+  const Operand &x = call.input(0), zero = Operand::constant(IntegerTensor{{}, {0}});
+  const Operand positive = compare(call.builder, Comparison::greater, x, zero);
+  Operand sign =
+      call.builder.binary(Binary::Kind::subtract, positive, compare(call.builder, Comparison::less, x, zero));
+  if (x.reals) return {Operand::constant(*sign.as_reals(), x.type)};
+  sign.type = x.type;
+  return {sign};
+}
+
+// `value` where the node's input compares with `level` in this way, and zero elsewhere.
+Operand only_where(Call& call, Comparison comparison, float level, const Operand& value) {
+  return choose(call.builder, compare(call.builder, comparison, call.input(0), Operand::scalar(level)), value,
+                Operand::scalar(0));
+}
+
+Results convert_thresholded_relu(Call& call) {
+  return {only_where(call, Comparison::greater, call.real("alpha", 1), call.input(0))};
+}
+
+Results convert_shrink(Call& call) {
+  const float limit = call.real("lambd", 0.5F), bias = call.real("bias", 0);
+  if (is_integer_type(call.input(0).type)) refuse("it is not supported on integers; cast them to float");
+  if (!(limit >= 0)) refuse("the attribute lambd = {} is not supported; it must not be negative", limit);
+  const auto moved = [&](float by) { return call.builder.add(call.input(0), Operand::scalar(by)); };
+  const Operand below = only_where(call, Comparison::less, -limit, moved(bias));
+  return {call.builder.add(below, only_where(call, Comparison::greater, limit, moved(-bias)))};
+}
+
+Operand power_of_constant(Call& call, const Operand& base, const Operand& exponent) {
+  if (!std::ranges::all_of(base.reals->data, [](float value) { return value > 0; }))
+    refuse("a computed exponent needs a base above zero");
+  return call_function(call, call.builder.multiply(exponent, call_function(call, base, Function::log)),
+                       Function::exp);
+}
+
 Results convert_pow(Call& call) {
   const int rank = std::max(call.input(0).rank(), call.input(1).rank());
   const Operand x = call.builder.with_rank(call.input(0), rank),
                 exponent = call.builder.with_rank(call.input(1), rank);
   if (is_integer_type(x.type)) refuse("a power of integers is not supported; cast them to float");
+  if (x.reals && !exponent.is_constant()) return {power_of_constant(call, x, exponent)};
   const auto exponents = exponent.as_reals();
   if (x.is_constant()) {
     call.builder.budget.spend_on_broadcast(x.shape, exponent.shape);
@@ -201,8 +239,11 @@ Converters elementwise_converters() {
       {"Pow", convert_pow},
       {"Reciprocal", convert_function<Function::reciprocal>},
       {"Relu", convert_relu},
+      {"Round", convert_function<Function::round>},
       {"Selu", convert_selu},
+      {"Shrink", convert_shrink},
       {"Sigmoid", convert_function<Function::sigmoid>},
+      {"Sign", convert_sign},
       {"Softplus", convert_function<Function::softplus>},
       {"Softsign", convert_softsign},
       {"Sqrt", convert_function<Function::sqrt>},
@@ -210,6 +251,7 @@ Converters elementwise_converters() {
       {"Sum", convert_variadic<Binary::Kind::add>},
       {"Swish", convert_swish},
       {"Tanh", convert_function<Function::tanh>},
+      {"ThresholdedRelu", convert_thresholded_relu},
   };
 }
 

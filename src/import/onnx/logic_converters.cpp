@@ -1,79 +1,74 @@
-// Comparisons and masks. What they test is constant.
+// Comparisons and masks.
 #include <algorithm>
+#include <cmath>
 
+#include "import/logic.h"
+#include "import/numbering.h"
 #include "import/onnx/call.h"
-#include "ops/broadcast.h"
+#include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {
 
-template <typename Test>
-Operand test_constants(GraphBuilder& builder, const Operand& left, const Operand& right, Test test) {
-  const int rank = std::max(left.rank(), right.rank());
-  const Operand a = builder.with_rank(left, rank), b = builder.with_rank(right, rank);
-  builder.budget.spend_on_broadcast(a.shape, b.shape);
-  const auto truth = [&](auto x, auto y) -> int64_t { return test(x, y); };
-  return Operand::constant(a.integers && b.integers ? broadcast_map(*a.integers, *b.integers, truth)
-                                                    : broadcast_map(*a.as_reals(), *b.as_reals(), truth),
-                           ElementType::uint8);
+template <Comparison comparison>
+Results convert_comparison(Call& call) {
+  return {compare(call.builder, comparison, call.input(0), call.input(1))};
 }
 
-template <typename Test>
-Results convert_test(Call& call) {
-  return {test_constants(call.builder, call.input(0), call.input(1), Test())};
-}
+Results convert_not(Call& call) { return {logical_not(call.builder, call.input(0))}; }
+Results convert_and(Call& call) { return {logical_and(call.builder, call.input(0), call.input(1))}; }
+Results convert_or(Call& call) { return {logical_or(call.builder, call.input(0), call.input(1))}; }
 
-Results convert_not(Call& call) {
-  return {test_constants(call.builder, call.input(0), Operand::scalar(0), std::equal_to<>())};
-}
-
-template <typename Element>
-Tensor<Element> select_elements(const IntegerTensor& condition, Tensor<Element> chosen,
-                                const Tensor<Element>& other) {
-  for (size_t i = 0; i < chosen.data.size(); ++i) {
-    if (condition.data[i] == 0) chosen.data[i] = other.data[i];
+// Codes stand for finite values, so only a constant can pass such a test.
+Operand test_not_finite(Call& call, const std::function<bool(float)>& test) {
+  const Operand& x = call.input(0);
+  IntegerTensor truth{{}, {0}};
+  if (x.reals) {
+    truth = {x.shape};
+    std::ranges::transform(x.reals->data, std::back_inserter(truth.data), test);
   }
-  return chosen;
+  return call.builder.expand(Operand::constant(std::move(truth), ElementType::uint8), x.shape);
 }
 
-Operand select_constants(GraphBuilder& builder, std::vector<Operand> operands) {
-  const int rank = std::ranges::max(operands, {}, &Operand::rank).rank();
-  Shape shape(rank, 1);
-  for (const Operand& operand : operands)
-    shape = broadcast_shape(shape, builder.with_rank(operand, rank).shape);
-  for (Operand& operand : operands) operand = builder.expand(operand, shape);
-  const IntegerTensor& condition = operands[0].as_integers();
-  const Operand &a = operands[1], &b = operands[2];
-  if (a.integers) return Operand::constant(select_elements(condition, *a.integers, b.as_integers()), a.type);
-  return Operand::constant(select_elements(condition, *a.as_reals(), *b.as_reals()), a.type);
+Results convert_is_nan(Call& call) {
+  return {test_not_finite(call, [](float x) { return std::isnan(x); })};
 }
 
-// The branch where the condition is `truth`, and zero elsewhere.
-Operand masked_branch(GraphBuilder& builder, const Operand& condition, bool truth, const Operand& x) {
-  const auto or_zero = [&](const Operand& value) {
-    const Operand zero = Operand::scalar(0);
-    return select_constants(builder, {condition, truth ? value : zero, truth ? zero : value});
-  };
-  if (x.is_constant()) return or_zero(Operand::constant(*x.as_reals()));
-  return builder.multiply(x, or_zero(Operand::scalar(1)));
+Results convert_is_inf(Call& call) {
+  const bool negative = call.flag("detect_negative", true), positive = call.flag("detect_positive", true);
+  return {test_not_finite(call, [&](float x) { return std::isinf(x) && (x < 0 ? negative : positive); })};
+}
+
+// A constant this far from zero stands for "absent", and would leave the other branch no codes.
+constexpr float absent_magnitude = 1e4F;
+constexpr float hidden_score_margin = 18;  // Its exponential is far below a step of 16 bits.
+
+// The branch of a computed condition. Scores that it hides from a Softmax go just below the others.
+Operand within_reach(Call& call, const Operand& branch, const Operand& other) {
+  if (!branch.reals || branch.reals->data.empty()) return branch;
+  const auto [low, high] = std::ranges::minmax(branch.reals->data);
+  if (low > -absent_magnitude && high < absent_magnitude) return branch;
+  if (high > -absent_magnitude || other.is_constant() || !call.feeds_only("Softmax")) {
+    refuse(
+        "a computed condition picks the constant {}, which leaves other values no precision; use a constant "
+        "near them, or apply a mask just before its Softmax",
+        -low > high ? low : high);
+  }
+  GraphBuilder& builder = call.builder;
+  const Reduce least{Reduce::Kind::min, resolve_axes(all_axes(other.rank()), other.rank())};
+  return builder.add(builder.apply(least, {other}),
+                     builder.expand(Operand::scalar(-hidden_score_margin), branch.shape));
 }
 
 Results convert_where(Call& call) {
   const Operand &condition = call.input(0), &a = call.input(1), &b = call.input(2);
-  condition.as_integers();
-  if (a.is_constant() && b.is_constant()) return {select_constants(call.builder, {condition, a, b})};
-  const Operand chosen = masked_branch(call.builder, condition, true, a);
-  return {add_terms(call, chosen, masked_branch(call.builder, condition, false, b))};
-}
-
-template <typename Element>
-Tensor<Element> keep_triangle(Tensor<Element> matrices, int64_t diagonal, bool upper) {
-  const int64_t columns = matrices.shape.back(), rows = matrices.shape.end()[-2];
-  for (int64_t i = 0; i < std::ssize(matrices.data); ++i) {
-    const int64_t offset = i % columns - i / columns % rows;
-    if (upper ? offset < diagonal : offset > diagonal) matrices.data[i] = 0;
+  if (condition.is_constant() && a.is_constant() != b.is_constant() && call.feeds_only("Softmax")) {
+    const Operand taken = choose(call.builder, condition, a, Operand::scalar(0));
+    return {add_terms(call, taken, choose(call.builder, condition, Operand::scalar(0), b))};
   }
-  return matrices;
+  if (condition.is_constant()) return {choose(call.builder, condition, a, b)};
+  const Operand taken = within_reach(call, a, b);
+  return {choose(call.builder, condition, taken, within_reach(call, b, a))};
 }
 
 Results convert_trilu(Call& call) {
@@ -81,26 +76,64 @@ Results convert_trilu(Call& call) {
   if (x.rank() < 2) refuse("its input is not a matrix");
   const Operand* k = call.optional_input(1);
   const int64_t diagonal = k ? call.builder.reshape(*k, {}).as_integers().data[0] : 0;
-  const bool upper = call.flag("upper", true);
-  if (x.integers) return {Operand::constant(keep_triangle(*x.integers, diagonal, upper), x.type)};
-  return {Operand::constant(keep_triangle(*x.as_reals(), diagonal, upper), x.type)};
+  const Operand kept = compare(
+      call.builder, call.flag("upper", true) ? Comparison::greater_or_equal : Comparison::less_or_equal,
+      diagonal_numbers(call.builder, x.shape), whole_number(diagonal));
+  return {choose(call.builder, kept, x, x.integers ? whole_number(0) : Operand::scalar(0))};
+}
+
+Results convert_eye_like(Call& call) {
+  const Operand& x = call.input(0);
+  if (x.rank() != 2) refuse("its input is not a matrix");
+  const auto wanted = call.attribute<int64_t>("dtype");
+  const std::optional<ElementType> type = wanted ? element_type(*wanted) : x.type;
+  if (!type) refuse("the type {} is not supported", data_type_name(wanted.value_or(0)));
+  const Operand eye = compare(call.builder, Comparison::equal, diagonal_numbers(call.builder, x.shape),
+                              whole_number(call.integer("k", 0)));
+  return {is_integer_type(*type) ? Operand::constant(eye.as_integers(), *type)
+                                 : Operand::constant(*eye.as_reals(), *type)};
+}
+
+Results convert_one_hot(Call& call) {
+  GraphBuilder& builder = call.builder;
+  const Operand &indices = call.input(0), values = builder.reshape(call.input(2), {2});
+  if (!indices.is_constant() && !is_integer_type(indices.type)) refuse("its indices must be integers");
+  const float size = builder.reshape(call.input(1), {}).as_reals()->data[0];
+  if (!(size >= 1 && size <= max_tensor_elements)) refuse("its depth {} is out of range", size);
+  const auto depth = static_cast<int64_t>(size);
+  const int axis = resolve_axis(call.integer("axis", -1), indices.rank() + 1);
+  Shape column = indices.shape, row(indices.rank() + 1, 1);
+  column.insert(column.begin() + axis, 1);
+  row[axis] = depth;
+  // One difference serves an index and its negative twin, so that both tests are one table.
+  const Operand distance = builder.binary(Binary::Kind::subtract, builder.reshape(indices, column),
+                                          builder.reshape(counting(builder, depth), row));
+  const Operand forward = compare(builder, Comparison::equal, distance, whole_number(0));
+  const Operand hot =
+      logical_or(builder, forward, compare(builder, Comparison::equal, distance, whole_number(-depth)));
+  return {choose(builder, hot, builder.slice(values, 0, 1, 1), builder.slice(values, 0, 0, 1))};
 }
 
 }  // namespace
 
 Converters logic_converters() {
+  using enum Comparison;
   return {
-      {"And", convert_test<std::logical_and<>>},
-      {"Equal", convert_test<std::equal_to<>>},
-      {"Greater", convert_test<std::greater<>>},
-      {"GreaterOrEqual", convert_test<std::greater_equal<>>},
-      {"Less", convert_test<std::less<>>},
-      {"LessOrEqual", convert_test<std::less_equal<>>},
+      {"And", convert_and},
+      {"Equal", convert_comparison<equal>},
+      {"EyeLike", convert_eye_like},
+      {"Greater", convert_comparison<greater>},
+      {"GreaterOrEqual", convert_comparison<greater_or_equal>},
+      {"IsInf", convert_is_inf},
+      {"IsNaN", convert_is_nan},
+      {"Less", convert_comparison<less>},
+      {"LessOrEqual", convert_comparison<less_or_equal>},
       {"Not", convert_not},
-      {"Or", convert_test<std::logical_or<>>},
+      {"OneHot", convert_one_hot},
+      {"Or", convert_or},
       {"Trilu", convert_trilu},
       {"Where", convert_where},
-      {"Xor", convert_test<std::not_equal_to<>>},
+      {"Xor", convert_comparison<not_equal>},
   };
 }
 
