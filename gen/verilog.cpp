@@ -70,7 +70,7 @@ std::string top_module(const Hardware& hardware) {
 std::map<std::string, std::string> verilog_files(const Hardware& hardware) {
   constexpr std::string_view folder = "templates/verilog/";
   const auto renamed = [&](std::string_view text) {
-    return boost::replace_all_copy(std::string(text), "nngen_", hardware.name + "_");
+    return boost::replace_all_copy(std::string(text), "nngen_", hardware.name + "__");
   };
   std::map<std::string, std::string> files = {{hardware.name + ".v", top_module(hardware)}};
   for (const auto& [path, text] : embedded_files()) {

@@ -26,7 +26,7 @@ void expect_caught_in_verilog(const std::string& module, const std::string& righ
                               const std::string& symptom = wrong_code) {
   const Hardware hardware = cramped_hardware(4, 4);
   RandomBench::Sources sources = verilog_files(hardware);
-  std::string& text = sources.at("cramped_" + module + ".v");
+  std::string& text = sources.at("cramped__" + module + ".v");
   ASSERT_NE(text.find(right), std::string::npos);
   text.replace(text.find(right), right.size(), wrong);
   expect_caught(RandomBench(hardware, sources), symptom);

@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "io/names.h"
+
 namespace nngen {
 namespace {
 
@@ -25,7 +27,7 @@ TEST(VerilogFiles, TheTopHasLiteralWidthsAndTheHardwaresParameters) {
   const std::string top = verilog_files(sample_hardware()).at("net.v");
   for (const char* text :
        {"output wire  [63:0] maxi_wdata,", "output wire   [7:0] maxi_wstrb,",
-        "input  wire  [11:0] saxi_araddr,", " saxi_rready\n);", "net_core #(", ".reset_n_i(RESETN)",
+        "input  wire  [11:0] saxi_araddr,", " saxi_rready\n);", "net__core #(", ".reset_n_i(RESETN)",
         ".maxi_rready_o(maxi_rready)", ".DSP_KIND(2)", ".HAS_TABLES(1)", ".HAS_MIX(0)", ".REGIONS(4)",
         ".DEFAULT_ADDRESSES(128'h00000080_00000040_00000000_00000300)"}) {
     EXPECT_THAT(top, HasSubstr(text));
@@ -34,9 +36,22 @@ TEST(VerilogFiles, TheTopHasLiteralWidthsAndTheHardwaresParameters) {
 
 TEST(VerilogFiles, EveryModuleCarriesTheDesignsName) {
   for (const auto& [name, text] : verilog_files(sample_hardware())) {
-    EXPECT_THAT(name, ::testing::MatchesRegex(R"(net(_\w+)?\.v)"));
+    EXPECT_THAT(name, ::testing::MatchesRegex(R"(net(__\w+)?\.v)"));
     EXPECT_THAT(text, HasSubstr("module " + name.substr(0, name.size() - 2)));
     EXPECT_THAT(text, ::testing::Not(HasSubstr("nngen_")));
+  }
+}
+
+TEST(VerilogFiles, NoOtherIpCanTakeTheNameOfAModule) {
+  const auto files = verilog_files(sample_hardware());
+  std::set<std::string> names = {safe_identifier("net_"), safe_identifier("net__")};
+  for (const auto& [file, text] : files) names.insert(safe_identifier(file.substr(0, file.size() - 2)));
+  ASSERT_TRUE(names.contains("net_bank"));
+  std::set<std::string> taken;
+  for (const std::string& name : names) {
+    Hardware hardware = sample_hardware();
+    hardware.name = name;
+    for (const auto& [file, text] : verilog_files(hardware)) EXPECT_TRUE(taken.insert(file).second) << file;
   }
 }
 
