@@ -24,11 +24,13 @@ module nngen_command_queue #(
     output reg  [          3:0] waits_for_o,
     output reg  [         15:0] layer_o,
     output reg                  invalid_o,
+    output reg  [         27:0] place_o,        // Of the command at the head, in words from the image's start.
     input  wire                 done_i,
     output reg  [         23:0] completed_o,
     output reg                  finished_o
 );
   localparam [31:0] OPCODE = 32'hA0 + QUEUE;
+  localparam [31:0] COMMAND_WORDS = WORDS;
   localparam [31:0] LAST_WORD = WORDS - 1;
 
   reg [128*WORDS-1:0] command_q;
@@ -63,9 +65,10 @@ module nngen_command_queue #(
   always @(posedge clk_i) begin
     if (start_i) begin
       {block_q, blocks_left_q, commands_left_q} <= {first_block_i, blocks_i, commands_i};
+      place_o <= {first_block_i, 2'd0};
     end else begin
       if (fetches) {block_q, blocks_left_q} <= {block_q + 1'b1, blocks_left_q - 1'b1};
-      if (leaves) commands_left_q <= commands_left_q - 1'b1;
+      if (leaves) {commands_left_q, place_o} <= {commands_left_q - 1'b1, place_o + COMMAND_WORDS[27:0]};
     end
     if (shifts) command_q <= {word, command_q[128*WORDS-1:128]};
     for (other = 0; other < 4; other = other + 1)

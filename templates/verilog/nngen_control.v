@@ -14,6 +14,7 @@ module nngen_control (
     input  wire        write_error_i,
     input  wire [31:0] write_error_address_i,
     input  wire        invalid_i,
+    input  wire [31:0] invalid_address_i,
     input  wire        foreign_i,
     output reg         busy_o,
     output reg         abort_o,
@@ -44,7 +45,8 @@ module nngen_control (
       {error_o, error_address_o} <= 0;
     end else if (fails) begin
       error_o <= read_error_i ? 3'd1 : write_error_i ? 3'd2 : invalid_i ? 3'd3 : 3'd4;
-      error_address_o <= read_error_i ? read_error_address_i : write_error_i ? write_error_address_i : 32'd0;
+      error_address_o <= read_error_i ? read_error_address_i : write_error_i ? write_error_address_i :
+                         invalid_i ? invalid_address_i : 32'd0;
     end
 endmodule
 

@@ -129,14 +129,13 @@ module nngen_core #(
       .ends_i(ends), .clears_i(clears), .error_i(error), .error_address_i(error_address), .layer_i(layer),
       .counts_i(counts));
 
-  wire finished, invalid_opcode, foreign, reads_idle, writes_idle, read_error, write_error;
-  wire [31:0] read_error_address, write_error_address;
-  wire [2:0] invalid_region;
+  wire finished, invalid, foreign, reads_idle, writes_idle, read_error, write_error;
+  wire [31:0] read_error_address, write_error_address, invalid_address;
   nngen_control control (
       .clk_i(clk_i), .reset_i(reset), .start_i(start), .soft_reset_i(soft_reset), .finished_i(finished),
       .bus_idle_i(reads_idle && writes_idle), .read_error_i(read_error), .read_error_address_i(read_error_address),
       .write_error_i(write_error), .write_error_address_i(write_error_address),
-      .invalid_i(invalid_opcode || invalid_region != 0), .foreign_i(foreign), .busy_o(busy), .abort_o(abort),
+      .invalid_i(invalid), .invalid_address_i(invalid_address), .foreign_i(foreign), .busy_o(busy), .abort_o(abort),
       .begins_o(begins), .ends_o(ends), .clears_o(clears), .error_o(error), .error_address_o(error_address));
 
   wire [3:0] compute_waits_for;
@@ -145,7 +144,8 @@ module nngen_core #(
       .clk_i(clk_i), .clear_i(reset || begins || clears), .busy_i(busy), .layer_i(layer), .target_i(counter_target),
       .divider_i(counter_divider), .waits_for_i(compute_waits_for), .bank_blocked_i(tap_blocked), .counts_o(counts));
 
-  wire [3:0] command_valid, command_ready, command_done, word_target;
+  wire [3:0] command_valid, command_ready, command_done, command_rejected, word_target;
+  assign command_rejected[COMPUTE] = 1'b0;
   wire [383:0] constants_command, load_command, store_command;
   wire [1407:0] compute_command;
   wire [2:0] read_burst_valid, read_burst_ready;
@@ -157,22 +157,22 @@ module nngen_core #(
       .clk_i(clk_i), .reset_i(idle_q), .parameters_i(bases[32*PARAMETERS_REGION+:32]),
       .burst_valid_o(read_burst_valid[2]), .burst_ready_i(read_burst_ready[2]), .burst_o(fetch_burst),
       .word_valid_i(word_valid), .word_target_i(word_target), .word_index_i(word_index[1:0]), .word_i(word),
-      .valid_o(command_valid), .ready_i(command_ready), .done_i(command_done),
+      .valid_o(command_valid), .ready_i(command_ready), .done_i(command_done), .rejected_i(command_rejected),
       .constants_command_o(constants_command), .load_command_o(load_command), .compute_command_o(compute_command),
       .store_command_o(store_command), .layer_o(layer), .compute_waits_for_o(compute_waits_for),
-      .foreign_o(foreign), .invalid_o(invalid_opcode), .finished_o(finished));
+      .foreign_o(foreign), .invalid_o(invalid), .invalid_address_o(invalid_address), .finished_o(finished));
 
   nngen_transfer_walker #(.AXI_BYTES(AXI_BYTES), .REGIONS(REGIONS)) constants_walker (
       .clk_i(clk_i), .reset_i(idle_q), .bases_i(bases), .valid_i(command_valid[CONSTANTS]),
-      .ready_o(command_ready[CONSTANTS]), .command_i(constants_command), .invalid_o(invalid_region[0]),
+      .ready_o(command_ready[CONSTANTS]), .command_i(constants_command), .invalid_o(command_rejected[CONSTANTS]),
       .burst_valid_o(read_burst_valid[0]), .burst_ready_i(read_burst_ready[0]), .burst_o(constants_burst));
   nngen_transfer_walker #(.AXI_BYTES(AXI_BYTES), .REGIONS(REGIONS)) load_walker (
       .clk_i(clk_i), .reset_i(idle_q), .bases_i(bases), .valid_i(command_valid[LOAD]),
-      .ready_o(command_ready[LOAD]), .command_i(load_command), .invalid_o(invalid_region[1]),
+      .ready_o(command_ready[LOAD]), .command_i(load_command), .invalid_o(command_rejected[LOAD]),
       .burst_valid_o(read_burst_valid[1]), .burst_ready_i(read_burst_ready[1]), .burst_o(load_burst));
   nngen_transfer_walker #(.AXI_BYTES(AXI_BYTES), .REGIONS(REGIONS)) store_walker (
       .clk_i(clk_i), .reset_i(idle_q), .bases_i(bases), .valid_i(command_valid[STORE]),
-      .ready_o(command_ready[STORE]), .command_i(store_command), .invalid_o(invalid_region[2]),
+      .ready_o(command_ready[STORE]), .command_i(store_command), .invalid_o(command_rejected[STORE]),
       .burst_valid_o(store_burst_valid), .burst_ready_i(store_burst_ready), .burst_o(store_burst));
 
   wire [127:0] load_data, store_data;

@@ -22,6 +22,7 @@ module nngen_sequencer #(
     output wire [   3:0] valid_o,
     input  wire [   3:0] ready_i,
     input  wire [   3:0] done_i,
+    input  wire [   3:0] rejected_i,           // The unit cannot run the command that it is offered.
     output wire [ 383:0] constants_command_o,
     output wire [ 383:0] load_command_o,
     output wire [1407:0] compute_command_o,
@@ -29,7 +30,8 @@ module nngen_sequencer #(
     output wire [  15:0] layer_o,
     output wire [   3:0] compute_waits_for_o,
     output reg           foreign_o,
-    output wire          invalid_o,
+    output reg           invalid_o,
+    output wire [  31:0] invalid_address_o,
     output wire          finished_o
 );
   localparam [3:0] TARGET_QUEUE = 4'd8;  // And the three after it.
@@ -71,6 +73,7 @@ module nngen_sequencer #(
   assign burst_o = {parameters_i[31:6] + block, 6'd0, BLOCK_BEATS[3:0], 24'd0, 4'd0, LAST_BYTE[3:0], target, 1'b0};
 
   wire [95:0] completed;
+  wire [4*28-1:0] places;
   wire [3:0] invalid, finished;
 
   genvar index;
@@ -92,9 +95,19 @@ module nngen_sequencer #(
           .fetch_block_o(fetches[30*index+4+:26]), .word_valid_i(word_valid_i && word_target_i == TARGET),
           .word_i(word_i), .completed_i(completed), .valid_o(valid_o[index]), .ready_i(ready_i[index]),
           .command_o(command), .waits_for_o(waits_for), .layer_o(layer), .invalid_o(invalid[index]),
-          .done_i(done_i[index]), .completed_o(completed[24*index+:24]), .finished_o(finished[index]));
+          .place_o(places[28*index+:28]), .done_i(done_i[index]), .completed_o(completed[24*index+:24]),
+          .finished_o(finished[index]));
     end
   endgenerate
+
+  // An invalid command never leaves its queue, so its place stands still.
+  wire [3:0] stuck = invalid | rejected_i;
+  reg [27:0] invalid_place_q;
+  always @(posedge clk_i) begin
+    invalid_o <= !reset_i && stuck != 0;
+    invalid_place_q <= stuck[0] ? places[0+:28] : stuck[1] ? places[28+:28] :
+                       stuck[2] ? places[56+:28] : places[84+:28];
+  end
 
   assign constants_command_o = g_queue[0].command;
   assign load_command_o = g_queue[1].command;
@@ -102,7 +115,7 @@ module nngen_sequencer #(
   assign store_command_o = g_queue[3].command;
   assign layer_o = g_queue[2].layer;
   assign compute_waits_for_o = g_queue[2].waits_for;
-  assign invalid_o = |invalid;
+  assign invalid_address_o = {{parameters_i[31:6], 2'd0} + invalid_place_q, 4'd0};
   assign finished_o = &finished;
 endmodule
 

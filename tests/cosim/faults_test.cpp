@@ -36,13 +36,15 @@ class Faults : public ::testing::Test {
 
   uint8_t* parameters() { return static_cast<uint8_t*>(loaded.regions().back().data); }
 
-  void spoil_last_command(Queue queue, const std::function<void(Command&)>& spoil) {
+  // Returns its bus address.
+  uint32_t spoil_last_command(Queue queue, const std::function<void(Command&)>& spoil) {
     Command command = read_command_lists(program.parameter_image)[queue].back();
     const Bytes& image = program.parameter_image;
     const auto place =
         std::search(image.begin(), image.end(), command.bytes().begin(), command.bytes().end());
     spoil(command);
     std::ranges::copy(command.bytes(), parameters() + (place - image.begin()));
+    return loaded.regions().back().bus_address + static_cast<uint32_t>(place - image.begin());
   }
 
   Rig rig{StallOptions{.seed = 1}};
@@ -72,9 +74,10 @@ TEST_F(Faults, AnInvalidCommandInAnyQueue) {
   for (const Queue queue : {constants_queue, load_queue, compute_queue, store_queue}) {
     for (const char* field : {"opcode", "region"}) {
       if (!(queue == compute_queue ? compute_layout() : transfer_layout()).fields.contains(field)) continue;
-      spoil_last_command(queue, [&](Command& command) { command.set(field, 0xFF); });
+      const uint32_t address = spoil_last_command(queue, [&](Command& command) { command.set(field, 0xFF); });
       start();
       expect_end(NNGEN_INVALID_COMMAND);
+      EXPECT_EQ(rig.bench.read_register(NNGEN_REG_ERROR_ADDRESS), address) << field;
       expect_recovery();
     }
   }
