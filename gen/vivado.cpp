@@ -31,6 +31,7 @@ DesignFiles vivado_files(const Design& design) {
   data.set("ultrascale", is_ultrascale);
   data.set("part", board.part);
   data.set("board_part", board.board_part);
+  data.set("board_connections", fmt::format("{}", fmt::join(board.board_connections, " ")));
   data.set("clock_mhz", fmt::format("{}", board.clock_mhz));
   data.set("clock_hz", std::to_string(std::llround(board.clock_mhz * 1e6)));
   data.set("axi_width", std::to_string(design.hardware.axi_width));

@@ -33,3 +33,6 @@ dram:
 vivado:
   processing_system: zynq_ultrascale
   board_part: "*:kv260_som:part0:*"
+  # Only the carrier card's preset switches on the UART and the SD card.
+  board_connections:
+    som240_1_connector: xilinx.com:kv260_carrier:som240_1_connector:1.3

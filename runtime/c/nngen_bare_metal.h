@@ -6,6 +6,7 @@
 #include "xil_cache.h"
 #include "xil_io.h"
 #ifdef SDT /* The flow of Vitis 2023.2 and later. */
+#include "sleep.h"
 #include "xiltimer.h"
 #else
 #include "xtime_l.h"
@@ -46,6 +47,9 @@ static inline nngen_status nngen_bare_metal_open(nngen_device* device, uintptr_t
                                    NULL,
                                    nngen_bare_metal_flush,
                                    nngen_bare_metal_invalidate};
+#ifdef SDT
+  usleep(1); /* On a Zynq-7000 the timer stands still until the first sleep, and no wait would time out. */
+#endif
   return nngen_open(device, &platform);
 }
 

@@ -52,7 +52,7 @@ bool is_vivado_name(std::string_view text) {
 
 void read_vivado(const YamlMap& file, Board& board) {
   const std::string plain = "a name that Vivado knows, made of letters, digits and _.:*-";
-  const YamlMap yaml = file.map("vivado", {"processing_system", "board_part"});
+  const YamlMap yaml = file.map("vivado", {"processing_system", "board_part", "board_connections"});
   const bool is_7000 = yaml.choice("processing_system", {"zynq_7000", "zynq_ultrascale"}) == 0;
   yaml.require(board.yosys_family == (is_7000 ? "xc7" : "xcup"), "processing_system",
                "zynq_7000 in the family xc7, or zynq_ultrascale in the family xcup");
@@ -60,6 +60,14 @@ void read_vivado(const YamlMap& file, Board& board) {
   board.board_part = yaml.text("board_part");
   yaml.require(is_vivado_name(board.board_part), "board_part", plain);
   file.require(is_vivado_name(board.part), "part", plain);
+  if (!yaml.has("board_connections")) return;
+  const YamlMap connections = yaml.map("board_connections");
+  for (const std::string& connector : connections.keys()) {
+    for (const std::string& name : {connector, connections.text(connector)}) {
+      connections.require(!name.empty() && is_vivado_name(name), connector, plain);
+      board.board_connections.push_back(name);
+    }
+  }
 }
 
 Board parse_board(const std::string& text, const std::string& file) {

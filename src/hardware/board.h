@@ -46,6 +46,7 @@ struct Board {
   DramTiming dram;
   ProcessingSystem processing_system = ProcessingSystem::none;
   std::string board_part;  // A pattern for Vivado's name of the board, whose preset sets up the system.
+  std::vector<std::string> board_connections;  // A module's connectors, each followed by its carrier's.
 };
 
 // Takes a built-in board's name, or the path of a YAML file.

@@ -3,7 +3,7 @@
 #
 #   tclsh vivado_stand_in.tcl SETUP SCRIPT
 #
-# SETUP adds the generated IP to `catalogue`, and may change any of these variables.
+# SETUP may change any of these variables.
 set boards {em.avnet.com:ultra96v2:part0:1.0 avnet.com:ultra96v2:part0:1.2 xilinx.com:kv260_som:part0:1.4
   xilinx.com:zcu104:part0:1.1 tul.com.tw:pynq-z2:part0:1.0}
 set pll_mhz 1500.0
@@ -41,7 +41,11 @@ set clock_settings(zynq_ultra_ps_e) {PSU__CRL_APB__PL0_REF_CTRL__ACT_FREQMHZ PSU
 set clock_settings(processing_system7) {PCW_ACT_FPGA0_PERIPHERAL_FREQMHZ PCW_FCLK0_PERIPHERAL_DIVISOR0
   PCW_FCLK0_PERIPHERAL_DIVISOR1 PCW_OVERRIDE_BASIC_CLOCK PCW_FPGA0_PERIPHERAL_FREQMHZ}
 
+source [file join [file dirname [info script]] vivado_files.tcl]
+
 namespace eval vivado {
+  set property(board_connections) {}
+
   proc option {arguments flag} {
     if {$flag ni $arguments} {error "$flag is missing"}
     lindex $arguments [lsearch -exact $arguments $flag]+1
@@ -75,11 +79,6 @@ namespace eval vivado {
     if {$config($first) > 63 || $config($second) > 63} {error "a divider has six bits"}
     expr {$::pll_mhz / $config($first) / $config($second)}
   }
-
-  proc touch {path} {
-    file mkdir [file dirname $path]
-    close [open $path w]
-  }
 }
 
 foreach command {save_bd_design add_files wait_on_run current_project current_fileset} {proc $command args {}}
@@ -92,13 +91,9 @@ proc create_project {force name folder args} {
 }
 proc get_board_parts args {lsearch -all -inline $::boards [lindex $args end]}
 proc update_ip_catalog {} {
-  set vivado::has_user_ip [file exists [file join [lindex $vivado::property(ip_repo_paths) 0] component.xml]]
+  vivado::read_component [file join [lindex $vivado::property(ip_repo_paths) 0] component.xml]
 }
-proc get_ipdefs args {
-  if {$vivado::has_user_ip || [string match xilinx.com:* [lindex $args end]]} {
-    array names ::catalogue [lindex $args end]
-  }
-}
+proc get_ipdefs args {array names ::catalogue [lindex $args end]}
 proc create_bd_design {name} {set vivado::system $name}
 proc create_bd_cell args {
   set cell [lindex $args end]
@@ -111,7 +106,7 @@ proc apply_bd_automation args {
   set kind [lindex [split $vivado::cells($cell) :] 2]
   if {[vivado::option $args -rule] ne "xilinx.com:bd_rule:$kind"} {error "the rule is for another IP"}
   if {![dict get [vivado::option $args -config] apply_board_preset]} {error "the preset is not applied"}
-  puts "preset $vivado::property(board_part)"
+  puts "preset $vivado::property(board_part) with {$vivado::property(board_connections)}"
   set vivado::config($cell,PSU__USE__M_AXI_GP1) 1
   foreach key $::clock_settings($kind) value [list [format %.6f [expr {$::pll_mhz / 14}]] 7 2 $::fixed_dividers 100] {
     set vivado::config($cell,$key) $value
@@ -140,15 +135,20 @@ proc get_bd_addr_spaces {path} {vivado::find $path space}
 proc get_bd_addr_segs {path} {vivado::find $path segment}
 proc connect_bd_net {source sink} {
   vivado::use [vivado::find $sink in]
+  lappend vivado::peers($source) $sink
+  lappend vivado::peers($sink) $source
   puts "net [vivado::find $source out] $sink"
 }
 proc connect_bd_intf_net {master slave} {
   vivado::use [vivado::find $master master]
   vivado::use [vivado::find $slave slave]
+  set vivado::peers($master) $slave
+  set vivado::peers($slave) $master
   puts "bus $master $slave"
 }
 proc assign_bd_address args {
   vivado::use [lindex $args end]
+  set vivado::addresses([vivado::option $args -target_address_space]) $args
   puts "address [join $args]"
 }
 proc validate_bd_design {} {
@@ -165,10 +165,11 @@ proc make_wrapper args {
 }
 proc launch_runs {run args} {
   if {[vivado::option $args -to_step] ne "write_bitstream"} return
-  vivado::touch $vivado::project.runs/$run/$vivado::property(top).bit
-  vivado::touch $vivado::project.$::generated/sources_1/bd/$vivado::system/hw_handoff/$vivado::system.hwh
+  set handoff [vivado::handoff]
+  vivado::write $vivado::project.runs/$run/$vivado::property(top).bit [vivado::bitstream $handoff]
+  vivado::write $vivado::project.$::generated/sources_1/bd/$vivado::system/hw_handoff/$vivado::system.hwh $handoff
 }
-proc write_hw_platform args {vivado::touch [lindex $args end]}
+proc write_hw_platform args {vivado::write [lindex $args end] ""}
 
 source [lindex $argv 0]
 source [lindex $argv 1]

@@ -4,7 +4,6 @@
 #include <gmock/gmock.h>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <pugixml.hpp>
 
 #include "base/error.h"
 #include "gen/ipxact.h"
@@ -16,32 +15,6 @@ namespace {
 
 using ::testing::AllOf;
 using ::testing::HasSubstr;
-
-// The IP as the stand-in's catalogue takes it, from component.xml alone.
-std::string catalogue_entry(const std::string& xml) {
-  pugi::xml_document document;
-  document.load_string(xml.c_str());
-  const pugi::xml_node root = document.first_child();
-  std::string pins;
-  const auto add = [&](const std::string& name, const char* kind) { pins += name + " " + kind + " "; };
-  const auto name_of = [](pugi::xml_node node) { return std::string(node.child_value("spirit:name")); };
-  for (const auto& match : root.select_nodes(".//spirit:busInterface")) {
-    const pugi::xml_node bus = match.node();
-    if (bus.child("spirit:busType").attribute("spirit:name").value() == std::string("aximm")) {
-      add(name_of(bus), bus.child("spirit:master") ? "master" : "slave");
-    } else {
-      const std::string port = name_of(bus.select_node(".//spirit:physicalPort").node());
-      const std::string direction = ".//spirit:port[spirit:name='" + port + "']//spirit:direction";
-      add(port, root.select_node(direction.c_str()).node().child_value());
-    }
-  }
-  add(name_of(root.select_node(".//spirit:addressSpace").node()), "space");
-  const pugi::xml_node block = root.select_node(".//spirit:addressBlock").node();
-  add(name_of(block.parent()) + "/" + name_of(block), "segment");
-  return fmt::format("set catalogue({}:{}:{}:{}) {{always {{{}}}}}\n", root.child_value("spirit:vendor"),
-                     root.child_value("spirit:library"), name_of(root), root.child_value("spirit:version"),
-                     pins);
-}
 
 class VivadoScript : public ::testing::Test {
  protected:
@@ -56,7 +29,7 @@ class VivadoScript : public ::testing::Test {
   // What the script printed, or its error.
   std::string run(const std::string& setup = "") {
     for (const auto& [path, text] : files) write_file(design / path, text);
-    write_file(folder.path() / "setup.tcl", catalogue_entry(files.at("ip/component.xml")) + setup);
+    write_file(folder.path() / "setup.tcl", setup);
     try {
       return run_program(
           {"tclsh", "tcl"},
@@ -98,6 +71,14 @@ TEST_F(VivadoScript, WiresEachKindOfZynq) {
                            HasSubstr("net zynq/FCLK_CLK0 net_0/CLK"), HasSubstr("-offset 0x40000000")));
 }
 
+TEST_F(VivadoScript, TheKv260sPresetIncludesItsCarrierCard) {
+  generate(load_board("kv260"));
+  EXPECT_THAT(run(), HasSubstr("preset xilinx.com:kv260_som:part0:1.4 with {som240_1_connector "
+                               "xilinx.com:kv260_carrier:som240_1_connector:1.3}"));
+  generate(load_board("zcu104"));
+  EXPECT_THAT(run(), HasSubstr("zcu104:part0:1.1 with {}"));
+}
+
 TEST_F(VivadoScript, TheStandInsCatchWrongWiring) {
   for (const auto& [from, to, error] : std::vector<std::array<std::string, 3>>{
            {"accelerator/irq", "accelerator/interrupt", "no in or out called net_0/interrupt"},
@@ -134,8 +115,9 @@ TEST_F(VivadoScript, AFailedBuildLeavesNoBitstream) {
            {"set run(PROGRESS) 40%", "implementation failed"},
            {"set boards {}", "no board that matches *:ultra96v2:part0:*"}}) {
     write_file(design / "vivado/net.bit", "from an earlier build");
+    write_file(design / "vivado/pynq/net.bit", "from an earlier build");
     EXPECT_THAT(run(setup), AllOf(HasSubstr("tclsh failed"), HasSubstr(error)));
-    EXPECT_FALSE(has_result("bit")) << setup;
+    EXPECT_FALSE(has_result("bit") || exists(design / "vivado/pynq/net.bit")) << setup;
   }
 }
 
@@ -160,9 +142,14 @@ TEST_F(VivadoScript, TheOverlayAppliesToADeviceTree) {
     EXPECT_EQ(run_tool("dtc", {"-@", "-O", "dtb", "-o", "net.dtbo", "net.dtso"}), "");
     run_tool("dtc", {"-@", "-o", "base.dtb", "base.dts"});
     run_tool("fdtoverlay", {"-i", "base.dtb", "-o", "whole.dtb", "net.dtbo"});
-    EXPECT_EQ(run_tool("fdtget", {"whole.dtb", "/axi/nngen@" + node, "interrupts"}), interrupt);
+    EXPECT_EQ(run_tool("fdtget", {"whole.dtb", "/axi/nngen-interrupt", "interrupts"}), interrupt);
+    EXPECT_EQ(run_tool("fdtget", {"-p", "whole.dtb", "/axi/nngen@" + node}).find("interrupt"),
+              std::string::npos)
+        << "the registers must bind even where another node holds the interrupt";
     EXPECT_EQ(run_tool("fdtget", {"whole.dtb", "/axi/nngen-buffer", "size"}), "3145728\n");
   }
+  EXPECT_EQ(run_tool("fdtget", {"whole.dtb", "/axi/nngen-ports@f8008000", "compatible"}),
+            "xlnx,zynq-afi-fpga xlnx,afi-fpga\n");
 }
 
 }  // namespace

@@ -47,6 +47,8 @@ TEST(Board, TheVivadoSectionIsOptionalAndChecked) {
   EXPECT_REFUSAL(edited_board("zynq_ultrascale", "zynq_7000"), "mine.yaml:34: 'processing_system' must be");
   EXPECT_REFUSAL(edited_board("ultra96v2", "[ultra96]"), "mine.yaml:35: 'board_part' must be a name");
   EXPECT_REFUSAL(edited_board("xczu3eg-", "xczu3eg "), "mine.yaml:4: 'part' must be a name");
+  EXPECT_REFUSAL(edited_board(section, section + "  board_connections: {som: \"[carrier]\"}\n"),
+                 "mine.yaml:36: 'som' must be a name");
 }
 
 TEST(Board, FaultsAreRefusedWithTheirLine) {

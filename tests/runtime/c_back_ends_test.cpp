@@ -161,6 +161,7 @@ TEST_F(CBackEnds, TheExampleNamesEachFault) {
     put(path, before);
   };
   expect_error("sys/class/uio/uio4/name", "core2\n", "core: no UIO device has this name");
+  expect_error("sys/class/uio/uio4/name", "fabric\n", "the UIO device 'fabric' holds that line");
   expect_error(attributes + std::string("size"), "447\n", "does not fit");
   expect_error(attributes + std::string("phys_addr"), "0x800000000\n", "below 4 GB");
   expect_error("parameters.bin", get("parameters.bin").substr(0, 63) + "!", "different builds");
@@ -214,6 +215,48 @@ TEST_F(CBackEnds, TwoModelsShareALinuxDeviceThatTimesOutAndRecovers) {
   EXPECT_EQ(run(), "core: the accelerator is in use|u-dma-buf's cache upkeep: Bad file descriptor|" +
                        design.graph.inputs[0].name);
   EXPECT_EQ(get("dev/uio4").substr(4096, 4), raw<uint32_t>({1})) << "the interrupt is armed";
+}
+
+TEST_F(CBackEnds, TheInterruptComesFromItsOwnDeviceOrElseFromPynqs) {
+  put("main.c", R"(
+    #include <fcntl.h>
+    #include <unistd.h>
+    #include "linux/nngen_linux.h"
+    int main(void) {
+      static nngen_linux board;
+      if (nngen_linux_open(&board, ".", "core")) return 1;
+      dup2(open("dev/uio4", O_RDONLY), board.uio); /* A device without an interrupt refuses writes. */
+      board.device.platform.wait_for_interrupt(&board, 1000);
+      return 0;
+    })");
+  compile({"driver/linux/nngen_linux.c", "main.c"});
+  EXPECT_EQ(run(), "") << "with neither, it polls";
+  for (const auto& [device, name] :
+       std::map<std::string, std::string>{{"uio1", "fabric"}, {"uio2", "core-irq"}}) {
+    put("sys/class/uio/" + device + "/name", name + "\n");
+    put("dev/uio1", "");
+    put("dev/uio2", "");
+    EXPECT_EQ(run(), "");
+    EXPECT_EQ(get("dev/" + device), raw<uint32_t>({1})) << name << " is armed";
+    EXPECT_EQ(get("dev/uio1") + get("dev/uio2"), raw<uint32_t>({1})) << "and no other";
+  }
+}
+
+TEST_F(CBackEnds, ABareMetalWaitTimesOutThoughTheTimerStartsStopped) {
+  put("main.c", R"(
+    #include "nngen_bare_metal.h"
+    int main(void) {
+      static uint32_t registers[1024];
+      nngen_device device;
+      if (!fread(registers, 4096, 1, fopen("dev/uio4", "rb")) ||
+          nngen_bare_metal_open(&device, (uintptr_t)registers)) return 1;
+      const uint64_t before = device.platform.microseconds(NULL);
+      if (device.platform.microseconds(NULL) == before) return puts("the timer stands still");
+      registers[NNGEN_REG_BUSY / 4] = 1;
+      return nngen_reset(&device, 1000) != NNGEN_TIMEOUT;
+    })");
+  compile({"-DSDT", "main.c"});
+  EXPECT_EQ(run(), "");
 }
 
 TEST_F(CBackEnds, BareMetalKeepsTheCacheRightAndBothCompileForAarch64) {

@@ -21,6 +21,9 @@
 
 enum { TEXT_BYTES = 128, RESET_TIMEOUT_US = 1000000, TO_DEVICE = 1, FROM_DEVICE = 2 };
 
+/* On a PYNQ image, the UIO device that holds the first interrupt from the programmable logic. */
+static const char pynq_interrupt[] = "fabric";
+
 /* Records the problem, and returns 0. */
 static int fail(nngen_linux* system, const char* subject, const char* reason) {
   snprintf(system->problem, sizeof system->problem, "%.300s: %.200s", subject, reason);
@@ -45,14 +48,25 @@ static uint64_t microseconds(void* context) {
   return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
 }
 
+/* Fails for a device that has no interrupt. */
+static int arm(int uio) {
+  const uint32_t enable = 1;
+  return write(uio, &enable, sizeof enable) > 0;
+}
+
 /* Wakes every 100 ms at least, so that an interrupt that is not wired costs time but no frame. */
 static void wait_for_interrupt(void* context, uint64_t timeout_us) {
-  struct pollfd uio = {((nngen_linux*)context)->uio, POLLIN, 0};
+  const nngen_linux* system = context;
   const int milliseconds = timeout_us < 100000 ? (int)(timeout_us / 1000) + 1 : 100;
-  uint32_t word = 1;
-  if (write(uio.fd, &word, sizeof word) < 0 ||
-      (poll(&uio, 1, milliseconds) > 0 && read(uio.fd, &word, sizeof word) < 0)) {
-    usleep(100); /* The device has no interrupt, so the driver polls. */
+  struct pollfd uio = {-1, POLLIN, 0};
+  uint32_t count = 0;
+  if (arm(system->uio)) {
+    uio.fd = system->uio;
+  } else if (arm(system->interrupt)) {
+    uio.fd = system->interrupt;
+  }
+  if (uio.fd < 0 || (poll(&uio, 1, milliseconds) > 0 && read(uio.fd, &count, sizeof count) < 0)) {
+    usleep(100); /* No device has the interrupt, so the driver polls. */
   }
 }
 
@@ -105,7 +119,8 @@ static int map(nngen_linux* system, int file, size_t bytes, const char* subject,
   return 1;
 }
 
-static int open_registers(nngen_linux* system, const char* root, const char* name) {
+/* Finds the file in dev/ of the UIO device that has this name. */
+static int find_uio(nngen_linux* system, const char* root, const char* name, char device[NAME_MAX + 1]) {
   char text[TEXT_BYTES];
   const int devices = open_path(system, O_RDONLY | O_DIRECTORY, "%s/sys/class/uio", root);
   DIR* folder = devices < 0 ? NULL : fdopendir(devices);
@@ -114,13 +129,32 @@ static int open_registers(nngen_linux* system, const char* root, const char* nam
     const int file = open_path(system, O_RDONLY, "%s/sys/class/uio/%s/name", root, entry->d_name);
     if (read_line(file, text) && strcmp(text, name) == 0) break;
   }
-  if (entry) {
-    system->uio = open_path(system, O_RDWR, "%s/dev/%s", root, entry->d_name);
-  } else {
-    fail(system, name,
-         "no UIO device has this name; load the overlay, and boot with uio_pdrv_genirq.of_id=generic-uio");
-  }
+  const int found = entry != NULL;
+  if (found) snprintf(device, NAME_MAX + 1, "%s", entry->d_name);
   if (folder) closedir(folder);
+  return found;
+}
+
+/* The driver can do without one, so this does not fail. */
+static void open_interrupt(nngen_linux* system, const char* root, const char* name) {
+  char own[TEXT_BYTES], device[NAME_MAX + 1];
+  snprintf(own, sizeof own, "%.100s-irq", name);
+  if (find_uio(system, root, own, device) || find_uio(system, root, pynq_interrupt, device))
+    system->interrupt = open_path(system, O_RDWR, "%s/dev/%s", root, device);
+}
+
+static int open_registers(nngen_linux* system, const char* root, const char* name) {
+  char device[NAME_MAX + 1];
+  if (!find_uio(system, root, name, device)) {
+    /* Where PYNQ's device is bound, the boot argument is right. */
+    return fail(system, name,
+                find_uio(system, root, pynq_interrupt, device)
+                    ? "no UIO device has this name; load the overlay. If it is loaded, take 'interrupts' out "
+                      "of this device's node: the UIO device 'fabric' holds that line, and will be used"
+                    : "no UIO device has this name; load the overlay, and boot with "
+                      "uio_pdrv_genirq.of_id=generic-uio");
+  }
+  system->uio = open_path(system, O_RDWR, "%s/dev/%s", root, device);
   if (system->uio < 0) return 0;
   if (flock(system->uio, LOCK_EX | LOCK_NB) != 0) return fail(system, name, "the accelerator is in use");
   return map(system, system->uio, NNGEN_REGISTER_SPACE_BYTES, "mapping the registers", &system->registers);
@@ -156,8 +190,9 @@ nngen_status nngen_linux_open(nngen_linux* system, const char* root, const char*
                                    flush,  invalidate};
   nngen_status status = NNGEN_SYSTEM_ERROR;
   memset(system, 0, sizeof *system);
-  system->uio = system->sync_for_device = system->sync_for_cpu = -1;
+  system->uio = system->interrupt = system->sync_for_device = system->sync_for_cpu = -1;
   if (open_registers(system, root, name) && open_buffer(system, root, name)) {
+    open_interrupt(system, root, name);
     system->problem[0] = '\0';
     system->memory = system->buffer;
     status = nngen_open(&system->device, &platform);
@@ -172,9 +207,10 @@ void nngen_linux_close(nngen_linux* system) {
   if (system->registers) munmap(system->registers, NNGEN_REGISTER_SPACE_BYTES);
   if (system->buffer.data) munmap(system->buffer.data, system->buffer.bytes);
   if (system->uio >= 0) close(system->uio);
+  if (system->interrupt >= 0) close(system->interrupt);
   if (system->sync_for_device >= 0) close(system->sync_for_device);
   if (system->sync_for_cpu >= 0) close(system->sync_for_cpu);
   system->registers = system->buffer.data = system->memory.data = NULL;
   system->memory.bytes = 0;
-  system->uio = system->sync_for_device = system->sync_for_cpu = -1;
+  system->uio = system->interrupt = system->sync_for_device = system->sync_for_cpu = -1;
 }

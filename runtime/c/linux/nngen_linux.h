@@ -17,13 +17,14 @@ typedef struct {
   char problem[512];   /* After NNGEN_SYSTEM_ERROR: the file, and what went wrong. */
 
   /* The back end's own. */
-  int uio, sync_for_device, sync_for_cpu;
+  int uio, interrupt, sync_for_device, sync_for_cpu;
   void* registers;
   nngen_memory buffer;
 } nngen_linux;
 
 /* Opens the UIO device called `name` and the buffer udmabuf-`name`, and stops any frame that an earlier
  * process left running. `root` is the folder that holds dev/ and sys/: "/" on a board.
+ * The interrupt is that device's own, or else that of `name`-irq, or else that of PYNQ's "fabric".
  * After a failure nothing is left open. */
 nngen_status nngen_linux_open(nngen_linux* system, const char* root, const char* name);
 
