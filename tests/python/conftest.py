@@ -1,9 +1,7 @@
-import asyncio
 import shutil
 import sys
 from pathlib import Path
 
-import pynq
 import pytest
 from support import build, tool
 
@@ -30,21 +28,23 @@ def design(tiny_onnx, tmp_path):
 
 
 @pytest.fixture
-def power_on():
-    """Gives a function that starts the simulated board for a design."""
-    loop = asyncio.new_event_loop()
-    asyncio.set_event_loop(loop)
+def power_on(tmp_path_factory, monkeypatch):
+    """Gives a function that runs a design's build.tcl and starts the simulated board for it."""
+    from simulated_board import Board, run_vivado  # PYNQ is slow to import, and few tests need it.
+
+    boards = []
 
     def start(design, **options):
-        pynq.board = pynq.Board(design, **options)
-        return pynq.board
+        run_vivado(design)
+        folder = tmp_path_factory.mktemp("board")
+        boards.append(Board(design, folder, monkeypatch, **options))
+        monkeypatch.setattr("nngen_pynq.overlay.COPIES", folder / "copies")
+        monkeypatch.setattr("nngen_pynq.interrupts.select", boards[-1].select)
+        return boards[-1]
 
     yield start
-    loop.close()
-    if pynq.board:
-        process, pynq.board = pynq.board.process, None
-        process.communicate()
-        assert process.returncode == 0
+    for board in boards:
+        board.power_off()
 
 
 @pytest.fixture

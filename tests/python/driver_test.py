@@ -1,15 +1,19 @@
-"""The PYNQ driver on the Verilated hardware."""
+"""The PYNQ driver, through PYNQ itself, on the Verilated hardware."""
 
 import asyncio
 import importlib
 import json
+import shutil
+from types import SimpleNamespace
 
 import networks
 import numpy as np
 import pynq
 import pytest
 from nngen_pynq import AcceleratorError, BusError, FrameTimeout, Model, WrongHardware
-from support import assert_equals_reference, build, manifest_of, noise
+from nngen_pynq import overlay as loader
+from simulated_board import run_vivado
+from support import assert_equals_reference, build, manifest_of, noise, tool
 
 PICTURES = [noise(30, 41, 3, seed=seed) for seed in range(4)]
 either_way = pytest.mark.parametrize("interrupt", [False, True])
@@ -22,18 +26,53 @@ def assert_works(model, design, frame=PICTURES[3]):
 def test_three_lines_with_the_designs_own_driver(design, board, monkeypatch):
     monkeypatch.chdir(design.parent)
     monkeypatch.syspath_prepend(design.parent)
-    assert_works(importlib.import_module("design.driver.nngen_pynq").Model("design"), design)
+    driver = importlib.import_module("design.driver.nngen_pynq")
+    monkeypatch.setattr(driver.overlay, "COPIES", loader.COPIES)
+    assert_works(driver.Model("design"), design)
+
+
+def test_nothing_beside_the_bitstream_is_loaded_with_it(design, board):
+    with pytest.raises(Exception, match="tiny_cnn.bit is not a valid input"):
+        pynq.Overlay(str(design / "vivado/tiny_cnn.bit"))  # For the .xsa beside it.
+    for ending in ("dtbo", "xclbin"):
+        (design / f"vivado/tiny_cnn.{ending}").write_text("for other software")
+    shutil.rmtree(design / "vivado/pynq")  # Not every design has it.
+    assert_works(Model(design), design)
+    assert board.device_trees == []
+
+
+@pytest.mark.parametrize(("name", "arch", "mhz"), [("ultra96", "aarch64", 250), ("pynq-z2", "armv7l", 100)])
+def test_a_plain_overlay_sets_the_clock_and_finds_the_registers(tiny_onnx, tmp_path, power_on, name, arch, mhz):
+    design = tmp_path / "design"
+    tool("build", tiny_onnx, "--board", name, "--array", "2x4x4", "-o", design)
+    board = power_on(design, arch=arch)
+    board.mmap(0xFD380000, 4)[0] = 2  # Another bitstream left HP0 at 32 bits.
+    overlay = pynq.Overlay(str(design / "vivado/pynq/tiny_cnn.bit"))
+    assert type(overlay.tiny_cnn_0) is pynq.DefaultIP
+    assert pynq.Clocks.fclk0_mhz == pytest.approx(mhz, rel=1e-4)
+    if arch == "aarch64":
+        assert board.mmap(0xFD380000, 4)[0] == 0, "HP0 reads 128 bits"
+    assert_works(Model(design, overlay.tiny_cnn_0, interrupt=True), design)
+
+
+def test_a_rebuilt_bitstream_brings_its_own_clock(design, board, tiny_onnx):
+    Model(design).close()
+    run_vivado(build(tiny_onnx, design, "--clock", "125"))
+    loader.load_overlay(design / "vivado/tiny_cnn.bit")
+    assert pynq.Clocks.fclk0_mhz == pytest.approx(125, rel=1e-4)
+    assert len(list(loader.COPIES.iterdir())) == 1
+    pynq.Overlay(str(design / "vivado/pynq/tiny_cnn.bit"))  # PYNQ reads the last one again.
 
 
 @either_way
 def test_pictures_and_arrays_equal_the_reference(design, board, interrupt):
-    board.ip.write(0x80, 0x1000)  # A global offset that other software left.
+    board.ask("write", 0x80, 0x1000)  # A global offset that other software left.
     model = Model(design, interrupt=interrupt)
     board.cycles_per_read = 10
     for frame in (PICTURES[0], noise(1, 3, 16, 16) / 255, noise(3, 16, 16, seed=1) / 255):
         assert_works(model, design, frame)
     assert model.cycles > 16 * 16 * 27 * 8 / 32
-    assert board.ip.irq.waits == (3 if interrupt else 0)
+    assert board.interrupts == (3 if interrupt else 0)
     assert board.ask("tick", 2) == "0"
 
 
@@ -42,7 +81,7 @@ def test_the_stand_in_gives_stale_data_without(method, design, board, monkeypatc
     model = Model(design)
     model.run(PICTURES[0])
     model.run(PICTURES[1])
-    monkeypatch.setattr(pynq.Buffer, method, lambda self: None)
+    monkeypatch.setattr(pynq.buffer.PynqBuffer, method, lambda self: None)
     with pytest.raises(AssertionError, match="not equal"):
         assert_works(model, design)
 
@@ -108,10 +147,10 @@ def test_two_models_of_several_ports_share_an_overlay(tmp_path, power_on):
 def test_other_hardware_is_refused(design, board, tiny_onnx, tmp_path, monkeypatch):
     other = build(tiny_onnx, tmp_path / "other", "--axi-width", "64")
     ids = [manifest_of(folder)["hardware_id"] for folder in (design, other)]
-    with pytest.raises(WrongHardware, match=".*".join(ids)):
-        Model(other, board.ip)
     model = Model(design)
-    monkeypatch.setattr(board.ip, "read", lambda offset: 0)  # Another bitstream was loaded.
+    with pytest.raises(WrongHardware, match=".*".join(ids)):
+        Model(other, model.ip)
+    monkeypatch.setattr(model.ip, "read", lambda offset: 0)  # Another bitstream was loaded.
     with pytest.raises(WrongHardware, match="no nngen-cpp accelerator"):
         model.run(PICTURES[0])
 
@@ -122,7 +161,7 @@ def test_a_bus_error_names_its_address(design, board, interrupt, access, kind, n
     model = Model(design, interrupt=interrupt)
     board.cycles_per_read = 0
     model.start(PICTURES[0])
-    address = board.ip.read(manifest_of(design)[kind + "s"][0]["register"])
+    address = model.ip.read(manifest_of(design)[kind + "s"][0]["register"])
     board.ask("fail", address)
     board.cycles_per_read = 100
     with pytest.raises(BusError, match=rf"{access} at {address:#x} \({kind} '{name}' \+ 0\)") as caught:
@@ -132,10 +171,10 @@ def test_a_bus_error_names_its_address(design, board, interrupt, access, kind, n
     assert_works(model, design)
 
 
-@pytest.mark.parametrize(("start", "message"), [(8, "other hardware"), (128, "invalid command")])
+@pytest.mark.parametrize(("start", "message"), [(8, "other hardware"), (128, r"invalid command at 0x\w+ \(param")])
 def test_overwritten_parameters_are_reported(design, board, start, message):
     model = Model(design)
-    parameters = next(buffer for buffer in board.buffers if buffer[:4].tobytes() == b"NNGN")
+    parameters = next(buffer for buffer in board.buffers.values() if buffer[:4].tobytes() == b"NNGN")
     parameters[start:] = 0
     parameters.flush()
     with pytest.raises(AcceleratorError, match=message):
@@ -173,14 +212,38 @@ def test_closing_stops_the_frame_and_frees_the_memory(design, board):
         model.run(PICTURES[0])
 
 
-def test_an_interrupt_that_cannot_come_is_refused(design, board):
+def test_the_direct_interrupt_works_in_a_notebook(design, board):
     async def notebook_cell():
-        Model(design, interrupt=True).run(PICTURES[0])
+        assert_works(Model(design, interrupt=True), design)
 
+    asyncio.run(notebook_cell())
+    assert board.interrupts == 1
+
+
+def test_an_interrupt_behind_a_controller_is_pynqs_to_wait_for(design, board):
+    async def wait():
+        assert asyncio.get_running_loop() is loop, "only the first loop watches the UIO device"
+        board.run_until_interrupt()
+
+    async def notebook_cell():
+        model.run(PICTURES[0])
+
+    loop = asyncio.new_event_loop()
+    asyncio.set_event_loop(loop)
+    board.uio_devices.clear()
+    ip = Model(design).ip
+    ip.irq = SimpleNamespace(wait=wait)
+    model = Model(design, ip, interrupt=True)
+    assert_works(model, design)
+    assert board.interrupts == 1
     with pytest.raises(AcceleratorError, match="Jupyter"):
-        asyncio.get_event_loop().run_until_complete(notebook_cell())
-    board.ip.irq = None
-    with pytest.raises(AcceleratorError, match="no interrupt"):
+        loop.run_until_complete(notebook_cell())
+    loop.close()
+
+
+def test_an_interrupt_that_cannot_come_is_refused(design, board):
+    board.uio_devices.clear()
+    with pytest.raises(AcceleratorError, match="no UIO device 'fabric'"):
         Model(design, interrupt=True)
 
 
@@ -194,6 +257,7 @@ def test_memory_out_of_reach_is_refused(design, board, monkeypatch, address):
 
 
 def test_a_damaged_folder_is_refused(design):
+    run_vivado(design)
     (design / "vivado/tiny_cnn.hwh").unlink()
     with pytest.raises(ValueError, match="tiny_cnn.hwh' is missing"):
         Model(design)

@@ -25,12 +25,9 @@ def manifest_of(design):
 
 
 def build(model, design, *options):
-    """A small design, with empty files where Vivado would leave its own."""
+    """A small design."""
     array = [] if "--array" in options else ["--array", "2x4x4"]
     tool("build", model, "--board", "ultra96", "-o", design, *array, *options)
-    (design / "vivado").mkdir(exist_ok=True)
-    for ending in ("bit", "hwh"):
-        (design / "vivado" / f"{manifest_of(design)['name']}.{ending}").touch()
     return design
 
 

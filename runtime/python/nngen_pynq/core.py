@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import asyncio
-import contextlib
 import time
+from collections.abc import Callable
 from typing import Any
 
 from .buffers import Buffer
 from .errors import AcceleratorError, BusError, FrameTimeout, WrongHardware
+from .interrupts import find_interrupt
 
 MAGIC = 0x4E474E4E
 IRQ_DONE = 1
@@ -20,14 +20,17 @@ DRAIN_SECONDS = 1.0
 _started: dict[Any, tuple[Core, list[Buffer]]] = {}
 
 
+def _poll(seconds: float) -> None:
+    time.sleep(min(seconds, POLL_SECONDS))
+
+
 class Core:
     """One model's hold on an IP."""
 
     def __init__(self, ip: Any, manifest: dict[str, Any], interrupt: bool) -> None:
-        self._ip, self._manifest, self._interrupt = ip, manifest, interrupt
+        self._ip, self._manifest = ip, manifest
         self._check_hardware()
-        if interrupt and getattr(ip, "irq", None) is None:
-            raise AcceleratorError("PYNQ found no interrupt on the IP's pin irq; wire it, or leave interrupt=True out")
+        self._interrupt = find_interrupt(ip) if interrupt else None
 
     @property
     def frame(self) -> list[Buffer] | None:
@@ -45,8 +48,8 @@ class Core:
 
     def start(self, buffers: list[Buffer]) -> None:
         self.check_free()
-        if self._interrupt and asyncio.get_event_loop().is_running():
-            raise AcceleratorError("an event loop is running here, as in Jupyter; leave interrupt=True out")
+        if self._interrupt:
+            self._interrupt.check_usable()
         self._write("global_offset", 0)
         for buffer in buffers:
             self._ip.write(buffer.register, buffer.address)
@@ -61,7 +64,7 @@ class Core:
         if buffers is None:
             raise AcceleratorError("this model has no frame under way; call start() first")
         try:
-            if not self._becomes_idle(timeout, self._interrupt):
+            if not self._becomes_idle(timeout, self._interrupt.sleep if self._interrupt else _poll):
                 raise FrameTimeout(
                     f"the frame had not ended after {timeout:g} s, at cycle {self.read('cycles')} in layer "
                     f"{self.read('layer')}; check the clock, or raise the timeout"
@@ -75,7 +78,7 @@ class Core:
 
     def reset(self) -> None:
         self._write("reset", 1)
-        if not self._becomes_idle(DRAIN_SECONDS, interrupt=False):
+        if not self._becomes_idle(DRAIN_SECONDS, _poll):
             raise FrameTimeout(
                 "the memory does not answer the accelerator, so a reset cannot take effect; "
                 "restart the board, and check the clock and the wiring of maxi"
@@ -95,7 +98,7 @@ class Core:
                 "load the design's own bitstream, or build the model with --hardware"
             )
 
-    def _becomes_idle(self, timeout: float, interrupt: bool) -> bool:
+    def _becomes_idle(self, timeout: float, sleep: Callable[[float], None]) -> bool:
         deadline = time.monotonic() + timeout
         while True:
             # The time is read first, so that a host that was held up does not blame the accelerator.
@@ -104,24 +107,24 @@ class Core:
                 return True
             if left <= 0:
                 return False
-            if interrupt:
-                # PYNQ delivers interrupts to the thread's own loop, so asyncio.run would never see one.
-                with contextlib.suppress(asyncio.TimeoutError):
-                    asyncio.get_event_loop().run_until_complete(asyncio.wait_for(self._ip.irq.wait(), left))
-            else:
-                time.sleep(POLL_SECONDS)
+            sleep(left)
 
     def _check_error(self, buffers: list[Buffer]) -> None:
         error = self.read("error")
-        if error in (READ_ERROR, WRITE_ERROR):
-            address = self.read("error_address")
-            places = [f"{b.name} + {address - b.address}" for b in buffers if 0 <= address - b.address < b.bytes]
-            raise BusError(
-                f"the memory answered a {'read' if error == READ_ERROR else 'write'} at {address:#010x} "
-                f"({places[0] if places else 'in no region'}) with an error; check the block design's address map",
-                address,
-            )
+        if error == 0:
+            return
         if error == FOREIGN_PARAMETERS:
             raise WrongHardware("the accelerator read parameters made for other hardware; check its address map")
-        if error != 0:
-            raise AcceleratorError("the accelerator read an invalid command; its memory was overwritten")
+        address = self.read("error_address")
+        places = [f"{b.name} + {address - b.address}" for b in buffers if 0 <= address - b.address < b.bytes]
+        where = f" at {address:#010x} ({places[0] if places else 'in no region'})"
+        if error in (READ_ERROR, WRITE_ERROR):
+            raise BusError(
+                f"the memory answered a {'read' if error == READ_ERROR else 'write'}{where} with an error; "
+                "check the block design's address map",
+                address,
+            )
+        # Older bitstreams give no address for it.
+        raise AcceleratorError(
+            f"the accelerator read an invalid command{where if address else ''}; its memory was overwritten"
+        )

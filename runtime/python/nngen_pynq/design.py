@@ -1,4 +1,4 @@
-"""Finds the parts of a design: its files, and its IP in the overlay."""
+"""Finds and checks the files of a design."""
 
 from __future__ import annotations
 
@@ -35,11 +35,3 @@ def bitstream_path(folder: Path, manifest: dict[str, Any]) -> Path:
         if not path.is_file():
             raise ValueError(f"'{path}' is missing; run vivado/build.tcl, or pass the IP of a loaded overlay as ip=")
     return bitstream.resolve()
-
-
-def find_ip(overlay: Any, name: str) -> Any:
-    """By its type, vendor:library:name:version, since a block design may call the cell anything."""
-    cells = [cell for cell, entry in overlay.ip_dict.items() if entry["type"].split(":")[2:3] == [name]]
-    if len(cells) != 1:
-        raise ValueError(f"the bitstream holds {len(cells)} IPs of the type '{name}'; pass the one to use as ip=")
-    return getattr(overlay, cells[0])

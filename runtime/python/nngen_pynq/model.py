@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any, NamedTuple, Union
 
 import numpy as np
-import pynq
 from numpy.typing import ArrayLike
 
 from .buffers import Buffer
 from .core import Core
-from .design import bitstream_path, find_ip, read_manifest, read_parameters
+from .design import bitstream_path, read_manifest, read_parameters
+from .overlay import find_ip, load_overlay
 from .pictures import Array
 from .ports import Input, Output
 
@@ -32,7 +32,7 @@ class Model:
         self.manifest = read_manifest(Path(folder))
         parameters = read_parameters(Path(folder), self.manifest)
         if ip is None:
-            self._overlay = pynq.Overlay(str(bitstream_path(Path(folder), self.manifest)))
+            self._overlay = load_overlay(bitstream_path(Path(folder), self.manifest))
             ip = find_ip(self._overlay, self.manifest["name"])
         self.ip = ip
         self.timeout = timeout
