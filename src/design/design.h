@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "base/range.h"
 #include "design/image_format.h"
 #include "graph/integer_graph.h"
 #include "hardware/hardware.h"
 #include "lower/program.h"
 #include "quantize/precision.h"
-#include "quantize/range.h"
 
 namespace nngen {
 

@@ -1,8 +1,12 @@
 #pragma once
 
-#include "graph/operators.h"
+#include "graph/graph.h"
 
 namespace nngen {
+
+inline bool is_scalar_constant(const Value& value) {
+  return value.constant && element_count(value.shape) == 1;
+}
 
 inline bool uses_array(const Operator& op) {
   return std::holds_alternative<Conv>(op) || std::holds_alternative<MatMul>(op);

@@ -51,6 +51,8 @@ struct Reduce {
   bool last_index = false;  // Which of equal values an arg kind reports.
 };
 
+// Inputs: the scores, and perhaps a constant mask of their rank, which is added to them and is 0 at its
+// highest.
 struct Softmax {
   int axis = 0;
   bool logarithm = false;

@@ -20,9 +20,9 @@ void tidy_views(Graph& graph) {
 }  // namespace
 
 Graph simplify(Graph graph) {
-  run_passes(graph, {tidy_views, merge_duplicates, hoist_rounding, tidy_views, sink_transposes, tidy_views,
-                     fold_padding, hoist_above_views, tidy_views, hoist_above_concats, fold_into_conv,
-                     merge_duplicates, chain_pools});
+  run_passes(graph, {tidy_views, keep_small_shares, merge_duplicates, hoist_rounding, tidy_views,
+                     sink_transposes, tidy_views, fold_padding, hoist_above_views, tidy_views,
+                     hoist_above_concats, fold_into_conv, merge_duplicates, chain_pools});
   return graph;
 }
 

@@ -6,7 +6,9 @@
 
 #include "base/error.h"
 #include "graph/operator_kinds.h"
+#include "graph/passes/passes.h"
 #include "import/fold.h"
+#include "import/integer_arithmetic.h"
 #include "ops/shape_rules.h"
 
 namespace nngen {
@@ -24,6 +26,25 @@ std::shared_ptr<Coding> common_coding(const std::vector<Operand>& operands) {
                                      other.coding->type == first->type);
   };
   return first && std::ranges::all_of(operands, agrees) ? first : nullptr;
+}
+
+std::string without_code(const std::string& constant) {
+  return fmt::format("{} holds a NaN or an infinity, for which the hardware has no code",
+                     constant.empty() ? "a constant" : "the constant '" + constant + "'");
+}
+
+// An infinity may be a mask, so it is refused only once the masks are found.
+void refuse_infinities(const Graph& graph) {
+  std::vector<bool> checked(graph.values.size());
+  for (const Node& node : graph.nodes) {
+    for (const ValueId input : node.inputs) {
+      const Value& value = graph.values[input];
+      if (!value.constant || checked[input]) continue;
+      checked[input] = true;
+      if (std::ranges::any_of(value.constant->data, [](float x) { return std::isinf(x); }))
+        refuse("node '{}': {}", node.sources.front(), without_code(value.name));
+    }
+  }
 }
 
 OperatorWork work_of(const Operator& op, const std::vector<Operand>& operands) {
@@ -77,12 +98,19 @@ bool GraphBuilder::holds_reals(const Operand& x, const Grid& grid) {
 }
 
 Graph GraphBuilder::finish() && {
+  if (gather_masks(graph_)) remove_dead_nodes(graph_);
+  refuse_infinities(graph_);
   // The steps within one of the model's nodes have no tensor of the model's to be named after.
   for (const Node& node : graph_.nodes) {
     std::string& name = graph_.values[node.output].name;
     if (name.empty()) name = fmt::format("{}.{}", node.sources.front(), node.output);
   }
   return std::move(graph_);
+}
+
+const WholeNumbers& GraphBuilder::whole_numbers() {
+  whole_numbers_.follow(graph_);
+  return whole_numbers_;
 }
 
 void GraphBuilder::set_name(const Operand& operand, const std::string& name) {
@@ -100,10 +128,8 @@ ValueId GraphBuilder::place(const Operand& operand) {
   const std::string& name = constant_names_[identity];
   const auto tensor = operand.as_reals();
   check_tensor_shape(tensor->shape);
-  if (!std::ranges::all_of(tensor->data, [](float value) { return std::isfinite(value); })) {
-    refuse("{} holds a NaN or an infinity, for which the hardware has no code",
-           name.empty() ? "a constant" : "the constant '" + name + "'");
-  }
+  if (std::ranges::any_of(tensor->data, [](float value) { return std::isnan(value); }))
+    refuse("{}", without_code(name));
   graph_.values.push_back({name, tensor->shape, tensor});
   return placed_[identity] = static_cast<ValueId>(graph_.values.size()) - 1;
 }
@@ -171,9 +197,8 @@ Operand GraphBuilder::concat(std::vector<Operand> parts, int axis) {
 
 Operand GraphBuilder::binary(Binary::Kind kind, const Operand& a, const Operand& b) {
   const bool on_integers = is_integer_type(a.type) && is_integer_type(b.type);
-  if (kind == Binary::Kind::divide && on_integers && !(a.is_constant() && b.is_constant())) {
-    refuse("division of computed integers is not supported; cast them to float");
-  }
+  if (kind == Binary::Kind::divide && on_integers && !(a.is_constant() && b.is_constant()))
+    return integer_quotient(*this, a, b);
   const int rank = std::max(a.rank(), b.rank());
   return apply(Binary{kind}, {with_rank(a, rank), with_rank(b, rank)});
 }

@@ -5,6 +5,7 @@
 
 #include "import/budget.h"
 #include "import/operand.h"
+#include "ops/whole_numbers.h"
 
 namespace nngen {
 
@@ -31,6 +32,8 @@ class GraphBuilder {
   // Whether the graph holds x's real values on this grid. The first reader of an input decides.
   bool holds_reals(const Operand& x, const Grid& grid);
 
+  const WholeNumbers& whole_numbers();
+
   Operand reshape(const Operand& x, const Shape& shape);
   Operand with_rank(const Operand& x, int rank);  // Adds leading axes of size 1.
   Operand transpose(const Operand& x, const std::vector<int>& permutation);
@@ -47,6 +50,7 @@ class GraphBuilder {
   ValueId place(const Operand& operand);
 
   Graph graph_;
+  WholeNumbers whole_numbers_;
   std::string source_;
   std::map<std::shared_ptr<const void>, ValueId> placed_;
   std::map<std::shared_ptr<const void>, std::string> constant_names_;

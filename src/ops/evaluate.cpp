@@ -15,6 +15,10 @@ FloatTensor evaluate_operator(const Operator& op, const std::vector<const FloatT
       [&](const Conv& conv) { return evaluate(conv, x, *operands[1], *operands[2]); },
       [&](const MatMul&) { return multiply_matrices(x, *operands[1]); },
       [&](const Binary& binary) { return evaluate(binary, x, *operands[1]); },
+      [&](const Softmax& softmax) {
+        return operands.size() == 1 ? evaluate(softmax, x)
+                                    : evaluate(softmax, evaluate(Binary{}, x, *operands[1]));
+      },
       [&](const MovementOperator auto& movement) { return move_data(movement, operands); },
       [&](const auto& one_operand) { return evaluate(one_operand, x); },
   };

@@ -20,8 +20,11 @@ Shape shape_rule(const Reduce& op, const std::vector<Shape>& operands) {
 }
 
 Shape shape_rule(const Softmax& op, const std::vector<Shape>& operands) {
-  check_operand_count(operands, 1);
+  const bool has_mask = operands.size() == 2;
+  check_operand_count(operands, has_mask ? 2 : 1);
   check_axis(op.axis, operands[0]);
+  if (has_mask && broadcast_shape(operands[0], operands[1]) != operands[0])
+    refuse("a mask is larger than its scores");
   return operands[0];
 }
 

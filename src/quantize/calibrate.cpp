@@ -96,12 +96,14 @@ void add_channels(std::vector<ChannelStatistics>& channels, const FloatTensor& t
 
 }  // namespace
 
-Statistics calibrate(const Graph& graph, const Plan& plan, const FrameSource& frames,
+Statistics calibrate(const Decomposition& decomposition, const Plan& plan, const FrameSource& frames,
                      const QuantizeOptions& options) {
+  const Graph& graph = decomposition.graph;
   check_constants(graph);
   if (frames.empty() && options.synthetic_frames) return arbitrary_statistics(plan);
   if (frames.empty()) refuse("There is no calibration frame. Give at least one.");
-  const std::vector<Wanted> wanted = wanted_statistics(plan, options.splits_gates);
+  std::vector<Wanted> wanted = wanted_statistics(plan, options.splits_gates);
+  for (const auto& masked : decomposition.hints.masked) wanted[masked.second].range = true;
   Statistics statistics(plan.values.size());
   const auto observe = [&](ValueId value, const FloatTensor& tensor, double share) {
     if (!wanted[value].range) return;

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "quantize/decompose.h"
 #include "quantize/histogram.h"
 #include "quantize/plan.h"
 #include "quantize/quantize.h"
@@ -26,7 +27,7 @@ inline double usable_reach(double reach) { return reach > 0 ? reach : 1; }
 using Statistics = std::vector<ValueStatistics>;  // By the plan's ValueId.
 
 // Runs the float graph on each frame and keeps summaries only. Refuses values that are not finite.
-Statistics calibrate(const Graph& graph, const Plan& plan, const FrameSource& frames,
+Statistics calibrate(const Decomposition& decomposition, const Plan& plan, const FrameSource& frames,
                      const QuantizeOptions& options);
 
 }  // namespace nngen

@@ -3,6 +3,7 @@
 #include "quantize/equalise.h"
 #include "quantize/fuse.h"
 #include "quantize/given_ranges.h"
+#include "quantize/masks.h"
 #include "quantize/reach.h"
 #include "quantize/rescale.h"
 #include "quantize/widths.h"
@@ -17,10 +18,11 @@ CalibratedNetwork calibrate_network(const Graph& graph, const FrameSource& calib
     network.plan = fuse(network.decomposition.graph);
     network.plan.may_mirror_tables = options.units.logarithmic_tables && !options.synthetic_frames;
     network.plan.most_lowest_weights = options.most_lowest_weights;
-    network.statistics = calibrate(network.decomposition.graph, network.plan, calibration, options);
+    network.statistics = calibrate(network.decomposition, network.plan, calibration, options);
   };
   observe();
-  if (!calibration.empty() && equalise_channels(decomposition, plan, statistics, options)) observe();
+  const bool equalised = !calibration.empty() && equalise_channels(decomposition, plan, statistics, options);
+  if (limit_masks(decomposition, statistics) || equalised) observe();
   needs_data = apply_given_ranges(decomposition, plan, statistics, options.synthetic_frames);
   add_reach(decomposition, statistics);
   if (options.precision == Precision::int8)

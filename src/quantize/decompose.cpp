@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "base/error.h"
+#include "ops/whole_numbers.h"
 #include "quantize/plan.h"
 
 namespace nngen {
@@ -18,7 +20,7 @@ constexpr double softmax_sum_reach = 1024;
 class Decomposer {
  public:
   explicit Decomposer(const Graph& graph)
-      : graph_{graph.values, {}, graph.inputs, graph.outputs}, grids_(find_grids(graph)) {
+      : graph_{graph.values, {}, graph.inputs, graph.outputs}, grids_(find_grids(graph)), whole_(graph) {
     for (const Port& input : graph.inputs) from_input_.insert(input.value);
     for (const Node& node : graph.nodes) rewrite(node);
     give_outputs_their_own_values();
@@ -32,7 +34,16 @@ class Decomposer {
     name_ = graph_.values[node.output].name;
     const auto* binary = std::get_if<Binary>(&node.op);
     if (const auto* softmax = std::get_if<Softmax>(&node.op)) {
-      add_softmax(*softmax, node.inputs[0], node.output);
+      add_softmax(*softmax,
+                  node.inputs.size() == 1 ? node.inputs[0] : add_mask(node.inputs[0], node.inputs[1]),
+                  node.output);
+    } else if (const auto* unary = std::get_if<Unary>(&node.op); unary && makes_whole(*unary)) {
+      add_rounding(*unary, node.inputs[0], node.output);
+    } else if (unary && unary->kind == Unary::Kind::abs && whole_.counts_far(node.inputs[0])) {
+      finish(Binary{Binary::Kind::subtract},
+             {add(Unary{Unary::Kind::clip, 0, no_limit}, node.inputs),
+              add(Unary{Unary::Kind::clip, -no_limit, 0}, node.inputs)},
+             node.output);
     } else if (binary && binary->kind == Binary::Kind::divide) {
       add_division(node.inputs[0], node.inputs[1], node.output);
     } else if (binary && (binary->kind == Binary::Kind::min || binary->kind == Binary::Kind::max)) {
@@ -45,7 +56,8 @@ class Decomposer {
     }
   }
 
-  // An index has a fixed scale, and the host may write -128 to an input, which the array cannot take as b.
+  // An index or a rounded number has a fixed scale, and the host may write -128 to an input, which the array
+  // cannot take as b.
   void keep(Node node) {
     const bool is_matmul = std::holds_alternative<MatMul>(node.op);
     const bool sets_scale = uses_array(node.op) || std::holds_alternative<Concat>(node.op);
@@ -89,9 +101,59 @@ class Decomposer {
            {add(Concat{2}, std::vector(pieces.size(), a)), add(Concat{1}, pieces)}, output);
   }
 
+  ValueId add_mask(ValueId scores, ValueId mask) {
+    const ValueId masked = add_wide(Binary{Binary::Kind::add}, {scores, mask});
+    hints_.masked[masked] = scores;
+    return masked;
+  }
+
+  // A fraction may lie exactly on a whole number, where the least error counts. So it is divided as integers.
+  void add_rounding(const Unary& op, ValueId x, ValueId output) {
+    indices_.insert(output);
+    const int64_t denominator = whole_.denominator(x);
+    const double largest_numerator = whole_.bounds(x).magnitude() * static_cast<double>(denominator);
+    const bool may_tie = op.kind != Unary::Kind::round || denominator % 2 == 0;
+    if (denominator < 2 || !may_tie || (std::isfinite(largest_numerator) && largest_numerator > INT16_MAX)) {
+      finish(op, {x}, output);
+      return;
+    }
+    const auto size = static_cast<double>(denominator);
+    const ValueId numerator = add_nearest(x, size, 0);
+    ValueId result = -1;
+    if (op.kind == Unary::Kind::round) {
+      // The nearest even number on a tie is floor(x / 2 + 1 / 4) + ceil(x / 2 - 1 / 4).
+      result = add(Binary{Binary::Kind::add}, {add_quotient(numerator, size / 2, 2 * denominator),
+                                               add_quotient(numerator, 1.5 * size - 1, 2 * denominator)});
+    } else {
+      result = add_quotient(numerator, op.kind == Unary::Kind::ceil ? size - 1 : 0, denominator);
+    }
+    finish(Reshape{graph_.shape(result)}, {result}, output);
+  }
+
+  // floor((whole + offset) / divisor). A power of two is an exact multiplier, and an odd divisor gives no
+  // tie.
+  ValueId add_quotient(ValueId whole, double offset, int64_t divisor) {
+    const int64_t power_of_two = divisor & -divisor;
+    for (const int64_t factor : {power_of_two, divisor / power_of_two}) {
+      if (factor == 1) continue;
+      const auto size = static_cast<double>(factor);
+      whole = add_nearest(whole, 1 / size, (std::exchange(offset, 0) + 0.25) / size - 0.5);
+    }
+    return whole;
+  }
+
+  ValueId add_nearest(ValueId x, double gain, double offset) {
+    const auto scalar = [&](double value) {
+      return graph_.add_constant({Shape(graph_.shape(x).size(), 1), {static_cast<float>(value)}});
+    };
+    const ValueId scaled = add(Binary{Binary::Kind::multiply}, {x, scalar(gain)});
+    return add(Unary{Unary::Kind::round}, {add(Binary{Binary::Kind::add}, {scaled, scalar(offset)})});
+  }
+
   void add_softmax(const Softmax& op, ValueId x, ValueId output) {
     const auto count = static_cast<double>(graph_.shape(x)[op.axis]);
     // A mask can make a quantized input's step huge. Beyond this size, a step gives the same shares.
+    grids_.resize(graph_.values.size());
     if (const std::optional<Grid> grid = grids_[x]; grid && grid->scale > -lowest_exponent && !op.logarithm) {
       const ValueId factor =
           graph_.add_constant({Shape(graph_.shape(x).size(), 1), {-lowest_exponent / grid->scale}});
@@ -173,6 +235,7 @@ class Decomposer {
 
   Graph graph_;
   Grids grids_;
+  WholeNumbers whole_;
   Hints hints_;
   std::set<ValueId> indices_, from_input_;
   std::vector<std::string> sources_;  // Of the node being rewritten.

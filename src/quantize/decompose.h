@@ -3,16 +3,17 @@
 #include <map>
 #include <set>
 
+#include "base/range.h"
 #include "graph/graph.h"
-#include "quantize/range.h"
 
 namespace nngen {
 
 // What a decomposition knows about its own values that calibration cannot find out.
 struct Hints {
-  std::set<ValueId> wide;          // These need 16 bits.
-  std::set<ValueId> unrounded;     // A quantized model leaves these in float, yet bounds them.
-  std::map<ValueId, Range> reach;  // Limits on the magnitude that 16 bits should hold.
+  std::set<ValueId> wide;             // These need 16 bits.
+  std::set<ValueId> unrounded;        // A quantized model leaves these in float, yet bounds them.
+  std::map<ValueId, ValueId> masked;  // From a sum of scores and a Softmax's mask, to the scores.
+  std::map<ValueId, Range> reach;     // Limits on the magnitude that 16 bits should hold.
 };
 
 struct Decomposition {
@@ -20,8 +21,8 @@ struct Decomposition {
   Hints hints;
 };
 
-// Rewrites Softmax, division, Min and Max into what an epilogue can do, and copies the values whose codes are
-// not free to suit their reader. Values keep their ids.
+// Rewrites Softmax, division, Min, Max and rounded fractions into what an epilogue can do, and copies the
+// values whose codes are not free to suit their reader. Values keep their ids.
 Decomposition decompose(const Graph& graph);
 
 }  // namespace nngen

@@ -36,7 +36,7 @@ class EpilogueEncoder {
     ChannelAffine channels = layer_.channels;
     for (auto& term : channels.terms)
       term = {term.gain / domain.step, term.offset / domain.step + domain.origin};
-    return {std::move(epilogue_), std::move(channels)};
+    return {std::move(epilogue_), std::move(channels), layer_.to_whole};
   }
 
  private:
@@ -70,7 +70,13 @@ class EpilogueEncoder {
     return std::ldexp(unshifted, -shift);
   }
 
-  double own_reach() const { return usable_reach(statistics_[layer_.mixing->own].reach); }
+  double own_reach() const {
+    const Mixing& mixing = *layer_.mixing;
+    const ValueStatistics& own = statistics_[mixing.own];
+    const double exact = INT16_MAX * std::abs(1 / mixing.own_gain);  // Each whole result then has a code.
+    const bool is_whole = plan_.whole[mixing.own] && plan_.whole[layer_.output];
+    return is_whole && own.observed.magnitude() <= exact ? exact * (1 - 1e-9) : usable_reach(own.reach);
+  }
 
   // An element-wise layer has as many 8-bit inputs as its table has knots.
   bool lands_on_knots() const {
@@ -81,12 +87,20 @@ class EpilogueEncoder {
 
   TableDomain encode_table(const Activation& activation, double step) {
     const RealFunction code_of = [&](double x) { return activation.function(x) / step + origin_; };
-    const std::optional<Grid> grid = activation.function.first_rounding();
+    const std::optional<Grid> grid = grid_before(activation);
     const TableDomain domain = lands_on_knots() ? knot_domain()
                                : grid           ? stepped_domain(*grid)
                                                 : calibrated_domain(activation, code_of, step);
     epilogue_.table = build_table(code_of, domain);
     return domain;
+  }
+
+  // The 256 values that are all that the function sees, if there are such.
+  std::optional<Grid> grid_before(const Activation& activation) const {
+    const std::optional<Range>& whole = plan_.whole[activation.input];
+    if (whole && whole->width() <= UINT8_MAX && whole->magnitude() <= INT16_MAX)
+      return Grid{1, INT8_MIN - static_cast<int32_t>(whole->low)};
+    return activation.function.first_rounding();
   }
 
   TableDomain knot_domain() const {
@@ -114,8 +128,8 @@ class EpilogueEncoder {
       return is_positive || is_negative ? logarithmic_domain(input.reach, !is_positive)
                                         : mirrored_domain(input.reach);
     }
-    const TableDomain uniform = uniform_domain(range, activation.function.jumps_at_integers());
-    if (activation.function.jumps_at_integers() || !plan_.may_mirror_tables) return uniform;
+    const TableDomain uniform = uniform_domain(range, false);
+    if (!plan_.may_mirror_tables) return uniform;
     // A uniform table needs less hardware, so it stays unless its error shows in the output.
     const double error = largest_table_error(code_of, uniform, range);
     if (error <= 1 || error * output_steps_per_code() < negligible_steps) return uniform;
@@ -140,6 +154,18 @@ class EpilogueEncoder {
   double origin_ = 0;  // What stands for zero in the 16-bit value.
 };
 
+// The offset under which rounding to nearest rounds down or up. The bias holds whole units, and it errs to
+// the side that keeps a result which is whole already, such as a zero.
+double directed_offset(double offset, double unit, bool down) {
+  offset += down ? -0.5 : 0.5;
+  if (unit == 0) return offset;
+  int exponent = 0;
+  const double size = std::abs(unit), units = offset / size;
+  const double multiplier_error =
+      std::frexp(size, &exponent) == 0.5 ? 0 : std::ldexp(std::abs(units), 2 - multiplier_bits);
+  return size * (down ? std::ceil(units + multiplier_error) : std::ceil(units - multiplier_error) - 1);
+}
+
 }  // namespace
 
 Epilogue OpenEpilogue::close(const std::vector<SumMeaning>& sums) && {
@@ -147,7 +173,11 @@ Epilogue OpenEpilogue::close(const std::vector<SumMeaning>& sums) && {
   for (size_t channel = 0; channel < std::max(sums.size(), channels.terms.size()); ++channel) {
     const SumMeaning& sum = sums[sums.size() == 1 ? 0 : channel];
     const auto [gain, offset] = channels.at(channel);
-    epilogue.channels.push_back(encode_channel(gain * sum.unit, sum.zero_sum, gain * sum.offset + offset));
+    const double unit = gain * sum.unit;
+    double total = gain * sum.offset + offset;
+    if (to_whole && to_whole != Unary::Kind::round)
+      total = directed_offset(total, unit, to_whole == Unary::Kind::floor);
+    epilogue.channels.push_back(encode_channel(unit, sum.zero_sum, total));
   }
   return std::move(epilogue);
 }

@@ -9,6 +9,7 @@ namespace nngen {
 struct OpenEpilogue {
   Epilogue epilogue;
   ChannelAffine channels;  // From the core's real result to the 16-bit code that the table or mix takes.
+  std::optional<Unary::Kind> to_whole;
 
   // `sums` has one entry, or one for each channel.
   Epilogue close(const std::vector<SumMeaning>& sums) &&;

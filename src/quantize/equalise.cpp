@@ -36,8 +36,8 @@ class Equaliser {
       if (std::holds_alternative<Conv>(node.op)) readers_[node.inputs[0]].push_back(&node);
     }
     for (const FusedLayer& layer : plan.layers)
-      takes_operand_[layer.output] =
-          options.units.mix && !options.synthetic_frames && has_epilogue(layer.core) && !layer.mixing;
+      takes_operand_[layer.output] = options.units.mix && !options.synthetic_frames &&
+                                     has_epilogue(layer.core) && !layer.mixing && !layer.to_whole;
   }
 
   bool run(const Statistics& statistics) {

@@ -1,5 +1,8 @@
 #include "quantize/formats.h"
 
+#include <boost/range/adaptor/reversed.hpp>
+
+#include "base/error.h"
 #include "quantize/parts.h"
 #include "quantize/ranges.h"
 #include "quantize/value_classes.h"
@@ -16,19 +19,61 @@ struct Need {
   Range range{0, 0};
   double reach = 0;
   std::vector<const Histogram*> histograms;
-  bool symmetric = false, unclipped = false, index = false;
+  bool symmetric = false, unclipped = false;
+  bool has_fractions = false;
+  Range whole;  // The bounds of those that hold whole numbers.
   std::optional<Grid> grid;
 };
 
+// A step of 1, if all are whole numbers and the codes are enough.
+std::optional<Format> whole_format(const Need& need, int bits) {
+  if (need.has_fractions) return std::nullopt;
+  if (bits == 16)
+    return need.range.low >= INT16_MIN && need.range.high <= INT16_MAX ? std::optional(Format{})
+                                                                       : std::nullopt;
+  const Range range = need.whole.with(0).width() <= UINT8_MAX ? need.whole.with(0) : need.range;
+  if (need.symmetric)
+    return range.magnitude() <= INT8_MAX ? std::optional(Format{8, {}, true}) : std::nullopt;
+  if (range.width() > UINT8_MAX) return std::nullopt;
+  const double spare = std::floor((UINT8_MAX - range.width()) / 2);
+  return Format{8, {1, static_cast<int32_t>(INT8_MIN - range.low + spare)}};
+}
+
 Format format_for(const Need& need, int bits) {
-  if (need.index) return {};
   if (need.grid) return {need.grid->bits, {need.grid->scale, need.grid->zero_point}};
-  if (bits == 16) return {16, {usable_reach(need.reach) / INT16_MAX, 0}};
+  if (const std::optional<Format> whole = whole_format(need, bits)) return *whole;
+  if (bits == 16) {
+    const bool has_whole = need.whole.width() > 0;  // A power of two holds those exactly too.
+    const double reach =
+        std::max(need.reach, need.whole.magnitude() <= INT16_MAX ? need.whole.magnitude() : 0);
+    const double scale = usable_reach(reach) / INT16_MAX;
+    return {16, {has_whole ? std::exp2(std::ceil(std::log2(scale))) : scale, 0}};
+  }
   Range range = need.unclipped ? need.range : least_error_range(need.histograms, need.range, need.symmetric);
   if (range.width() == 0) range = {-1, 1};
   if (need.symmetric) return {8, {range.magnitude() / INT8_MAX, 0}, true};
   const double scale = range.width() / UINT8_MAX;
   return {8, {scale, INT8_MIN + static_cast<int32_t>(round_half_up(-range.low / scale))}};
+}
+
+// An integer output is exact, or the model is refused.
+void check_integer_outputs(const Plan& plan, const Statistics& statistics) {
+  std::vector<bool> counts(plan.values.size());
+  for (const Port& output : plan.outputs) counts[output.value] = is_integer_type(output.type) && !output.grid;
+  for (const FusedLayer& layer : boost::adaptors::reverse(plan.layers)) {
+    if (!counts[layer.output] || !plan.whole[layer.output] || gives_index(layer.core)) continue;
+    std::vector<ValueId> values = layer.reads();
+    values.push_back(layer.output);
+    for (const ValueId value : values) {
+      counts[value] = true;
+      const double seen = statistics[value].observed.magnitude();
+      if (!plan.whole[value] || plan.grids[value] || seen <= INT16_MAX + 1) continue;
+      refuse(
+          "The tensor '{}' reaches {:.0f}, and whole numbers are exact up to {}. Make the output a float, or "
+          "cut the model before it with --outputs.",
+          plan.values[value].name, seen, INT16_MAX);
+    }
+  }
 }
 
 class FormatChooser {
@@ -100,11 +145,12 @@ class FormatChooser {
         need(value).symmetric |= std::holds_alternative<MatMul>(layer.core);
         need(value).unclipped |= gives_index(layer.core);
       }
-      need(layer.output).index |= gives_index(layer.core);
     }
     for (const Port& input : plan_.inputs) need(input.value).unclipped = true;
     for (ValueId value = 0; value < std::ssize(needs_); ++value) {
       if (plan_.grids[value]) need(value).grid = plan_.grids[value];
+      need(value).has_fractions |= !plan_.whole[value];
+      need(value).whole = need(value).whole.with(plan_.whole[value].value_or(Range{}));
     }
     for (size_t output = 0; output < boxes_.size(); ++output) {
       for (const auto& box : boxes_[output]) {
@@ -125,6 +171,7 @@ class FormatChooser {
 }  // namespace
 
 Formats choose_formats(const Plan& plan, const Statistics& statistics, const std::vector<int>& widths) {
+  check_integer_outputs(plan, statistics);
   return FormatChooser(plan, statistics).choose(widths);
 }
 

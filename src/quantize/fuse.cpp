@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "ops/whole_numbers.h"
 #include "quantize/steps.h"
 
 namespace nngen {
@@ -16,7 +17,7 @@ void apply_ramp(FusedLayer& layer, const Ramp& ramp) {
 
 bool absorb_function(FusedLayer& layer, const ScalarFunction& function) {
   const std::optional<Ramp> ramp = function.without_last_rounding().as_ramp();
-  if (layer.clamp != Range::everything()) return false;
+  if (layer.clamp != Range::everything() || layer.to_whole) return false;
   if (layer.mixing) {
     if (!ramp || ramp->offset != 0 || ramp->gain == 0) return false;
     layer.mixing->own_gain *= ramp->gain;
@@ -27,7 +28,10 @@ bool absorb_function(FusedLayer& layer, const ScalarFunction& function) {
     return true;
   }
   if (layer.activation) return false;
-  if (ramp && !ramp->clamps() && !function.rounds()) {
+  const auto* last = std::get_if<Unary>(&function.instructions.back().op);
+  if (last && makes_whole(*last)) {
+    layer.to_whole = last->kind;
+  } else if (ramp && !ramp->clamps() && !function.rounds()) {
     apply_ramp(layer, *ramp);
   } else {
     layer.activation = {function, layer.output};
@@ -50,7 +54,7 @@ void turn_ramp_into_clamp(FusedLayer& layer) {
 }
 
 bool absorb_channel_constant(FusedLayer& layer, Binary::Kind kind, const Value& operand, bool own_is_left) {
-  if (!operand.constant || layer.activation || layer.mixing) return false;
+  if (!operand.constant || layer.activation || layer.mixing || layer.to_whole) return false;
   const auto found = std::ranges::find(operand.shape, element_count(operand.shape));
   if (found == operand.shape.end() || std::holds_alternative<MatMul>(layer.core)) return false;
   const auto axis = static_cast<int>(found - operand.shape.begin());
@@ -75,7 +79,7 @@ bool absorb_channel_constant(FusedLayer& layer, Binary::Kind kind, const Value& 
 
 // Between a table and the mix, nothing rounds.
 bool can_mix(const FusedLayer& layer) {
-  if (layer.mixing) return false;
+  if (layer.mixing || layer.to_whole) return false;
   return !layer.activation || !layer.activation->function.rounds() ||
          layer.activation->function.first_rounding();
 }
@@ -88,7 +92,7 @@ void drop_repeats(std::vector<std::string>& names) {
 // A layer stands in the slot of its last step, so all that it reads comes before it.
 class Fuser {
  public:
-  explicit Fuser(const Graph& graph) : graph_(graph), slot_of_(graph.values.size(), -1) {
+  explicit Fuser(const Graph& graph) : graph_(graph), whole_(graph), slot_of_(graph.values.size(), -1) {
     const std::vector<FusionStep> steps = collapse_functions(graph);
     uses_ = count_uses({graph.values, {steps.begin(), steps.end()}, graph.inputs, graph.outputs});
     for (const FusionStep& step : steps) {
@@ -104,6 +108,8 @@ class Fuser {
 
   Plan take() {
     Plan plan{graph_.values, {}, graph_.inputs, graph_.outputs, find_grids(graph_)};
+    for (ValueId value = 0; value < std::ssize(plan.values); ++value)
+      plan.whole.push_back(whole_.whole_bounds(value));
     const auto unshare = [&](ValueId& value) {
       if (plan.values[value].constant) value = plan.duplicate(value);
     };
@@ -153,6 +159,7 @@ class Fuser {
     const int later = slot_of_[node.inputs[1]] > slot_of_[node.inputs[0]] ? 1 : 0;
     for (const int side : {later, 1 - later}) {
       FusedLayer* open = open_layer(node.inputs[side]);
+      if (open && open->activation && whole_.counts_far(open->output)) continue;  // Its clamp needs no table.
       if (open && can_mix(*open) && fills_output(side)) return absorb_binary(vacate(*open), node, side);
     }
     const auto merit = [&](int side) {
@@ -174,6 +181,7 @@ class Fuser {
   }
 
   const Graph& graph_;
+  WholeNumbers whole_;
   std::vector<int> uses_, slot_of_;
   std::vector<FusedLayer> slots_;  // A vacated slot has no output.
 };

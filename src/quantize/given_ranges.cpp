@@ -1,6 +1,6 @@
 #include "quantize/given_ranges.h"
 
-#include "quantize/reach.h"
+#include "ops/bounds.h"
 
 namespace nngen {
 namespace {

@@ -45,6 +45,7 @@ struct FusedLayer {
   std::optional<Activation> activation;
   std::optional<Mixing> mixing;
   Range clamp = Range::everything();
+  std::optional<Unary::Kind> to_whole;  // Floor, ceil or round, which a step of 1 in the output then does.
   ValueId output = -1;
   std::vector<std::string> sources;
 
@@ -61,18 +62,16 @@ struct Plan {
   std::vector<FusedLayer> layers;
   std::vector<Port> inputs, outputs;
   Grids grids;
+  std::vector<std::optional<Range>> whole;  // For each value that holds whole numbers, its bounds.
   bool may_mirror_tables = true;
   int most_lowest_weights = 0;  // See QuantizeOptions.
 
   ValueId duplicate(ValueId value) {
     values.push_back(Value(values[value]));
     grids.emplace_back();
+    whole.push_back(std::optional(whole[value]));
     return static_cast<ValueId>(values.size()) - 1;
   }
 };
-
-inline bool is_scalar_constant(const Value& value) {
-  return value.constant && element_count(value.shape) == 1;
-}
 
 }  // namespace nngen

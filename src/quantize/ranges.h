@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "base/range.h"
 #include "quantize/histogram.h"
-#include "quantize/range.h"
 
 namespace nngen {
 

@@ -5,9 +5,6 @@
 
 namespace nngen {
 
-// The bounds of an element-wise or code-keeping node's result, from those of the graph's values so far.
-Range bound_of(const Node& node, const std::vector<Range>& bounds);
-
 // Sets each value's reach: what calibration saw with headroom, or what the operators prove, such as 1 after a
 // sigmoid, so that a score which stayed low in calibration is not cut off later.
 void add_reach(const Decomposition& decomposition, Statistics& statistics);

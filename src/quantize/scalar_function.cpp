@@ -108,9 +108,4 @@ bool ScalarFunction::is_steep_near_zero() const {
   });
 }
 
-bool ScalarFunction::jumps_at_integers() const {
-  return has_unary(
-      *this, [](const Unary& op) { return op.kind == Unary::Kind::floor || op.kind == Unary::Kind::ceil; });
-}
-
 }  // namespace nngen

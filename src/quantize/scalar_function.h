@@ -4,8 +4,8 @@
 #include <variant>
 #include <vector>
 
+#include "base/range.h"
 #include "graph/grid.h"
-#include "quantize/range.h"
 
 namespace nngen {
 
@@ -36,7 +36,6 @@ struct ScalarFunction {
       const;  // If the function sees nothing of its variable but 8-bit codes.
   bool rounds() const;
   bool is_steep_near_zero() const;
-  bool jumps_at_integers() const;
 };
 
 }  // namespace nngen

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "ops/whole_numbers.h"
 #include "quantize/plan.h"
 
 namespace nngen {
@@ -14,7 +15,7 @@ namespace {
 class Collapser {
  public:
   explicit Collapser(const Graph& graph)
-      : graph_(graph), uses_(count_uses(graph)), places_(graph.values.size()) {
+      : graph_(graph), uses_(count_uses(graph)), whole_(graph), places_(graph.values.size()) {
     for (size_t value = 0; value < places_.size(); ++value) places_[value].root = static_cast<ValueId>(value);
     for (size_t index = 0; index < graph.nodes.size(); ++index) place(index);
     for (const Port& output : graph.outputs) places_[output.value].exists = true;
@@ -61,6 +62,13 @@ class Collapser {
     }
     const ValueId first = operands.empty() ? node.inputs[0] : operands[0];
     place.dominator = operands.size() == 2 ? common_dominator(first, operands[1]) : first;
+    // No table is exact on so many whole numbers, so these nodes stay apart.
+    const auto* unary = std::get_if<Unary>(&node.op);
+    if ((unary && makes_whole(*unary)) || (whole_.counts_far(node.output) && whole_.counts_far(first))) {
+      for (const ValueId input : operands) places_[input].exists = true;
+      if (operands.size() == 2) place.dominator = -1;
+      return;
+    }
     // A leading scale or offset stays apart: in the channels it keeps the function's zero on a knot.
     place.exists = is_binary && operands.size() == 1 && places_[first].root == first && uses_[first] == 1;
     if (!place.exists) place.root = places_[first].root;
@@ -122,6 +130,7 @@ class Collapser {
 
   const Graph& graph_;
   std::vector<int> uses_;
+  WholeNumbers whole_;
   std::vector<Place> places_;
 };
 

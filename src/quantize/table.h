@@ -2,9 +2,9 @@
 
 #include <functional>
 
+#include "base/range.h"
 #include "graph/epilogue.h"
 #include "graph/grid.h"
-#include "quantize/range.h"
 
 namespace nngen {
 

@@ -67,7 +67,14 @@ std::vector<int> choose_widths(const Plan& plan, const Hints& hints, const Width
     }
     if (narrow && uses_array(layer.core)) claim(layer.inputs[0], WidthClaim::chosen_8);
     if (std::holds_alternative<MatMul>(layer.core)) claim(layer.inputs[1], WidthClaim::needs_8);
-    if (gives_index(layer.core)) claim(layer.output, WidthClaim::needs_16);
+    if (gives_index(layer.core) || layer.to_whole) claim(layer.output, WidthClaim::needs_16);
+    for (const ValueId value : layer.reads()) {
+      const bool is_mask = hints.masked.contains(layer.output) && plan.values[value].constant;
+      const bool counts_far = plan.whole[layer.output] && !keeps_codes(layer.core) &&
+                              plan.whole[value].value_or(Range{}).with(0).width() > UINT8_MAX;
+      const bool is_rounded = layer.to_whole && !uses_array(layer.core) && !plan.whole[value];
+      if (is_mask || counts_far || is_rounded) claim(value, WidthClaim::asks_16);
+    }
   }
   for (const ValueId value : hints.wide) claim(value, WidthClaim::asks_16);
   for (const auto& [value, bits] : choice.values)

@@ -40,6 +40,13 @@ void fold_into_conv(Graph& graph);
 // Zeros concatenated round an image go into the window of the Conv or MaxPool that reads it.
 void fold_padding(Graph& graph);
 
+// A large constant that is added on the way to a Softmax becomes that node's mask, so that no tensor has to
+// hold both scores and "minus infinity". Returns whether there was one.
+bool gather_masks(Graph& graph);
+
+// A Log of a Softmax's shares starts from their logarithms, as 16 bits would round the small ones to zero.
+void keep_small_shares(Graph& graph);
+
 // For each value, the node that makes it, or null. Valid until nodes are added or removed.
 std::vector<Node*> find_producers(Graph& graph);
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "import/softmax_mask.h"
-
 namespace nngen::onnx_import {
 
 const Operand* Call::optional_input(size_t index) {
@@ -94,14 +92,6 @@ Shape all_axes(int rank) {
   Shape axes(rank);
   std::iota(axes.begin(), axes.end(), 0);
   return axes;
-}
-
-Operand add_terms(Call& call, const Operand& a, const Operand& b) {
-  if (call.feeds_only("Softmax")) {
-    if (is_softmax_mask(a)) return apply_softmax_mask(call.builder, b, a);
-    if (is_softmax_mask(b)) return apply_softmax_mask(call.builder, a, b);
-  }
-  return call.builder.add(a, b);
 }
 
 const Converters& all_converters() {

@@ -89,9 +89,6 @@ class Call {
 std::vector<int> resolve_axes(const Shape& indices, int rank);
 Shape all_axes(int rank);
 
-// a + b as the node's result. It knows an attention mask.
-Operand add_terms(Call& call, const Operand& a, const Operand& b);
-
 using Results = std::vector<Operand>;
 using Converter = std::function<Results(Call&)>;
 using Converters = std::map<std::string, Converter>;

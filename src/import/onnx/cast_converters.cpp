@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "import/integer_arithmetic.h"
+#include "import/logic.h"
 #include "import/onnx/call.h"
 #include "io/half.h"
 #include "ops/rows.h"
@@ -29,15 +31,8 @@ int64_t wrap_to_type(int64_t value, ElementType type) {
   }
 }
 
-Operand cast_to(Operand x, ElementType type) {
-  if (!x.is_constant()) {
-    // A computed integer is an index or an input's code, which 32 bits hold.
-    const bool widens = is_integer_type(x.type) && (type == ElementType::int32 || type == ElementType::int64);
-    if (is_integer_type(type) && type != x.type && !widens)
-      refuse("a cast of computed values to integers is not supported");
-    x.type = type;
-    return x;
-  }
+Operand cast_to(GraphBuilder& builder, const Operand& x, ElementType type) {
+  if (!x.is_constant()) return cast_computed(builder, x, type);
   if (!is_integer_type(type)) {
     FloatTensor reals = *x.as_reals();
     if (type == ElementType::float16) {
@@ -53,13 +48,6 @@ Operand cast_to(Operand x, ElementType type) {
   return Operand::constant(std::move(integers), type);
 }
 
-Operand truth_of(const Operand& x) {
-  const auto reals = x.as_reals();
-  IntegerTensor truth{x.shape};
-  for (const float value : reals->data) truth.data.push_back(value != 0);
-  return Operand::constant(std::move(truth), ElementType::uint8);
-}
-
 // These concern only 8-bit floats, which are refused as types.
 void accept_float8_attributes(Call& call) {
   call.flag("saturate");
@@ -69,15 +57,16 @@ void accept_float8_attributes(Call& call) {
 Results convert_cast(Call& call) {
   accept_float8_attributes(call);
   const auto to = call.required<int64_t>("to");
-  if (to == boolean_data_type) return {truth_of(call.input(0))};
+  if (to == boolean_data_type)
+    return {compare(call.builder, Comparison::not_equal, call.input(0), Operand::scalar(0))};
   const auto type = element_type(to);
   if (!type) refuse("a cast to {} is not supported", data_type_name(to));
-  return {cast_to(call.input(0), *type)};
+  return {cast_to(call.builder, call.input(0), *type)};
 }
 
 Results convert_cast_like(Call& call) {
   accept_float8_attributes(call);
-  return {cast_to(call.input(0), call.input(1).type)};
+  return {cast_to(call.builder, call.input(0), call.input(1).type)};
 }
 
 }  // namespace

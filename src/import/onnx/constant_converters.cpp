@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "import/integer_arithmetic.h"
 #include "import/onnx/call.h"
 #include "ops/broadcast.h"
 #include "ops/shape_rules.h"
@@ -73,6 +74,8 @@ Results convert_range(Call& call) {
 
 Results convert_mod(Call& call) {
   const bool sign_of_dividend = call.flag("fmod");
+  if (!call.input(0).is_constant())
+    return {computed_remainder(call.builder, call.input(0), call.input(1), sign_of_dividend)};
   const int rank = std::max(call.input(0).rank(), call.input(1).rank());
   const Operand a = call.builder.with_rank(call.input(0), rank),
                 b = call.builder.with_rank(call.input(1), rank);

@@ -35,8 +35,6 @@ Results convert_binary(Call& call) {
   return {call.builder.binary(kind, call.input(0), call.input(1))};
 }
 
-Results convert_add(Call& call) { return {add_terms(call, call.input(0), call.input(1))}; }
-
 Results convert_mean(Call& call) {
   const Operand sum = convert_variadic<Binary::Kind::add>(call).front();
   return {call.builder.multiply(sum, Operand::scalar(1.0F / call.all_inputs().size()))};
@@ -213,7 +211,7 @@ Results convert_dropout(Call& call) {
 Converters elementwise_converters() {
   return {
       {"Abs", convert_abs},
-      {"Add", convert_add},
+      {"Add", convert_binary<Binary::Kind::add>},
       {"Ceil", convert_function<Function::ceil>},
       {"Celu", convert_celu},
       {"Clip", convert_clip},

@@ -62,10 +62,6 @@ Operand within_reach(Call& call, const Operand& branch, const Operand& other) {
 
 Results convert_where(Call& call) {
   const Operand &condition = call.input(0), &a = call.input(1), &b = call.input(2);
-  if (condition.is_constant() && a.is_constant() != b.is_constant() && call.feeds_only("Softmax")) {
-    const Operand taken = choose(call.builder, condition, a, Operand::scalar(0));
-    return {add_terms(call, taken, choose(call.builder, condition, Operand::scalar(0), b))};
-  }
   if (condition.is_constant()) return {choose(call.builder, condition, a, b)};
   const Operand taken = within_reach(call, a, b);
   return {choose(call.builder, condition, taken, within_reach(call, b, a))};

@@ -38,6 +38,14 @@ Operand sum_of(Call& call, const Operand& terms) {
   return apply_reduction(call, {Reduce::Kind::sum, reduced_axes(call)}, terms);
 }
 
+Results convert_reduce_mean(Call& call) {
+  const Operand& x = call.input(0);
+  if (!is_integer_type(x.type)) return convert_reduce<Reduce::Kind::mean>(call);
+  const Operand sum = sum_of(call, x);
+  const IntegerTensor count{{}, {element_count(x.shape) / std::max<int64_t>(element_count(sum.shape), 1)}};
+  return {call.builder.binary(Binary::Kind::divide, sum, Operand::constant(count, x.type))};
+}
+
 Results convert_l1(Call& call) {
   return {sum_of(call, call.builder.apply(Unary{Unary::Kind::abs}, {call.input(0)}))};
 }
@@ -45,6 +53,7 @@ Results convert_l1(Call& call) {
 Results convert_sum_square(Call& call) { return {sum_of(call, square(call.builder, call.input(0)))}; }
 
 Results convert_l2(Call& call) {
+  if (is_integer_type(call.input(0).type)) refuse("it is not supported on integers; cast them to float");
   return {call.builder.apply(Unary{Unary::Kind::sqrt}, convert_sum_square(call))};
 }
 
@@ -108,7 +117,7 @@ Converters reduce_converters() {
       {"ReduceL1", convert_l1},
       {"ReduceL2", convert_l2},
       {"ReduceMax", convert_reduce<max>},
-      {"ReduceMean", convert_reduce<mean>},
+      {"ReduceMean", convert_reduce_mean},
       {"ReduceMin", convert_reduce<min>},
       {"ReduceProd", convert_product},
       {"ReduceSum", convert_reduce<sum>},
