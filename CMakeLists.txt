@@ -60,8 +60,8 @@ find_package(OpenSSL REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
-find_library(EXIF exif REQUIRED)
-find_library(STB stb REQUIRED)
+find_library(MAGICK GraphicsMagick REQUIRED)
+find_path(MAGICK_HEADERS magick/api.h PATH_SUFFIXES GraphicsMagick REQUIRED)
 find_library(FLATBUFFERS flatbuffers REQUIRED)
 find_program(FLATC flatc REQUIRED)
 
@@ -78,11 +78,14 @@ file(GLOB harness CONFIGURE_DEPENDS sim/*.cpp runtime/c/nngen.c)
 list(FILTER sources EXCLUDE REGEX "/src/cli/main.cpp$")
 add_library(nngen STATIC ${sources} ${harness} ${CMAKE_BINARY_DIR}/embedded_files.cpp ${tflite_header})
 compile_in_large_units(nngen)
+# GraphicsMagick's header takes many short global names.
+set_source_files_properties(src/io/image_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+  COMPILE_OPTIONS "-isystem${MAGICK_HEADERS}")
 target_include_directories(nngen PUBLIC src .)
 target_include_directories(nngen SYSTEM PUBLIC ${CMAKE_BINARY_DIR}/tflite)
 target_compile_definitions(nngen PRIVATE NNGEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nngen PUBLIC BLAS::BLAS Boost::headers CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
-  onnx_proto OpenSSL::Crypto pugixml::pugixml Threads::Threads yaml-cpp ${EXIF} ${FLATBUFFERS} ${STB}
+  onnx_proto OpenSSL::Crypto pugixml::pugixml Threads::Threads yaml-cpp ${FLATBUFFERS} ${MAGICK}
   ${CMAKE_DL_LIBS})
 
 add_executable(nngen-cpp src/cli/main.cpp)

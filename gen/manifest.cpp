@@ -91,7 +91,8 @@ std::string manifest_json(const Design& design, const DesignFiles& files) {
   manifest["files"] = OrderedJson::array({design_path::manifest});
   for (const auto& [path, bytes] : files) {
     manifest["files"].push_back(path);
-    if (path.starts_with("model/") || path == design_path::parameters)
+    // `sim` and `synth` add to the reports.
+    if (path != design_path::report && path != design_path::report_page)
       manifest["sha256"][path] = sha256_hex(bytes);
   }
   return json_text(manifest);

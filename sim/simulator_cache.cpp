@@ -14,6 +14,7 @@
 #include "io/embedded.h"
 #include "io/files.h"
 #include "io/hash.h"
+#include "sim/cache_limit.h"
 #include "sim/shim/pins.h"
 #include "tools/process.h"
 
@@ -154,15 +155,17 @@ void build_library(const VerilogSources& sources, const std::string& top, const 
 
   // Verilator's own run-time code is the same for every design.
   const fs::path runtime = library.parent_path() / (sha256_hex(recipe.text()) + ".o");
-  const bool has_runtime = fs::exists(runtime);
+  std::error_code missing;
+  const bool has_runtime = fs::copy_file(runtime, work / "runtime.o", missing);  // The cache may shed it.
   std::vector<CompileUnit> units = model_units(work);
-  Words link = {"-shared", "-o", "simulator.so", runtime.string()};
+  Words link = {"-shared", "-o", "simulator.so", "runtime.o"};
   for (const CompileUnit& unit : units) link.push_back(unit.name + ".o");
   if (!has_runtime) units.insert(units.begin(), {"runtime", recipe.runtime_sources, {"-O1"}});
   compile_in_two_jobs(units, recipe, work, progress);
-  if (!has_runtime) fs::rename(work / "runtime.o", runtime);
 
   run_program(compiler, joined(link, recipe.libraries), work);
+  if (!has_runtime) fs::rename(work / "runtime.o", runtime);
+  mark_as_used(runtime);
   fs::rename(work / "simulator.so", library);
   if (progress) progress(compile_step, 1);
 }
@@ -188,8 +191,11 @@ fs::path compiled_simulator(const VerilogSources& sources, const std::string& to
     if (path.starts_with(shim_folder)) key += text;
   }
   fs::path library = cache_folder() / (sha256_hex(key) + ".so");
+  const uintmax_t limit = cache_limit_bytes();
+  mark_as_used(library);
   std::error_code unreadable;
   if (!fs::exists(library, unreadable)) build_library(sources, top, recipe, library, progress);
+  trim_cache(library.parent_path(), limit);
   return library;
 }
 

@@ -1,8 +1,12 @@
 // The commands that compile a model: build and analyze.
+#include <fmt/format.h>
+
 #include "base/error.h"
 #include "cli/build_model.h"
 #include "cli/build_options.h"
 #include "cli/console.h"
+#include "cli/frame_files.h"
+#include "cli/interruption.h"
 #include "design/install.h"
 #include "gen/design_files.h"
 #include "gen/report.h"
@@ -16,6 +20,15 @@ void print_report(const Build& build, bool verbose) {
   if (verbose) print_result("\n" + build_tables(build.design));
 }
 
+void write_design(const std::filesystem::path& folder, const DesignFiles& files) {
+  const FolderLock lock = lock_for_install(folder, announce_wait_for_folder);
+  const auto uninterrupted = put_off_interruption();
+  const KeptCopies kept = install_design(lock, files);
+  if (kept.files.empty()) return;
+  print_warning(fmt::format("replaced files that may hold your edits, and kept copies in '{}': {}",
+                            kept.folder.string(), fmt::join(kept.files, ", ")));
+}
+
 }  // namespace
 
 void build_command(const BuildArguments& arguments) {
@@ -23,7 +36,7 @@ void build_command(const BuildArguments& arguments) {
       arguments.folder.empty() ? std::filesystem::path(arguments.model).stem().string() : arguments.folder;
   const Build build = build_model(arguments);
   show_progress("writing the design", 0);
-  install_design(folder, design_files(build.design, build.imported, build.record));
+  write_design(folder, design_files(build.design, build.imported, build.record));
   print_report(build, arguments.verbose);
   print_result(
       fmt::format("\nWrote the design to {}; its schedule, RAMs, register map and memory map are in {}{}\n",

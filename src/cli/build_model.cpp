@@ -6,7 +6,7 @@
 #include "cli/build_options.h"
 #include "cli/build_target.h"
 #include "cli/console.h"
-#include "design/frames.h"
+#include "cli/frame_files.h"
 #include "graph/simplify.h"
 #include "quantize/layer_accuracy.h"
 #include "quantize/widen.h"
@@ -17,23 +17,21 @@ namespace {
 
 constexpr int max_calibration_frames = 256;
 constexpr int synthetic_calibration_frames = 8;
+constexpr int64_t kept_calibration_bytes = int64_t{256} << 20;
 constexpr int max_sqnr_frames = 8;
 constexpr double poor_sqnr_db = 20;  // An error of a tenth of the signal.
 // Two right ways of running a quantized model can be 15 dB apart, as each tie that differs spreads.
 constexpr double poor_requantized_db = 10;
 
-std::vector<Frame> calibration_frames(const std::vector<ModelInput>& inputs,
-                                      const BuildArguments& arguments) {
-  if (!arguments.calibration.empty())
-    return read_frames(inputs, arguments.calibration, max_calibration_frames);
-  std::vector<Frame> frames;
-  for (uint32_t seed = 1; seed <= synthetic_calibration_frames; ++seed) {
-    frames.push_back(synthetic_frame(inputs, seed));
-  }
-  return frames;
+FrameSource calibration_frames(const std::vector<ModelInput>& inputs, const BuildArguments& arguments) {
+  const auto synthetic = [inputs](size_t index) { return synthetic_frame(inputs, index + 1); };
+  return keeping_frames(arguments.calibration.empty()
+                            ? FrameSource(synthetic_calibration_frames, synthetic)
+                            : open_data(inputs, arguments.calibration, max_calibration_frames).frames,
+                        kept_calibration_bytes);
 }
 
-std::vector<Frame> sample_of(const std::vector<Frame>& frames) {
+std::vector<Frame> sample_of(const FrameSource& frames) {
   std::vector<Frame> sample;
   for (const int64_t index : even_steps(std::ssize(frames), max_sqnr_frames)) sample.push_back(frames[index]);
   return sample;
@@ -117,7 +115,7 @@ std::optional<IntegerGraph> quantize_graph(Build& build, const BuildArguments& a
                                            const QuantizeOptions& options) {
   auto& [imported, design, record] = build;
   const AccuracyGoal goal = accuracy_goal(arguments);
-  std::vector<Frame> calibration = calibration_frames(model_inputs(imported, design.images), arguments);
+  FrameSource calibration = calibration_frames(model_inputs(imported, design.images), arguments);
   record.calibration_frames = std::ssize(calibration);
   show_progress("running the float model", 0);
   const Yardstick yardstick(imported, sample_of(calibration));

@@ -2,42 +2,44 @@
 
 #include <fmt/format.h>
 
-#include "design/frames.h"
-#include "io/npy.h"
 #include "ops/shape_rules.h"
-#include "reference/integer_reference.h"
 
 namespace nngen {
 
 namespace fs = std::filesystem;
 
-std::vector<CodeFrame> read_input_codes(const Design& design, const std::vector<std::string>& arguments) {
-  constexpr uint32_t seed = 0;  // Synthetic calibration starts at 1.
-  const std::vector<ModelInput> inputs = model_inputs(design.graph, design.images);
-  if (arguments.empty()) return {quantize_inputs(design.graph, synthetic_frame(inputs, seed))};
-  const std::vector<Frame> frames = read_frames(inputs, arguments);
-  for (const std::string& warning : range_warnings(design.graph, frames)) print_warning(warning);
-  return map_frames(nullptr, frames,
-                    [&](const Frame& frame) { return quantize_inputs(design.graph, frame); });
+FolderLock lock_for_reading(const std::string& design_folder) {
+  return {design_folder, FolderLock::Use::read, announce_wait_for_folder};
+}
+
+void announce_wait_for_folder() { show_progress("waiting for another command on this folder", 0); }
+
+DataSet open_data(const std::vector<ModelInput>& inputs, const std::vector<std::string>& arguments,
+                  int64_t most) {
+  DataSet data = read_frames(inputs, arguments, most);
+  for (const std::string& warning : data.warnings) print_warning(warning);
+  return data;
+}
+
+void warn_of_unsuited_data(const InputSpans& spans, const IntegerGraph& graph) {
+  for (const std::string& warning : spans.warnings(graph)) print_warning(warning);
 }
 
 fs::path result_folder(const std::string& design_folder, const std::string& given) {
   return given.empty() ? fs::path(design_folder) / "out" : fs::path(given);
 }
 
-void write_outputs(const fs::path& folder, const IntegerGraph& graph, const std::vector<Frame>& outputs) {
-  const std::vector<std::string> names = output_file_names(graph);
-  for (size_t i = 0; i < names.size(); ++i) {
-    const FloatTensor tensor = in_model_terms(concatenate_frames(outputs, i), graph.outputs[i]);
-    write_npy(folder / names[i], tensor, graph.outputs[i].type);
-    print_result(fmt::format("Wrote {} ({})\n", (folder / names[i]).string(), shape_text(tensor.shape)));
-  }
+void OutputFiles::append(Frame outputs) {
+  for (int64_t i = 0; i < std::ssize(outputs); ++i)
+    writer_.append(i, in_model_terms(std::move(outputs[i]), graph_.outputs[i]), graph_.outputs[i].type);
 }
 
-void write_outputs(const fs::path& folder, const IntegerGraph& graph, const std::vector<CodeFrame>& outputs) {
-  write_outputs(folder, graph, map_frames(nullptr, outputs, [&](const CodeFrame& frame) {
-                  return dequantize_outputs(graph, frame);
-                }));
+void OutputFiles::publish() const {
+  const std::vector<std::string> names = output_file_names(graph_);
+  for (int64_t i = 0; i < std::ssize(names); ++i) {
+    const Shape shape = writer_.publish(i, names[i]);
+    print_result(fmt::format("Wrote {} ({})\n", (folder_ / names[i]).string(), shape_text(shape)));
+  }
 }
 
 }  // namespace nngen

@@ -18,6 +18,39 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Without arguments, one seeded synthetic frame.
+std::vector<CodeFrame> read_input_codes(const Design& design, const std::vector<std::string>& arguments) {
+  constexpr uint32_t seed = 0;  // Synthetic calibration starts at 1.
+  const std::vector<ModelInput> inputs = model_inputs(design.graph, design.images);
+  if (arguments.empty()) return {quantize_inputs(design.graph, synthetic_frame(inputs, seed))};
+  const FrameSource frames = open_data(inputs, arguments).frames;
+  std::vector<CodeFrame> codes;
+  InputSpans spans;
+  for (size_t index = 0; index < frames.size(); ++index) {
+    const Frame frame = frames[index];
+    spans.add(frame);
+    codes.push_back(quantize_inputs(design.graph, frame));
+  }
+  warn_of_unsuited_data(spans, design.graph);
+  return codes;
+}
+
+std::vector<CodeFrame> reference_outputs(const IntegerGraph& graph, const std::vector<CodeFrame>& inputs) {
+  std::vector<CodeFrame> outputs;
+  outputs.reserve(inputs.size());
+  for (const CodeFrame& frame : inputs) {
+    show_progress("running the integer reference", static_cast<double>(outputs.size()) / inputs.size());
+    outputs.push_back(run_integer(graph, frame));
+  }
+  return outputs;
+}
+
+void write_outputs(const fs::path& folder, const IntegerGraph& graph, const std::vector<CodeFrame>& outputs) {
+  OutputFiles files(folder, graph, std::ssize(outputs));
+  for (const CodeFrame& frame : outputs) files.append(dequantize_outputs(graph, frame));
+  files.publish();
+}
+
 void export_testbench(const SimArguments& arguments, const Design& design,
                       const std::vector<CodeFrame>& inputs, const std::vector<CodeFrame>& expected) {
   const fs::path folder = arguments.export_folder;
@@ -70,15 +103,11 @@ std::string wrong_layer_text(const Design& design, const std::optional<WrongLaye
                      mismatch_text(wrong->element));
 }
 
-}  // namespace
-
-void sim_command(const SimArguments& arguments) {
-  const Design design = load_design(arguments.folder);
+// No layer is to blame for parameters that are not the design's, and their figures do not go into its report.
+void simulate_and_compare(const SimArguments& arguments, const Design& design, bool has_own_parameters) {
   const IntegerGraph& graph = design.graph;
   const std::vector<CodeFrame> inputs = read_input_codes(design, arguments.inputs);
-  const std::vector<CodeFrame> expected =
-      map_frames("running the integer reference", inputs,
-                 [&](const CodeFrame& frame) { return run_integer(graph, frame); });
+  const std::vector<CodeFrame> expected = reference_outputs(graph, inputs);
   if (!arguments.export_folder.empty()) export_testbench(arguments, design, inputs, expected);
 
   // An earlier verdict must not outlive a simulation that ends in an error.
@@ -95,22 +124,41 @@ void sim_command(const SimArguments& arguments) {
   print_verdict(simulation_summary(design, simulation, comparison));
   write_outputs(folder, graph, simulation.outputs);
   const std::optional<WrongLayer> wrong =
-      first ? locate(verilog, design, inputs[first->frame]) : std::nullopt;
+      first && has_own_parameters ? locate(verilog, design, inputs[first->frame]) : std::nullopt;
   const std::string json = simulation_json(design, simulation, comparison, wrong);
   write_file(folder / "sim.json", json);
   print_result(fmt::format("Wrote {}\n", (folder / "sim.json").string()));
-  if (!arguments.stall_seed) add_to_report(arguments.folder, "simulation", json);
+  if (!arguments.stall_seed && has_own_parameters) add_to_report(arguments.folder, "simulation", json);
   if (first) {
-    throw CheckError(fmt::format("in frame {}, the first mismatch is {}.\n{}", first->frame,
-                                 mismatch_text(*first), wrong_layer_text(design, wrong)));
+    throw CheckError(fmt::format("in frame {}, the first mismatch is {}.{}", first->frame,
+                                 mismatch_text(*first),
+                                 has_own_parameters ? "\n" + wrong_layer_text(design, wrong) : ""));
   }
 }
 
+}  // namespace
+
+void sim_command(const SimArguments& arguments) {
+  const FolderLock lock = lock_for_reading(arguments.folder);
+  const auto [design, fault] = examine_design(arguments.folder);
+  if (fault.empty()) return simulate_and_compare(arguments, design, true);
+  print_warning(fault);
+  try {
+    simulate_and_compare(arguments, design, false);
+  } catch (const CheckError& error) {
+    throw CheckError(fmt::format("{}.\nWith that file: {}", fault, error.what()));
+  }
+  throw CheckError(fault);
+}
+
 void listing_command(const std::string& folder) {
-  print_result(command_listing(load_design(folder).program));
+  const auto [design, fault] = examine_design(folder);
+  if (!fault.empty()) print_warning(fault);
+  print_result(command_listing(design.program));
 }
 
 void synth_command(const std::string& folder) {
+  const FolderLock lock = lock_for_reading(folder);
   const Design design = load_design(folder);
   const Synthesis synthesis = synthesize(fs::path(folder) / design_path::verilog, design.hardware.name,
                                          design.board.yosys_family, show_progress);

@@ -9,6 +9,7 @@
 #include "cli/commands.h"
 #include "cli/config_file.h"
 #include "cli/console.h"
+#include "cli/interruption.h"
 #include "examples/examples.h"
 #include "io/names.h"
 
@@ -230,6 +231,7 @@ void run_command_line(int argc, char** argv) {
 }
 
 int fail(int status, const std::string& message) {
+  yield_to_interruption();
   print_error(message);
   return status;
 }
@@ -241,7 +243,9 @@ int main(int argc, char** argv) {
   using namespace nngen;
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file sizes then gives the message of a full disk.
   try {
+    tidy_up_on_interruption();
     run_command_line(argc, argv);
+    yield_to_interruption();
     return 0;
   } catch (const InputError& error) {
     return fail(exit_input_refused, error.what());

@@ -1,36 +1,43 @@
+#include <set>
+
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/frame_files.h"
 #include "design/folder.h"
-#include "design/frames.h"
 #include "io/names.h"
-#include "io/npy.h"
 #include "reference/float_reference.h"
 #include "reference/integer_reference.h"
 
 namespace nngen {
 namespace {
 
-// Gathers every computed tensor of every frame.
+// Writes every computed tensor of every frame, if that was asked for.
 class TensorDump {
  public:
-  void add(ValueId value, FloatTensor tensor) { tensors_[value].push_back({std::move(tensor)}); }
+  TensorDump(bool is_wanted, const std::filesystem::path& results, int64_t frames)
+      : folder_(results / "tensors") {
+    if (is_wanted) writer_.emplace(folder_, frames);
+  }
+
+  void add(ValueId value, const FloatTensor& tensor) {
+    if (writer_) writer_->append(value, tensor);
+  }
 
   template <typename AnyGraph>
-  void write(const std::filesystem::path& folder, const AnyGraph& graph) const {
-    if (tensors_.empty()) return;
+  void publish(const AnyGraph& graph) const {
+    if (!writer_) return;
+    const std::vector<int64_t> values = writer_->keys();
     std::vector<std::string> names;
-    names.reserve(tensors_.size());
-    for (const auto& entry : tensors_) names.push_back(graph.values[entry.first].name);
+    names.reserve(values.size());
+    for (const int64_t value : values) names.push_back(graph.values[value].name);
     names = distinct_file_stems(names);
-    auto name = names.begin();
-    for (const auto& entry : tensors_)
-      write_npy(folder / (*name++ + ".npy"), concatenate_frames(entry.second, 0));
-    print_result(fmt::format("Wrote {} tensors to {}\n", names.size(), folder.string()));
+    for (size_t i = 0; i < values.size(); ++i) writer_->publish(values[i], names[i] + ".npy");
+    print_result(fmt::format("Wrote {} tensors to {}\n", names.size(), folder_.string()));
   }
 
  private:
-  std::map<ValueId, std::vector<Frame>> tensors_;
+  std::filesystem::path folder_;
+  std::optional<FrameWriter> writer_;
 };
 
 FloatTensor real_values(const CodeTensor& codes, const Quantization& quantization) {
@@ -42,40 +49,50 @@ FloatTensor real_values(const CodeTensor& codes, const Quantization& quantizatio
 
 void run_in_float(const Design& design, const RunArguments& arguments, const std::filesystem::path& folder) {
   const Graph model = load_float_graph(arguments.folder, design);
-  TensorDump dump;
-  const auto observe = [&](ValueId value, const FloatTensor& tensor) {
-    if (arguments.dump) dump.add(value, tensor);
-  };
-  const std::vector<Frame> inputs = read_frames(model_inputs(model, design.images), arguments.inputs);
-  write_outputs(folder, design.graph, map_frames("running the float model", inputs, [&](const Frame& frame) {
-                  return run_float(model, frame, observe);
-                }));
-  dump.write(folder / "tensors", model);
+  const FrameSource frames = open_data(model_inputs(model, design.images), arguments.inputs).frames;
+  OutputFiles files(folder, design.graph, std::ssize(frames));
+  TensorDump dump(arguments.dump, folder, std::ssize(frames));
+  const auto observe = [&](ValueId value, const FloatTensor& tensor) { dump.add(value, tensor); };
+  for (size_t index = 0; index < frames.size(); ++index) {
+    show_progress("running the float model", static_cast<double>(index) / frames.size());
+    files.append(run_float(model, frames[index], observe));
+  }
+  files.publish();
+  dump.publish(model);
 }
 
 // Only an output's parts say what its codes mean, and so that is how it is dumped.
 void run_in_integers(const Design& design, const RunArguments& arguments,
                      const std::filesystem::path& folder) {
   const IntegerGraph& graph = design.graph;
-  TensorDump dump;
+  const FrameSource frames = open_data(model_inputs(graph, design.images), arguments.inputs).frames;
+  OutputFiles files(folder, graph, std::ssize(frames));
+  TensorDump dump(arguments.dump, folder, std::ssize(frames));
   const auto observe = [&](ValueId value, const CodeTensor& codes) {
     if (arguments.dump && std::ranges::count(graph.outputs, value, &Port::value) == 0)
       dump.add(value, real_values(codes, graph.values[value].quantization));
   };
-  const auto run = [&](const CodeFrame& frame) {
-    Frame outputs = dequantize_outputs(graph, run_integer(graph, frame, observe));
-    for (size_t i = 0; arguments.dump && i < outputs.size(); ++i)
-      dump.add(graph.outputs[i].value, outputs[i]);
-    return outputs;
-  };
-  write_outputs(folder, graph,
-                map_frames("running the integer reference", read_input_codes(design, arguments.inputs), run));
-  dump.write(folder / "tensors", graph);
+  InputSpans spans;
+  for (size_t index = 0; index < frames.size(); ++index) {
+    show_progress("running the integer reference", static_cast<double>(index) / frames.size());
+    const Frame frame = frames[index];
+    spans.add(frame);
+    Frame outputs = dequantize_outputs(graph, run_integer(graph, quantize_inputs(graph, frame), observe));
+    std::set<ValueId> dumped;  // Two outputs may be one tensor.
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      if (dumped.insert(graph.outputs[i].value).second) dump.add(graph.outputs[i].value, outputs[i]);
+    }
+    files.append(std::move(outputs));
+  }
+  warn_of_unsuited_data(spans, graph);
+  files.publish();
+  dump.publish(graph);
 }
 
 }  // namespace
 
 void run_command(const RunArguments& arguments) {
+  const FolderLock lock = lock_for_reading(arguments.folder);
   (arguments.in_float ? run_in_float : run_in_integers)(
       load_design(arguments.folder), arguments, result_folder(arguments.folder, arguments.output_folder));
 }

@@ -77,6 +77,9 @@ constexpr const char* verilog = "ip/hdl";
 constexpr const char* report = "report.json";
 constexpr const char* report_page = "report.html";
 constexpr const char* synthesis = "synth.json";
+constexpr const char* simulation = "out/sim.json";
+constexpr const char* journal =
+    ".unfinished-build.json";  // Lists the tool's files while there is no manifest.
 }  // namespace design_path
 
 }  // namespace nngen

@@ -13,18 +13,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* wrong_checksum =
+    "its checksum is not the manifest's, so it was changed or comes from another build";
+
+std::string damage_text(const fs::path& file, std::string_view cause) {
+  return fmt::format("'{}' is damaged: {}; run `nngen-cpp build` again", file.string(), cause);
+}
+
 template <typename Read>
 auto or_damaged(const fs::path& file, Read read) {
-  const auto damaged = [&](const std::exception& error) {
-    return InputError(
-        fmt::format("'{}' is damaged: {}; run `nngen-cpp build` again", file.string(), error.what()));
-  };
   try {
     return read();
   } catch (const InputError& error) {
-    throw damaged(error);
+    throw InputError(damage_text(file, error.what()));
   } catch (const nlohmann::json::exception& error) {
-    throw damaged(error);
+    throw InputError(damage_text(file, error.what()));
   }
 }
 
@@ -33,6 +36,8 @@ class DesignReader {
   explicit DesignReader(fs::path folder) : folder_(std::move(folder)) {
     const fs::path file = folder_ / design_path::manifest;
     if (!fs::exists(file)) {
+      if (fs::exists(folder_ / design_path::journal))
+        refuse("the build of '{}' was cut short; run `nngen-cpp build` again", folder_.string());
       refuse(
           "'{}' is not a design folder, as it has no {}; make one with `nngen-cpp build MODEL --board NAME "
           "-o DIR`",
@@ -50,29 +55,47 @@ class DesignReader {
     }
   }
 
-  std::vector<std::string> files() const {
-    return or_damaged(folder_ / design_path::manifest,
-                      [&] { return manifest_.at("files").get<std::vector<std::string>>(); });
+  WrittenFiles files() const {
+    return or_damaged(folder_ / design_path::manifest, [&] {
+      WrittenFiles files;
+      const auto checksums = manifest_.value("sha256", nlohmann::json::object());
+      for (const std::string& path : manifest_.at("files").get<std::vector<std::string>>())
+        files[path] = {checksums.value(path, "")};
+      return files;
+    });
+  }
+
+  Hardware hardware() const {
+    const fs::path file = folder_ / design_path::hardware;
+    Hardware hardware = parse_hardware_yaml(read_file(file), file.string());
+    or_damaged(file, [&] {
+      if (manifest_.at("hardware_id") != fmt::format("{:016x}", hardware_id(hardware)))
+        refuse("its hardware id is not the manifest's, so it was changed or comes from another build");
+    });
+    return hardware;
   }
 
   template <typename Decode>
   auto model_file(const char* path, Decode decode) const {
     return or_damaged(folder_ / path, [&] {
       const std::string bytes = read_file(folder_ / path);
-      if (manifest_.at("sha256").at(path) != sha256_hex(bytes)) refuse("its checksum is not the manifest's");
+      if (manifest_.at("sha256").at(path) != sha256_hex(bytes)) refuse("{}", wrong_checksum);
       return decode(bytes);
     });
   }
 
-  // The content is not checked: `sim` is there to run it as it is.
-  std::vector<uint8_t> parameter_image(const Region& region) const {
+  // Returns the fault of an image that can be run, but is not the design's.
+  std::string read_parameter_image(Program& program) const {
     const fs::path file = folder_ / design_path::parameters;
     return or_damaged(file, [&] {
       const std::string bytes = read_file(file);
+      const bool is_own = manifest_.at("sha256").at(design_path::parameters) == sha256_hex(bytes);
       const auto size = manifest_.at("regions").at("parameters").at("file_bytes").get<int64_t>();
-      if (std::ssize(bytes) != size || size > region.bytes)
-        refuse("it has {} bytes, not {}", bytes.size(), size);
-      return std::vector<uint8_t>(bytes.begin(), bytes.end());
+      if (std::ssize(bytes) != size || size > program.parameters.bytes)
+        refuse("it has {} bytes, not {}{}{}", bytes.size(), size, is_own ? "" : ", and ",
+               is_own ? "" : wrong_checksum);
+      program.parameter_image.assign(bytes.begin(), bytes.end());
+      return is_own ? "" : damage_text(file, wrong_checksum);
     });
   }
 
@@ -91,15 +114,21 @@ std::pair<std::vector<Shape>, std::vector<Shape>> port_shapes(const AnyGraph& gr
 
 }  // namespace
 
-Design load_design(const fs::path& folder) {
+ExaminedDesign examine_design(const fs::path& folder) {
+  const FolderLock lock(folder, FolderLock::Use::read);
   const DesignReader reader(folder);
-  const fs::path hardware = folder / design_path::hardware;
   Design design;
-  design.hardware = parse_hardware_yaml(read_file(hardware), hardware.string());
+  design.hardware = reader.hardware();
   design.graph = reader.model_file(design_path::integer_graph, decode_integer_graph);
   reader.model_file(design_path::plan, [&](std::string_view bytes) { decode_plan(bytes, design); });
-  design.program.parameter_image = reader.parameter_image(design.program.parameters);
-  return design;
+  std::string fault = reader.read_parameter_image(design.program);
+  return {std::move(design), std::move(fault)};
+}
+
+Design load_design(const fs::path& folder) {
+  ExaminedDesign examined = examine_design(folder);
+  if (!examined.fault.empty()) throw InputError(examined.fault);
+  return std::move(examined.design);
 }
 
 Graph load_float_graph(const fs::path& folder, const Design& design) {
@@ -111,11 +140,11 @@ Graph load_float_graph(const fs::path& folder, const Design& design) {
   });
 }
 
-std::optional<std::vector<std::string>> listed_files(const fs::path& folder) {
+WrittenFiles listed_files(const fs::path& folder) {
   try {
     return DesignReader(folder).files();
   } catch (const InputError&) {
-    return std::nullopt;
+    return {};
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 
 #include "design/design.h"
 
@@ -9,10 +10,20 @@ namespace nngen {
 
 Design load_design(const std::filesystem::path& folder);
 
+// For examining parameters.bin as it is: `fault` is the refusal that its checksum deserves, or empty.
+struct ExaminedDesign {
+  Design design;
+  std::string fault;
+};
+ExaminedDesign examine_design(const std::filesystem::path& folder);
+
 // The model as it was imported, for the design that was loaded from the same folder.
 Graph load_float_graph(const std::filesystem::path& folder, const Design& design);
 
-// The paths that the folder's manifest says the tool wrote; nothing if there is no such manifest.
-std::optional<std::vector<std::string>> listed_files(const std::filesystem::path& folder);
+// The paths of files that the tool wrote, each with the checksums that it is known to have given them.
+using WrittenFiles = std::map<std::string, std::set<std::string>>;
+
+// As the folder's manifest has them; none if there is no such manifest.
+WrittenFiles listed_files(const std::filesystem::path& folder);
 
 }  // namespace nngen

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <memory>
 #include <random>
 
 #include "base/error.h"
-#include "io/files.h"
+#include "io/image_file.h"
 #include "io/names.h"
 #include "io/npy.h"
 #include "ops/shape_rules.h"
@@ -21,6 +23,8 @@ namespace fs = std::filesystem;
 struct InputSource {
   int64_t count = 0;
   std::function<std::vector<float>(int64_t frame)> values;
+  std::function<std::vector<fs::path>(int64_t frame)> files;
+  std::vector<std::string> warnings;
 };
 
 bool holds_frames(const Shape& array, const Shape& frame) {
@@ -46,23 +50,37 @@ std::string shape_advice(const Shape& array, const Shape& frame) {
 }
 
 InputSource array_frames(const ModelInput& input, const fs::path& path) {
-  const std::string bytes = read_file(path);
-  FloatTensor array = decode_npy(bytes, path.string());
-  if (is_npy_of_type(bytes, input.port.type)) array = in_real_terms(std::move(array), input.port);
-  if (array.data.empty() || !holds_frames(array.shape, input.shape)) {
-    refuse("'{}' has the shape {}, but the input '{}' has the shape {}; {}", path.string(),
-           shape_text(array.shape), input.name, shape_text(input.shape),
-           shape_advice(array.shape, input.shape));
+  const auto array = std::make_shared<const NpyFile>(path);
+  const Shape& shape = array->shape();
+  if (element_count(shape) == 0 || !holds_frames(shape, input.shape)) {
+    refuse("'{}' has the shape {}, but the input '{}' has the shape {}; {}", path.string(), shape_text(shape),
+           input.name, shape_text(input.shape), shape_advice(shape, input.shape));
   }
-  const auto bad =
-      std::find_if(array.data.begin(), array.data.end(), [](float v) { return !std::isfinite(v); });
-  if (bad != array.data.end()) {
-    refuse("'{}' holds {} at element {}; give finite values", path.string(), *bad, bad - array.data.begin());
-  }
-  const int64_t size = element_count(input.shape), count = std::ssize(array.data) / size;
-  return {count, [size, data = std::move(array.data)](int64_t frame) {
-            return std::vector(data.begin() + frame * size, data.begin() + (frame + 1) * size);
-          }};
+  const int64_t size = element_count(input.shape);
+  const auto values = [=](int64_t frame) {
+    FloatTensor part{input.shape, array->read(frame * size, size)};
+    if (array->has_type(input.port.type)) part = in_real_terms(std::move(part), input.port);
+    const auto bad = std::ranges::find_if(part.data, [](float value) { return !std::isfinite(value); });
+    if (bad != part.data.end()) {
+      refuse("'{}' holds {} at element {}; give finite values", path.string(), *bad,
+             frame * size + (bad - part.data.begin()));
+    }
+    return std::move(part.data);
+  };
+  return {element_count(shape) / size, values, [path](int64_t) { return std::vector{path}; }};
+}
+
+std::vector<std::string> skipping_warnings(const ImageListing& listing) {
+  std::vector<std::string> warnings;
+  const auto warn = [&](const std::vector<fs::path>& skipped, const char* kind, const char* reason) {
+    if (skipped.empty()) return;
+    warnings.push_back(fmt::format("skipped {} {}{} {}: '{}'{}", skipped.size(), kind,
+                                   skipped.size() > 1 ? "s" : "", reason, skipped[0].string(),
+                                   skipped.size() > 1 ? " and more" : ""));
+  };
+  warn(listing.skipped_files, "file", "without the ending of an image");
+  warn(listing.skipped_folders, "subfolder", "of a folder with images of its own");
+  return warnings;
 }
 
 int64_t pictures_in_frame(const ModelInput& input) { return input.shape.size() == 4 ? input.shape[0] : 1; }
@@ -72,20 +90,27 @@ InputSource image_frames(const ModelInput& input, const fs::path& path) {
     refuse("the input '{}' of shape {} is no picture of 1 or 3 channels; give a .npy array in place of '{}'",
            input.name, shape_text(input.shape), path.string());
   }
-  const std::vector<fs::path> files = fs::is_directory(path) ? list_images(path) : std::vector{path};
-  if (files.empty()) refuse("the folder '{}' holds no PNG, JPEG, BMP, GIF, PNM or TGA image", path.string());
+  const ImageListing listing = fs::is_directory(path) ? list_images(path) : ImageListing{{path}};
+  const std::vector<fs::path>& files = listing.images;
+  if (files.empty()) {
+    refuse("the folder '{}' holds no {} image, in {} other file(s)", path.string(), image_format_names,
+           listing.skipped_files.size());
+  }
   const int64_t batch = pictures_in_frame(input);
   if (std::ssize(files) % batch != 0) {
     refuse("the input '{}' takes {} images a frame, but '{}' gives {}; give a multiple of {}", input.name,
            batch, path.string(), files.size(), batch);
   }
-  return {std::ssize(files) / batch, [files, batch, format = *input.image](int64_t frame) {
-            std::vector<float> values;
-            for (int64_t i = frame * batch; i < (frame + 1) * batch; ++i) {
-              append_image(read_image(files[i], format.channels), format, values);
-            }
-            return values;
-          }};
+  const auto files_of = [files, batch](int64_t frame) {
+    return std::vector(files.begin() + frame * batch, files.begin() + (frame + 1) * batch);
+  };
+  const auto values = [files_of, format = *input.image](int64_t frame) {
+    std::vector<float> pixels;
+    for (const fs::path& file : files_of(frame))
+      append_image(read_image(file, format.channels), format, pixels);
+    return pixels;
+  };
+  return {std::ssize(files) / batch, values, files_of, skipping_warnings(listing)};
 }
 
 InputSource open_frames(const ModelInput& input, const fs::path& path) {
@@ -126,24 +151,48 @@ std::vector<int64_t> even_steps(int64_t count, int64_t most) {
   return indices;
 }
 
-std::vector<Frame> read_frames(const std::vector<ModelInput>& inputs,
-                               const std::vector<std::string>& arguments, int64_t most) {
+DataSet read_frames(const std::vector<ModelInput>& inputs, const std::vector<std::string>& arguments,
+                    int64_t most) {
   const std::vector<fs::path> paths = path_of_each_input(inputs, arguments);
-  std::vector<Frame> frames;
+  const auto sources = std::make_shared<std::vector<InputSource>>();
+  DataSet data;
   int64_t count = 0;
   for (size_t i = 0; i < inputs.size(); ++i) {
-    const InputSource source = open_frames(inputs[i], paths[i]);
+    const InputSource& source = sources->emplace_back(open_frames(inputs[i], paths[i]));
     if (i > 0 && source.count != count) {
       refuse("'{}' holds {} frames and '{}' holds {}; give each input the same number", paths[0].string(),
              count, paths[i].string(), source.count);
     }
     count = source.count;
-    const std::vector<int64_t> chosen = even_steps(count, most);
-    frames.resize(chosen.size());
-    for (size_t f = 0; f < chosen.size(); ++f)
-      frames[f].push_back({inputs[i].shape, source.values(chosen[f])});
+    data.warnings.insert(data.warnings.end(), source.warnings.begin(), source.warnings.end());
   }
-  return frames;
+  const auto chosen = std::make_shared<const std::vector<int64_t>>(even_steps(count, most));
+  data.frames = FrameSource(chosen->size(), [=](size_t index) {
+    Frame frame;
+    for (size_t i = 0; i < inputs.size(); ++i)
+      frame.push_back({inputs[i].shape, (*sources)[i].values(chosen->at(index))});
+    return frame;
+  });
+  data.files = [=](size_t index) {
+    std::vector<fs::path> files;
+    for (const InputSource& source : *sources)
+      std::ranges::copy(source.files(chosen->at(index)), std::back_inserter(files));
+    return files;
+  };
+  return data;
+}
+
+FrameSource keeping_frames(FrameSource frames, int64_t most_bytes) {
+  const size_t count = frames.size();
+  const auto kept = std::make_shared<std::map<size_t, Frame>>();
+  return {count, [frames = std::move(frames), kept, most_bytes](size_t index) {
+            if (kept->contains(index)) return kept->at(index);
+            Frame frame = frames[index];
+            int64_t bytes = 0;
+            for (const FloatTensor& tensor : frame) bytes += std::ssize(tensor.data) * int64_t{sizeof(float)};
+            if ((std::ssize(*kept) + 1) * bytes <= most_bytes) kept->emplace(index, frame);
+            return frame;
+          }};
 }
 
 Frame synthetic_frame(const std::vector<ModelInput>& inputs, uint32_t seed) {
@@ -166,38 +215,6 @@ Frame synthetic_frame(const std::vector<ModelInput>& inputs, uint32_t seed) {
     frame.push_back({input.shape, std::move(values)});
   }
   return frame;
-}
-
-std::vector<std::string> range_warnings(const IntegerGraph& graph, const std::vector<Frame>& frames) {
-  std::vector<std::string> warnings;
-  for (size_t i = 0; i < graph.inputs.size(); ++i) {
-    const int half_codes = 1 << (graph.values[graph.inputs[i].value].bits - 1);
-    double low = HUGE_VAL, high = -HUGE_VAL;
-    for (const Part& part : graph.inputs[i].parts) {
-      low = std::min(low, part.quantization.scale * (-half_codes - part.quantization.zero_point));
-      high = std::max(high, part.quantization.scale * (half_codes - 1 - part.quantization.zero_point));
-    }
-    float least = HUGE_VALF, most = -HUGE_VALF;
-    for (const Frame& frame : frames) {
-      const auto [first, last] = std::minmax_element(frame[i].data.begin(), frame[i].data.end());
-      least = std::min(least, *first);
-      most = std::max(most, *last);
-    }
-    if (const auto& grid = graph.inputs[i].grid; grid && most > least && most - least < 4 * grid->scale) {
-      warnings.push_back(fmt::format(
-          "the data for '{}' spans {:.4g} to {:.4g}, a few codes of the model's range of {:.4g} to {:.4g}; "
-          "scale it as the model expects, or build with --mean and --std for images",
-          graph.inputs[i].name, least, most, low, high));
-    }
-    const double margin = (high - low) / 4;
-    if (least >= low - margin && most <= high + margin) continue;
-    warnings.push_back(
-        fmt::format("the data for '{}' spans {:.4g} to {:.4g}, far outside the calibrated range of {:.4g} to "
-                    "{:.4g}, and is "
-                    "clipped; scale it as the model expects, or build with --calibrate on data like it",
-                    graph.inputs[i].name, least, most, low, high));
-  }
-  return warnings;
 }
 
 std::vector<std::string> output_file_names(const IntegerGraph& graph) {
@@ -223,16 +240,6 @@ FloatTensor in_real_terms(FloatTensor own, const Port& port) {
   for (float& value : own.data)
     value = grid.scale * (value - static_cast<float>(grid.zero_point + code_offset(port.type)));
   return own;
-}
-
-FloatTensor concatenate_frames(const std::vector<Frame>& frames, size_t port) {
-  FloatTensor result{frames.at(0)[port].shape, {}};
-  if (frames.size() > 1 && result.shape.empty()) result.shape = {1};
-  if (!result.shape.empty()) result.shape[0] *= std::ssize(frames);
-  for (const Frame& frame : frames) {
-    result.data.insert(result.data.end(), frame[port].data.begin(), frame[port].data.end());
-  }
-  return result;
 }
 
 }  // namespace nngen

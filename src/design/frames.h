@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "design/image_format.h"
+#include "graph/frame_source.h"
 #include "graph/integer_graph.h"
 
 // Between users' files and a model's frames. In a file, frames are concatenated along axis 0.
@@ -28,10 +29,21 @@ std::vector<ModelInput> model_inputs(const AnyGraph& graph, const ImageFormats& 
   return inputs;
 }
 
+// Each frame is read from its files when it is asked for, and refused then if it is damaged.
+struct DataSet {
+  FrameSource frames;
+  // What a frame is read from: for each input in turn, its array or the images of its batch.
+  std::function<std::vector<std::filesystem::path>(size_t frame)> files;
+  std::vector<std::string> warnings;  // Of what was skipped in folders.
+};
+
 // Each argument is PATH or NAME=PATH, and names an array, an image or a folder of images.
 // Of more than `most` frames, that many are taken at even steps.
-std::vector<Frame> read_frames(const std::vector<ModelInput>& inputs,
-                               const std::vector<std::string>& arguments, int64_t most = INT64_MAX);
+DataSet read_frames(const std::vector<ModelInput>& inputs, const std::vector<std::string>& arguments,
+                    int64_t most = INT64_MAX);
+
+// For several passes: the frames that are asked for first are kept, up to this many bytes.
+FrameSource keeping_frames(FrameSource frames, int64_t most_bytes);
 
 // Synthetic pictures, and values in -1..1, or all over its codes, for another input.
 Frame synthetic_frame(const std::vector<ModelInput>& inputs, uint32_t seed);
@@ -39,17 +51,11 @@ Frame synthetic_frame(const std::vector<ModelInput>& inputs, uint32_t seed);
 // All indices below `count`, or `most` of them at even steps.
 std::vector<int64_t> even_steps(int64_t count, int64_t most);
 
-// One message for each input whose data lies far outside the range that its codes cover.
-std::vector<std::string> range_warnings(const IntegerGraph& graph, const std::vector<Frame>& frames);
-
 // The name of each output's .npy file.
 std::vector<std::string> output_file_names(const IntegerGraph& graph);
 
 // Between real values and the port's own, which are its codes if it is quantized.
 FloatTensor in_model_terms(FloatTensor reals, const Port& port);
 FloatTensor in_real_terms(FloatTensor own, const Port& port);
-
-// The frames of one input or output, as one tensor.
-FloatTensor concatenate_frames(const std::vector<Frame>& frames, size_t port);
 
 }  // namespace nngen

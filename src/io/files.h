@@ -1,15 +1,20 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <string>
 #include <string_view>
 
+#include "io/folder_lock.h"
+
 namespace nngen {
 
-// Both throw InputError with the path and the system's reason.
+// These throw InputError with the path and the system's reason.
 std::string read_file(const std::filesystem::path& path);
 // Makes the folders that are missing.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+void append_to_file(const std::filesystem::path& path, std::string_view bytes);
+void make_folders(const std::filesystem::path& folder);
 
 // A new, empty folder with a unique name. It is removed with its contents when this object goes.
 class TemporaryFolder {
@@ -20,10 +25,15 @@ class TemporaryFolder {
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
   ~TemporaryFolder();
 
-  const std::filesystem::path& path() const { return path_; }
+  const std::filesystem::path& path() const { return lock_.path(); }
+
+  // Removes those in `parent` whose process was killed, unless they changed within `spared`.
+  static void remove_leftovers(const std::filesystem::path& parent, std::chrono::seconds spared = {});
+  // For a process that is about to die: removes its own, and lets it make no more.
+  static void abandon_all();
 
  private:
-  std::filesystem::path path_;
+  FolderLock lock_;  // Shows that the folder is no leftover.
 };
 
 }  // namespace nngen

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <vector>
 
 namespace nngen {
@@ -11,13 +10,6 @@ struct Image {
   int width = 0, height = 0, channels = 0;
   std::vector<uint8_t> pixels;
 };
-
-// Judges by the ending, in either case.
-bool is_image_file(const std::filesystem::path& path);
-// A folder's images in the order of their names, without hidden files.
-std::vector<std::filesystem::path> list_images(const std::filesystem::path& folder);
-
-Image read_image(const std::filesystem::path& path, int channels);
 
 // Antialiased and bilinear.
 Image stretch(const Image& image, int width, int height);

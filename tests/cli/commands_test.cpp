@@ -126,6 +126,8 @@ TEST_F(Tool, SimulationMatchesTheReferenceAndCatchesWrongWeights) {
   write_file(path("design/parameters.bin"), read_file(path("other/parameters.bin")));
   EXPECT_EQ(run("sim design"), 1);
   EXPECT_THAT(errors, HasSubstr("the first mismatch is features["));
+  EXPECT_THAT(errors, HasSubstr("parameters.bin' is damaged: its checksum"));
+  EXPECT_THAT(errors, ::testing::Not(HasSubstr("wrong layer")));
   EXPECT_GT(json("design/out/sim.json")["mismatches"], 0);
 }
 

@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "design/comparison.h"
+#include "design/frame_writer.h"
+#include "design/input_spans.h"
 #include "io/files.h"
 #include "io/npy.h"
 #include "tests/support/refusal.h"
@@ -30,17 +32,24 @@ class Frames : public ::testing::Test {
     return file(name, encode_npy(tensor));
   }
 
+  FloatTensor joined_again(const FrameSource& frames) const {
+    FrameWriter writer(folder.path(), std::ssize(frames));
+    for (size_t index = 0; index < frames.size(); ++index) writer.append(0, frames[index][0]);
+    writer.publish(0, "joined.npy");
+    return read_npy(folder.path() / "joined.npy");
+  }
+
   TemporaryFolder folder;
 };
 
 TEST_F(Frames, AreSplitAndJoinedAlongAxis0) {
-  const auto frames = read_frames(input_of({2, 2}), {counting_array({6, 2})});
+  const auto frames = read_frames(input_of({2, 2}), {counting_array({6, 2})}).frames;
   ASSERT_EQ(frames.size(), 3);
   EXPECT_EQ(frames[1][0], (FloatTensor{{2, 2}, {4, 5, 6, 7}}));
-  EXPECT_EQ(concatenate_frames(frames, 0), read_npy(folder.path() / "a.npy"));
-  EXPECT_THAT(concatenate_frames(read_frames(input_of({1}), {counting_array({9})}, 3), 0).data,
+  EXPECT_EQ(joined_again(frames), read_npy(folder.path() / "a.npy"));
+  EXPECT_THAT(joined_again(read_frames(input_of({1}), {counting_array({9})}, 3).frames).data,
               ElementsAre(0, 3, 6));
-  EXPECT_EQ(read_frames(input_of({1, 5}), {counting_array({5})})[0][0].shape, (Shape{1, 5}));
+  EXPECT_EQ(read_frames(input_of({1, 5}), {counting_array({5})}).frames[0][0].shape, (Shape{1, 5}));
 }
 
 TEST_F(Frames, OfTheWrongShapeOrNotFiniteAreRefused) {
@@ -50,14 +59,14 @@ TEST_F(Frames, OfTheWrongShapeOrNotFiniteAreRefused) {
   EXPECT_REFUSAL(read_frames(inputs, {counting_array({2, 4, 5, 3})}), "looks NHWC");
   EXPECT_REFUSAL(read_frames(inputs, {counting_array({4, 5, 3})}), "looks NHWC");
   EXPECT_REFUSAL(read_frames(inputs, {counting_array({0, 3, 4, 5})}), "0x3x4x5");
-  EXPECT_REFUSAL(read_frames(input_of({2}), {file("b.npy", encode_npy({{2}, {1, NAN}}))}),
+  EXPECT_REFUSAL(read_frames(input_of({2}), {file("b.npy", encode_npy({{2}, {1, NAN}}))}).frames[0],
                  "nan at element 1");
 }
 
 TEST_F(Frames, OfSeveralInputsGoByName) {
   const std::vector<ModelInput> inputs = {{"a", {1}}, {"b", {2}}};
   const std::string two = counting_array({2}, "two=2.npy"), four = counting_array({4});
-  EXPECT_THAT(read_frames(inputs, {"b=" + four, "a=" + two})[1][1].data, ElementsAre(2, 3));
+  EXPECT_THAT(read_frames(inputs, {"b=" + four, "a=" + two}).frames[1][1].data, ElementsAre(2, 3));
   EXPECT_REFUSAL(read_frames(inputs, {two}), "NAME=PATH once for each of: a, b");
   EXPECT_REFUSAL(read_frames(inputs, {"a=" + two}), "'b' has no data");
   EXPECT_REFUSAL(read_frames(inputs, {"a=" + two, "b=" + two}), "the same number");
@@ -66,7 +75,7 @@ TEST_F(Frames, OfSeveralInputsGoByName) {
 TEST_F(Frames, FromImagesFollowLayoutOrderAndNormalisation) {
   const std::string image = file("a.ppm", "P6 2 1 255\n\x0A\x14\x1E\x28\x32\x3C");
   const auto values = [&](const std::vector<ModelInput>& inputs) {
-    return read_frames(inputs, {image})[0][0].data;
+    return read_frames(inputs, {image}).frames[0][0].data;
   };
   EXPECT_THAT(values(input_of({1, 3, 1, 2}, {.mean = {30, 0, 0}, .deviation = {10}, .bgr = true})),
               ElementsAre(0, 3, 2, 5, 1, 4));
@@ -81,9 +90,29 @@ TEST_F(Frames, FromImagesFollowLayoutOrderAndNormalisation) {
 
 TEST_F(Frames, FarOutsideTheCalibratedRangeGetAWarning) {
   const IntegerGraph graph{.values = {{"x", {2}}}, .inputs = {{{"x", 0}, {{{0}, {2}, {1.0 / 255, -128}}}}}};
-  EXPECT_THAT(range_warnings(graph, {{{{2}, {-0.1F, 1.1F}}}}), ElementsAre());
-  EXPECT_THAT(range_warnings(graph, {{{{2}, {0, 255}}}}),
-              ElementsAre(::testing::HasSubstr("spans 0 to 255")));
+  InputSpans spans;
+  spans.add({{{2}, {-0.1F, 1.1F}}});
+  EXPECT_THAT(spans.warnings(graph), ElementsAre());
+  spans.add({{{2}, {0, 255}}});
+  EXPECT_THAT(spans.warnings(graph), ElementsAre(::testing::HasSubstr("spans -0.1 to 255")));
+}
+
+TEST_F(Frames, KnowTheirFiles) {
+  for (const char* name : {"cat/1.pgm", "cat/2.pgm", "cat-like/1.pgm", "dog/0.pgm"})
+    file(name, "P5 1 1 255\nA");
+  const DataSet data = read_frames(input_of({2, 1, 1, 1}), {folder.path()});
+  EXPECT_THAT(data.files(1), ElementsAre(folder.path() / "cat-like/1.pgm", folder.path() / "dog/0.pgm"));
+}
+
+TEST_F(Frames, AreKeptUpToALimit) {
+  std::vector<size_t> made;
+  const auto make = [&](size_t index) {
+    made.push_back(index);
+    return Frame{{{1}, {static_cast<float>(index)}}};
+  };
+  const FrameSource frames = keeping_frames({3, make}, 2 * sizeof(float));
+  for (const size_t index : {0, 1, 2, 0, 1, 2}) EXPECT_THAT(frames[index][0].data, ElementsAre(index));
+  EXPECT_THAT(made, ElementsAre(0, 1, 2, 2));
 }
 
 TEST(Comparison, CountsMismatchesAndLocatesTheFirst) {

@@ -1,6 +1,7 @@
 #include "io/image.h"
 
 #include "io/files.h"
+#include "io/image_file.h"
 #include "tests/support/refusal.h"
 
 namespace nngen {
@@ -29,7 +30,8 @@ TEST(Image, FoldersSkipStrayFilesAndGreyBecomesColour) {
   const TemporaryFolder folder;
   for (const char* name : {"b.PGM", "a.pgm", "._a.pgm", "notes.txt"})
     write_file(folder.path() / name, "P5 1 1 255\nA");
-  EXPECT_THAT(list_images(folder.path()), ElementsAre(folder.path() / "a.pgm", folder.path() / "b.PGM"));
+  EXPECT_THAT(list_images(folder.path()).images,
+              ElementsAre(folder.path() / "a.pgm", folder.path() / "b.PGM"));
   EXPECT_THAT(read_image(folder.path() / "a.pgm", 3).pixels, ElementsAre(65, 65, 65));
   write_file(folder.path() / "c.png", "text");
   EXPECT_REFUSAL(read_image(folder.path() / "c.png", 3), "c.png");

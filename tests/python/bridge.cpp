@@ -28,7 +28,7 @@ void print_hex(std::span<const uint8_t> bytes) {
 
 void print_codes(const Design& design, const std::string& path) {
   const IntegerGraph& graph = design.graph;
-  const Frame frame = read_frames(model_inputs(graph, design.images), {path}).at(0);
+  const Frame frame = read_frames(model_inputs(graph, design.images), {path}).frames[0];
   const PortLayout& layout = design.program.inputs[0];
   std::vector<uint8_t> region(layout.region.bytes);
   pack_codes(quantize_inputs(graph, frame)[0], graph.values[graph.inputs[0].value].bits, layout.byte_strides,

@@ -1,23 +1,16 @@
-"""Files as people save them, awkward names, and builds that are cut short."""
+"""Files as people save them, and awkward names."""
 
 import os
-import resource
-import shutil
-import signal
 import subprocess
-import time
 import xml.dom.minidom
 
 import numpy as np
 import pytest
+from folders import contents
 from networks import write_model
 from onnx import TensorProto, helper
 from PIL import Image, ImageOps
 from support import attempt, build, manifest_of, noise, tool
-
-
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def result_of(design, data):
@@ -122,44 +115,6 @@ def test_awkward_names_stay_harmless(stem, tmp_path, monkeypatch):
     assert sorted(path.name for path in tmp_path.rglob("*") if design not in path.parents) == sorted(
         ["work", model.name, stem, "x.npy"]
     )
-
-
-def test_a_full_disk_leaves_the_earlier_design_and_the_users_files(model, tmp_path):
-    design = build(model, tmp_path / "design")
-    (design / "vivado/project").mkdir()
-    (design / "vivado/project/top.xpr").write_text("mine")
-    before = contents(design)
-    words = ["build", model, "--board", "ultra96", "--name", "other", "-o", design]
-    result = attempt(*words, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000)))
-    assert result.returncode == 2 and "cannot write" in result.stderr
-    assert contents(design) == before
-    tool(*words)
-    assert (design / "vivado/project/top.xpr").read_text() == "mine"
-
-
-@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_build_leaves_one_whole_design(interruption, model, tmp_path):
-    words = ["build", model, "--board", "ultra96", "-o"]
-    for name in ("old", "new"):
-        tool(*words, tmp_path / name, "--name", name + "er")
-    wholes, design, interrupted = [contents(tmp_path / name) for name in ("old", "new")], tmp_path / "design", 0
-    for delay in range(10):
-        shutil.rmtree(design, ignore_errors=True)
-        shutil.copytree(tmp_path / "old", design)
-        command = [os.environ["NNGEN_TOOL"], *words, design, "--name", "newer"]
-        # A shell starts background jobs with SIGINT ignored.
-        with subprocess.Popen(
-            command,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            preexec_fn=lambda: signal.signal(interruption, signal.SIG_DFL),
-        ) as process:
-            next(line for line in process.stderr if b"writing the design" in line)
-            time.sleep(delay * 0.002)
-            process.send_signal(interruption)
-        interrupted += process.returncode == -interruption
-        assert contents(design) in wholes
-    assert interrupted > 0
 
 
 def test_the_bytes_do_not_depend_on_the_number_of_cores(model, tmp_path):

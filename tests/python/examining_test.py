@@ -1,5 +1,6 @@
 """analyze, the sweep, and the ways of looking into a design."""
 
+import hashlib
 import json
 import os
 import pty
@@ -7,7 +8,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from support import attempt, build, report_of, tool
+from support import attempt, build, manifest_of, report_of, tool
 
 
 def analysis(model, *options):
@@ -74,6 +75,9 @@ def test_sim_names_the_first_wrong_layer(layer, node, options, model, tmp_path):
     image = np.fromfile(design / "parameters.bin", np.uint8)
     image[weights["address"] : weights["address"] + 16] = 0
     image.tofile(design / "parameters.bin")
+    manifest = manifest_of(design)
+    manifest["sha256"]["parameters.bin"] = hashlib.sha256(image).hexdigest()  # As if the compiler had erred.
+    (design / "manifest.json").write_text(json.dumps(manifest))
     result = attempt("sim", design)
     assert result.returncode == 1 and f"The first wrong layer is {layer}, " in result.stderr and node in result.stderr
     wrong = report_of(design)["simulation"]["first_wrong_layer"]

@@ -45,3 +45,9 @@ def test_its_verilog_runs_what_is_compiled_for_it_today(stored, model):
     shutil.rmtree(new / "ip")
     shutil.copytree(stored / "design/ip", new / "ip")
     assert tool("sim", new).startswith("Bit-exact")
+
+
+def test_building_over_it_loses_no_edit(stored, model):
+    (stored / "design/vivado/build.tcl").write_text("mine")
+    tool("build", model, "--board", "ultra96", "-o", stored / "design")
+    assert (stored / "design/replaced-1/vivado/build.tcl").read_text() == "mine"

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+
+#include "graph/graph.h"
+#include "io/files.h"
+
+namespace nngen {
+
+// Writes .npy files a frame at a time, concatenated along axis 0. A file gets its name only when it is whole.
+class FrameWriter {
+ public:
+  FrameWriter(const std::filesystem::path& folder, int64_t frames);
+
+  // `key` tells the files apart.
+  void append(int64_t key, const FloatTensor& frame, ElementType type = ElementType::float32);
+  std::vector<int64_t> keys() const;
+  // Returns the shape of the whole array.
+  Shape publish(int64_t key, const std::string& name) const;
+
+ private:
+  struct Array {
+    Shape shape;
+    int64_t frames = 0;
+  };
+
+  std::filesystem::path folder_;
+  TemporaryFolder staging_;
+  int64_t frames_;
+  std::map<int64_t, Array> arrays_;
+};
+
+}  // namespace nngen
