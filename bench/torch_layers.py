@@ -17,7 +17,7 @@ FRAMES = 8
 LEAST_FLOAT_DB = 60
 SEQUENCE, IMAGE, VOLUME = (1, 4, 12), (1, 4, 8, 8), (1, 4, 4, 6, 6)
 
-# Each line is a module, or an expression of x. `c(...)` is a random constant and `places(n, ...)` one of indices below n.
+# Each is a module, or an expression of x. `c(...)` is a random constant, and `places(n, ...)` holds indices below n.
 CALLS = {
     IMAGE: """
         nn.Softplus(); nn.Threshold(0.1, 2); nn.Hardshrink(); nn.Softshrink(); nn.LogSigmoid(); nn.Tanhshrink()

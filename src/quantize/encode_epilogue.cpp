@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "quantize/jumps.h"
 #include "quantize/table.h"
 
 namespace nngen {
@@ -91,7 +92,8 @@ class EpilogueEncoder {
     const TableDomain domain = lands_on_knots() ? knot_domain()
                                : grid           ? stepped_domain(*grid)
                                                 : calibrated_domain(activation, code_of, step);
-    epilogue_.table = build_table(code_of, domain);
+    const RealFunction decided = decided_by_segment(activation.function, domain);
+    epilogue_.table = build_table([&](double x) { return decided(x) / step; }, domain);
     return domain;
   }
 
@@ -122,6 +124,9 @@ class EpilogueEncoder {
     const double tolerance = std::abs(step) * (output_.bits == 8 ? 2 : 0.125);
     const Range range = where_function_varies([&](double x) { return kept.clamp(activation.function(x)); },
                                               {seen.low - margin, seen.high + margin}, tolerance);
+    if (const auto domain =
+            domain_around_jump(activation.function, range, usable_reach(input.reach), tolerance))
+      return *domain;
     if (activation.function.is_steep_near_zero() && input.reach > 0) {
       const bool is_positive = seen.low >= 0 || range.low >= 0,
                  is_negative = seen.high <= 0 || range.high <= 0;

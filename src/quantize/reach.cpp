@@ -1,11 +1,14 @@
 #include "quantize/reach.h"
 
+#include <boost/range/adaptor/reversed.hpp>
+
 #include "ops/bounds.h"
 
 namespace nngen {
 namespace {
 
 constexpr double usual_headroom = 2;
+constexpr double tie_headroom = 2.01;
 constexpr double headroom_towards_bound = 64;  // Leaves what was seen 9 bits and a sign.
 
 std::vector<Range> proven_bounds(const Graph& graph) {
@@ -20,6 +23,20 @@ std::vector<Range> proven_bounds(const Graph& graph) {
     bounds[node.output] = bound_of(node, bounds);
   }
   return bounds;
+}
+
+// A difference that is compared with zero must be zero for equal operands. It is, if the epilogue can hold an
+// operand in half the difference's step.
+void keep_ties(const Graph& graph, Statistics& statistics) {
+  std::set<ValueId> compared;
+  for (const Node& node : boost::adaptors::reverse(graph.nodes)) {
+    const auto* unary = std::get_if<Unary>(&node.op);
+    if (unary && unary->kind == Unary::Kind::step) compared.insert(node.inputs[0]);
+    const auto* binary = std::get_if<Binary>(&node.op);
+    if (!binary || binary->kind != Binary::Kind::subtract || !compared.contains(node.output)) continue;
+    double& reach = statistics[node.output].reach;
+    for (const ValueId input : node.inputs) reach = std::max(reach, tie_headroom * statistics[input].reach);
+  }
 }
 
 }  // namespace
@@ -41,6 +58,7 @@ void add_reach(const Decomposition& decomposition, Statistics& statistics) {
   for (const auto& [value, limits] : decomposition.hints.reach) {
     statistics[value].reach = limits.clamp(statistics[value].reach);
   }
+  keep_ties(decomposition.graph, statistics);
   for (const Node& node : decomposition.graph.nodes) {
     if (!is_movement(node.op) || std::holds_alternative<Slice>(node.op)) continue;
     double& reach = statistics[node.output].reach;

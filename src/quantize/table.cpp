@@ -21,11 +21,6 @@ double end_of_level_stretch(const RealFunction& function, double edge, double ot
   return edge;
 }
 
-Table::Spacing spacing_of(const TableDomain& domain) {
-  if (domain.kind == TableDomain::Kind::logarithmic) return Table::Spacing::logarithmic;
-  return domain.kind == TableDomain::Kind::mirrored ? Table::Spacing::mirrored : Table::Spacing::uniform;
-}
-
 // The input codes of a segment, in the order in which its fraction grows.
 struct SegmentCodes {
   double start, length;
@@ -53,6 +48,11 @@ Table::Segment segment_between(double start, double end) {
 }
 
 }  // namespace
+
+Table::Spacing spacing_of(const TableDomain& domain) {
+  if (domain.kind == TableDomain::Kind::logarithmic) return Table::Spacing::logarithmic;
+  return domain.kind == TableDomain::Kind::mirrored ? Table::Spacing::mirrored : Table::Spacing::uniform;
+}
 
 Range where_function_varies(const RealFunction& function, Range range, double tolerance) {
   for (int refinement = 0; refinement < 2; ++refinement) {

@@ -20,6 +20,8 @@ struct TableDomain {
   double real(double code) const { return step * (code - origin); }
 };
 
+Table::Spacing spacing_of(const TableDomain& domain);
+
 // The part of `range` outside which `function` stays within `tolerance` of its value at the nearer end.
 Range where_function_varies(const RealFunction& function, Range range, double tolerance);
 

@@ -2,10 +2,6 @@
 
 # Under a part of the message.
 refused:
-  only 1-D and 2-D windows are supported:
-    [AvgPool3d, AvgPool3d_stride, AvgPool3d_stride1_pad0_gpu_input, Conv3d, Conv3d_dilated, Conv3d_dilated_strided,
-     Conv3d_groups, Conv3d_no_bias, Conv3d_stride, Conv3d_stride_padding, MaxPool3d, MaxPool3d_stride,
-     MaxPool3d_stride_padding, averagepool_3d_default, convtranspose_3d, maxpool_3d_default]
   it is in training mode:
     [batchnorm_epsilon_training_mode, batchnorm_example_training_mode, training_dropout, training_dropout_default,
      training_dropout_default_mask, training_dropout_mask, training_dropout_zero_ratio,
@@ -27,7 +23,7 @@ refused:
   must hold integers: [mod_mixed_sign_float16, mod_mixed_sign_float32, mod_mixed_sign_float64]
   its codes may only go to ConvInteger or MatMulInteger:
     [dynamicquantizelinear, dynamicquantizelinear_max_adjusted, dynamicquantizelinear_min_adjusted]
-  an ellipsis or a diagonal: [einsum_batch_diagonal]
+  it has a diagonal: [einsum_batch_diagonal]
   # The casts store their bfloat16 data as UINT16.
   UINT16 is not supported:
     [cast_BFLOAT16_to_FLOAT, castlike_BFLOAT16_to_FLOAT, castlike_BFLOAT16_to_FLOAT_expanded,

@@ -77,10 +77,11 @@ OnnxCase::Imported OnnxCase::import(ComputedInputs computed) const {
 }
 
 bool OnnxCase::is_folded() const {
-  static const Converters constants = constant_converters(), logic = logic_converters();
+  static const Converters constants = constant_converters();
+  static const std::set<std::string> others{"EyeLike", "If", "IsInf", "IsNaN"};
   if (model.inputs.empty() || std::ranges::count(model.nodes, "Range", &ModelNode::type) > 0) return true;
   return std::ranges::all_of(model.nodes, [](const ModelNode& node) {
-    return constants.contains(node.type) || logic.contains(node.type) || node.type == "If";
+    return constants.contains(node.type) || others.contains(node.type);
   });
 }
 

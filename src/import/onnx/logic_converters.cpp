@@ -93,7 +93,7 @@ Results convert_eye_like(Call& call) {
 Results convert_one_hot(Call& call) {
   GraphBuilder& builder = call.builder;
   const Operand &indices = call.input(0), values = builder.reshape(call.input(2), {2});
-  if (!indices.is_constant() && !is_integer_type(indices.type)) refuse("its indices must be integers");
+  if (!is_integer_type(indices.type)) refuse("its indices must be integers");
   const float size = builder.reshape(call.input(1), {}).as_reals()->data[0];
   if (!(size >= 1 && size <= max_tensor_elements)) refuse("its depth {} is out of range", size);
   const auto depth = static_cast<int64_t>(size);
@@ -101,12 +101,11 @@ Results convert_one_hot(Call& call) {
   Shape column = indices.shape, row(indices.rank() + 1, 1);
   column.insert(column.begin() + axis, 1);
   row[axis] = depth;
-  // One difference serves an index and its negative twin, so that both tests are one table.
-  const Operand distance = builder.binary(Binary::Kind::subtract, builder.reshape(indices, column),
-                                          builder.reshape(counting(builder, depth), row));
-  const Operand forward = compare(builder, Comparison::equal, distance, whole_number(0));
-  const Operand hot =
-      logical_or(builder, forward, compare(builder, Comparison::equal, distance, whole_number(-depth)));
+  const Operand from_end = compare(builder, Comparison::less, indices, whole_number(0));
+  Operand places = builder.add(indices, builder.multiply(from_end, whole_number(depth)));
+  places.type = indices.type;
+  const Operand hot = compare(builder, Comparison::equal, builder.reshape(places, column),
+                              builder.reshape(counting(builder, depth), row));
   return {choose(builder, hot, builder.slice(values, 0, 1, 1), builder.slice(values, 0, 0, 1))};
 }
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "quantize/scalar_function.h"
+#include "quantize/table.h"
+
+// Tables for functions with steps in them, which must give no value from within a jump.
+namespace nngen {
+
+// A domain with a knot on the function's first jump, or none if no jump exceeds `tolerance`. The
+// function varies within `range`, and `reach` is the magnitude that 16 bits of its input hold.
+std::optional<TableDomain> domain_around_jump(const ScalarFunction& function, Range range, double reach,
+                                              double tolerance);
+
+// The function with each step decided once for a whole segment, so that no segment holds a jump.
+RealFunction decided_by_segment(const ScalarFunction& function, const TableDomain& domain);
+
+}  // namespace nngen
