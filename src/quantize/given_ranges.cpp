@@ -38,6 +38,17 @@ Range derived_bound(const Graph& graph, const Node& node, const std::vector<Rang
   return {terms * input.low, terms * input.high};
 }
 
+// What is only rounded to 16 bits matters only within that grid, which a table after it then has to cover.
+void bound_by_rounding(const Graph& graph, std::vector<Range>& bounds) {
+  const std::vector<int> uses = count_uses(graph);
+  for (const Node& node : graph.nodes) {
+    const std::optional<Grid> grid = grid_of(node.op);
+    const ValueId input = node.inputs[0];
+    if (grid && grid->bits == 16 && uses[input] == 1 && !is_bounded(bounds[input]))
+      bounds[input] = {grid->low(), grid->high()};
+  }
+}
+
 std::vector<Range> given_bounds(const Decomposition& decomposition, const Plan& plan,
                                 const Statistics& statistics) {
   const Graph& graph = decomposition.graph;
@@ -65,6 +76,7 @@ std::vector<Range> given_bounds(const Decomposition& decomposition, const Plan& 
         bounds[node.output].magnitude() > most_slack * seen)
       bounds[node.output] = Range::everything();
   }
+  bound_by_rounding(graph, bounds);
   return bounds;
 }
 

@@ -25,9 +25,9 @@ refused:
     [dynamicquantizelinear, dynamicquantizelinear_max_adjusted, dynamicquantizelinear_min_adjusted]
   it has a diagonal: [einsum_batch_diagonal]
   # The casts store their bfloat16 data as UINT16.
-  UINT16 is not supported:
+  its data is stored as another type:
     [cast_BFLOAT16_to_FLOAT, castlike_BFLOAT16_to_FLOAT, castlike_BFLOAT16_to_FLOAT_expanded,
-     castlike_FLOAT_to_BFLOAT16, castlike_FLOAT_to_BFLOAT16_expanded, max_uint16, min_uint16, mod_uint16]
+     castlike_FLOAT_to_BFLOAT16, castlike_FLOAT_to_BFLOAT16_expanded]
   BFLOAT16 is not supported: [cast_FLOAT_to_BFLOAT16]
   UINT32 is not supported: [max_uint32, min_uint32, mod_uint32, pow_types_float32_uint32]
   UINT64 is not supported: [max_uint64, min_uint64, mod_uint64, pow_types_float32_uint64]

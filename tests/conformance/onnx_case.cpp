@@ -60,6 +60,7 @@ OnnxCase::Imported OnnxCase::import(ComputedInputs computed) const {
   for (size_t i = 0; i < model.inputs.size() && !is_folded(); ++i) {
     const ModelPort& port = model.inputs[i];
     const Operand& tensor = stored_tensor(model, port.name);
+    if (!port.type) refuse("its data is stored as another type");
     if (i > 0 && (computed == ComputedInputs::first || !tensor.reals)) continue;
     imported.inputs.push_back(*tensor.as_reals());
     variant.inputs.push_back({port.name, tensor.type});

@@ -73,6 +73,27 @@ TEST_F(ModelFile, RefusesASideFileThatIsMissingShortOrOutside) {
   EXPECT_REFUSAL(imported(), "outside the model's folder");
 }
 
+TEST_F(ModelFile, FollowsLinksIntoAStoreOfBlobsAndNoFurther) {
+  namespace fs = std::filesystem;
+  const fs::path blobs = folder.path() / "blobs", snapshot = folder.path() / "snapshots/main";
+  write_file(blobs / "b2", weights().raw_data());
+  write_file(folder.path() / "outside", weights().raw_data());
+  fs::create_directories(snapshot);
+  fs::create_symlink("../../blobs/a1", snapshot / "model.onnx");
+  fs::create_symlink("../../blobs/b2", snapshot / "model.data");
+  fs::create_symlink("../../outside", snapshot / "stray.data");
+  const auto naming = [&](const std::string& location) {
+    refer_to_side_file({{"location", location}});
+    write_file(blobs / "a1", proto.SerializeAsString());
+    return run_float(import_model(snapshot / "model.onnx"), {{{3}, {0, 0, 0}}})[0].data;
+  };
+  EXPECT_THAT(naming("model.data"), ElementsAre(1, 2, 3));
+  EXPECT_THAT(naming("b2"), ElementsAre(1, 2, 3));  // Beside the model's real file.
+  EXPECT_REFUSAL(naming("stray.data"), "leads outside the model's folder");
+  EXPECT_REFUSAL(naming("../../outside"), "lies outside the model's folder");
+  EXPECT_REFUSAL(naming((folder.path() / "outside").string()), "lies outside the model's folder");
+}
+
 TEST_F(ModelFile, ReadsFloat16FromEitherField) {
   const std::array<uint16_t, 3> halves{0xBE00, 0x0001, 0x7BFF};
   const auto expected = ElementsAre(-1.5, 0x1p-24, 65504);

@@ -56,8 +56,8 @@ class Writer:
         return self.node("Conv", x, weights, pads=[1] * 4)
 
     def save(self, folder, output):
-        types = onnx.mapping.NP_TYPE_TO_TENSOR_TYPE
-        inputs = [helper.make_tensor_value_info(name, types[x.dtype], x.shape) for name, x in self.inputs.items()]
+        type_of = helper.np_dtype_to_tensor_dtype
+        inputs = [helper.make_tensor_value_info(name, type_of(x.dtype), x.shape) for name, x in self.inputs.items()]
         self.nodes.append(helper.make_node("Identity", [output], ["y"]))
         graph = helper.make_graph(self.nodes, "q", inputs, [helper.make_empty_tensor_value_info("y")], self.constants)
         onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)]), folder / "q.onnx")

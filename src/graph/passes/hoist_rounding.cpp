@@ -46,12 +46,34 @@ class RoundingHoister {
         return value;
       }
     }
+    if (uses_[value] == 1 && producer && climb > 0 && narrows_an_input(*producer, grid)) {
+      const ValueId by_host = rounded(producer->inputs[0], grid, origin, climb - 1);
+      value = add_moved_node(graph_, producer->op, {by_host}, *producer);
+      return add_moved_node(graph_, grid.rounding(), {value}, origin);
+    }
     if (uses_[value] > 1 || !producer || climb == 0 || !can_pass(*producer))
       return add_moved_node(graph_, grid.rounding(), {value}, origin);
     std::vector<ValueId> operands;
     operands.reserve(producer->inputs.size());
     for (const ValueId input : producer->inputs) operands.push_back(rounded(input, grid, origin, climb - 1));
     return add_moved_node(graph_, producer->op, operands, *producer);
+  }
+
+  // A clip to some of the grid's codes, as for 4 bits. If the host rounds first, the input needs no
+  // calibration.
+  bool narrows_an_input(const Node& node, const Grid& grid) const {
+    const auto* clip = std::get_if<Unary>(&node.op);
+    if (!clip || clip->kind != Unary::Kind::clip || grid.nearest(clip->alpha) != clip->alpha ||
+        grid.nearest(clip->beta) != clip->beta)
+      return false;
+    ValueId value = node.inputs[0];
+    for (int climb = 0; climb < longest_climb && uses_[value] == 1 && !grids_[value]; ++climb) {
+      const Node* view = producers_[value];
+      if (!view) return true;
+      if (!is_movement(view->op) || view->inputs.size() > 1) break;
+      value = view->inputs[0];
+    }
+    return false;
   }
 
   // Above a view of a tensor that others read too, rounding would take a pass over all of it.

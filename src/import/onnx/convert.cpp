@@ -8,6 +8,7 @@
 #include "import/onnx/call.h"
 #include "import/onnx/inputs.h"
 #include "import/onnx/order.h"
+#include "import/quantization.h"
 
 namespace nngen::onnx_import {
 namespace {
@@ -59,7 +60,7 @@ class ModelConverter {
     if (!problems_.empty()) refuse_problems(names);
     for (const ModelPort& output : outputs) {
       const Operand& operand = tensors_.at(output.name);
-      builder_.add_output(output.name, operand, output.type.value_or(operand.type), output.head);
+      builder_.add_output(output.name, operand, stored_type(output.type.value_or(operand.type)), output.head);
     }
     return std::move(builder_).finish();
   }
@@ -76,7 +77,10 @@ class ModelConverter {
       if (!options_.outputs.empty() && !readers_.contains(input.name)) continue;  // Cut off.
       try {
         if (!input.type) refuse("it is not a tensor of a supported element type");
-        define(input.name, builder_.add_input(input.name, static_input_shape(input, options_), *input.type));
+        Operand operand =
+            builder_.add_input(input.name, static_input_shape(input, options_), stored_type(*input.type));
+        operand.type = *input.type;
+        define(input.name, operand);
       } catch (const InputError& error) {
         refuse("input '{}': {}", input.name, error.what());
       }

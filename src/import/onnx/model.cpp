@@ -11,6 +11,8 @@
 
 #include "base/error.h"
 #include "base/integers.h"
+#include "import/onnx/functions.h"
+#include "import/onnx/side_files.h"
 #include "io/half.h"
 #include "ops/shape_rules.h"
 
@@ -24,7 +26,7 @@ constexpr int max_graph_nesting = 30;                         // Protobuf itself
 constexpr int64_t uint4_data_type = 21, int4_data_type = 22;  // Newer than the schema that we build with.
 
 struct ModelFiles {
-  fs::path folder;
+  fs::path model;
   ImportBudget budget;
   std::map<fs::path, uint64_t> unread_bytes;  // Of each side file.
 };
@@ -36,17 +38,11 @@ uint64_t byte_count(const std::string& text) {
 }
 
 std::string read_side_file(const TensorProto& tensor, ModelFiles& files, uint64_t size) {
-  const fs::path& folder = files.folder;
   std::map<std::string, std::string> fields{{"offset", "0"}, {"length", std::to_string(size)}};
   for (const auto& entry : tensor.external_data()) fields[entry.key()] = entry.value();
   const std::string& location = fields["location"];
-  std::error_code error;
-  const fs::path path = fs::weakly_canonical(folder / location, error);
-  if (!error && std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first != folder.end()) {
-    refuse("its side file '{}' lies outside the model's folder; put it beside the model", location);
-  }
-  const uint64_t file_size = fs::file_size(path, error), offset = byte_count(fields["offset"]);
-  if (error) refuse("its side file '{}' is missing; put it beside the model", location);
+  const fs::path path = find_side_file(files.model, location);
+  const uint64_t file_size = fs::file_size(path), offset = byte_count(fields["offset"]);
   if (byte_count(fields["length"]) != size || offset > file_size || size > file_size - offset) {
     refuse("its side file '{}' does not hold its {} bytes", location, size);
   }
@@ -165,6 +161,22 @@ Attribute read_attribute(const onnx::AttributeProto& proto, ModelFiles& files) {
 
 bool is_own_domain(const std::string& domain) { return domain.empty() || domain == "ai.onnx"; }
 
+template <typename Proto>
+int64_t own_opset(const Proto& proto) {
+  int64_t version = 0;
+  for (const auto& opset : proto.opset_import()) {
+    if (is_own_domain(opset.domain())) version = std::max(version, opset.version());
+  }
+  return version;
+}
+
+std::string qualified_type(const onnx::NodeProto& node) {
+  const std::string& domain = node.domain();
+  if (is_own_domain(domain)) return node.op_type();
+  const bool is_older_qonnx = domain == "onnx.brevitas" || domain == "finn.custom_op.general";
+  return (is_older_qonnx ? "qonnx.custom_op.general" : domain) + "." + node.op_type();
+}
+
 // What a subgraph reads and does not define becomes an input, of both the subgraph and its node.
 Subgraph capture_outer_tensors(Model subgraph, ModelNode& owner) {
   std::set<std::string> outer;
@@ -185,7 +197,7 @@ Subgraph capture_outer_tensors(Model subgraph, ModelNode& owner) {
 
 ModelNode read_node(const onnx::NodeProto& proto, ModelFiles& files) {
   ModelNode node{proto.name(),
-                 is_own_domain(proto.domain()) ? proto.op_type() : proto.domain() + "." + proto.op_type(),
+                 qualified_type(proto),
                  {proto.input().begin(), proto.input().end()},
                  {proto.output().begin(), proto.output().end()}};
   if (node.name.empty()) node.name = node.type + "_" + (node.outputs.empty() ? "" : node.outputs.front());
@@ -259,16 +271,18 @@ Model read_model(const fs::path& path, ImportBudget budget) {
   if (!file) refuse("the file cannot be opened; check its permissions");
   onnx::ModelProto proto;
   const bool is_whole = proto.ParseFromIstream(&file);
+  if (is_whole) inline_functions(proto);
   check_nesting(proto.graph(), 0);
   if (!is_whole || !proto.has_graph()) {
     refuse("this is not an ONNX model, or it is cut short; export the model as ONNX again");
   }
   budget.allow_for_file(fs::file_size(path));
-  ModelFiles files{fs::canonical(path).parent_path(), budget};
+  ModelFiles files{path, budget};
   Model model = read_graph(proto.graph(), files);
   model.budget = files.budget;
-  for (const auto& opset : proto.opset_import()) {
-    if (is_own_domain(opset.domain())) model.opset = std::max(model.opset, opset.version());
+  model.opset = own_opset(proto);
+  for (const auto& function : proto.functions()) {
+    if (model.opset == 0) model.opset = own_opset(function);  // The graph itself may hold only calls.
   }
   if (model.opset == 0) refuse("the model names no ONNX opset, or it is cut short; export it again");
   return model;

@@ -1,9 +1,10 @@
 // QuantizeLinear and DequantizeLinear, and the operators that stand for a float one between the two.
 #include <algorithm>
-#include <cmath>
 
+#include "base/integers.h"
 #include "import/gather.h"
-#include "import/onnx/call.h"
+#include "import/layers.h"
+#include "import/onnx/qonnx_converters.h"
 #include "import/quantization.h"
 #include "ops/shape_rules.h"
 
@@ -37,12 +38,7 @@ Operand zero_of(ElementType type) { return Operand::constant(IntegerTensor{{}, {
 CodeMeaning read_meaning(Call& call, size_t index, const Operand& x, const std::string& tensor,
                          ElementType type, const Spread& spread = {}) {
   const Operand& scale = call.input(index);
-  const auto scales = scale.as_reals();
-  for (const float value : scales->data) {
-    if (value > 0 && std::isfinite(value)) continue;
-    refuse("the scale '{}' of the tensor '{}' is {}, and must be a positive number; quantize the model again",
-           call.input_names()[index], tensor, value);
-  }
+  check_scales(scale, call.input_names()[index], tensor);
   const Operand* zero = call.optional_input(index + 1);
   if (zero) zero->as_integers();
   return {spread_over(call.builder, scale, x, spread),
@@ -137,6 +133,49 @@ Results convert_q_concat(Call& call) {
   return coded_result(call, 0, call.delegate("Concat", parts), call.input(2).type);
 }
 
+Results convert_q_where(Call& call) {
+  const Operand chosen = call.delegate("Where", {call.input(0), real_input(call, 1), real_input(call, 4)});
+  return coded_result(call, 7, chosen, call.input(1).type);
+}
+
+// Each row starts on a byte, whose low bits come first.
+Operand unpack_rows(GraphBuilder& builder, const Operand& packed, const Shape& shape, int64_t bits) {
+  const Shape& bytes = packed.as_integers().data;
+  const int64_t row_bytes = std::ssize(bytes) / shape[0];
+  if (std::ssize(bytes) % shape[0] != 0 || row_bytes * 8 < shape[1] * bits)
+    refuse("{} bytes do not hold {} codes of {} bits", bytes.size(), shape_text(shape), bits);
+  builder.budget.spend_on(shape);
+  IntegerTensor codes{shape};
+  for (int64_t row = 0; row < shape[0]; ++row) {
+    for (int64_t bit = 0; bit < shape[1] * bits; bit += bits)
+      codes.data.push_back((bytes[row * row_bytes + bit / 8] >> (bit % 8)) & ((1 << bits) - 1));
+  }
+  return Operand::constant(std::move(codes), ElementType::uint8);
+}
+
+// A product with packed weights, which have a scale for each block of a row.
+Results convert_mat_mul_n_bits(Call& call) {
+  GraphBuilder& builder = call.builder;
+  call.integer("accuracy_level", 0);  // It allows a coarser product.
+  const Shape shape{call.required<int64_t>("N"), call.required<int64_t>("K")};
+  check_tensor_shape(shape);
+  const int64_t bits = call.integer("bits", 4),
+                block = std::min(call.required<int64_t>("block_size"), shape[1]);
+  if ((bits != 2 && bits != 4 && bits != 8) || block < 1)
+    refuse("its weights must have 2, 4 or 8 bits, in blocks");
+  const Shape blocks{shape[0], ceil_div(shape[1], block)};
+  const Operand codes = unpack_rows(builder, call.input(1), shape, bits);
+  const auto spread = [&](const Operand& values) {
+    return spread_over(builder, builder.reshape(values, blocks), codes, {1, block});
+  };
+  Operand zero = Operand::constant(IntegerTensor{{}, {1 << (bits - 1)}}, codes.type);
+  if (const Operand* given = call.optional_input(3))
+    zero = spread(given->integers ? unpack_rows(builder, *given, blocks, bits) : *given);
+  const Operand* bias = call.optional_input(5);
+  return {dense_layer(builder, call.input(0), to_reals(builder, codes, {spread(call.input(2)), zero}),
+                      bias ? *bias : zero_bias(builder, shape[0]))};
+}
+
 // The hardware's scales are fixed, so calibration takes the place of the run-time range.
 Results convert_dynamic_quantize(Call& call) {
   if (!call.feeds_only("ConvInteger") && !call.feeds_only("MatMulInteger"))
@@ -166,7 +205,7 @@ Converter integer_product(const char* type, int64_t weights_axis) {
 }  // namespace
 
 Converters quantized_converters() {
-  return {
+  Converters table{
       {"ConvInteger", integer_product("Conv", 0)},
       {"DequantizeLinear", convert_dequantize},
       {"DynamicQuantizeLinear", convert_dynamic_quantize},
@@ -175,6 +214,7 @@ Converters quantized_converters() {
       {"QLinearMatMul", two_operands("MatMul", -2, -1)},
       {"QuantizeLinear", convert_quantize},
       {"com.microsoft.DequantizeLinear", convert_dequantize},
+      {"com.microsoft.MatMulNBits", convert_mat_mul_n_bits},
       {"com.microsoft.QGemm", convert_q_gemm},
       {"com.microsoft.QLinearAdd", two_operands("Add", 1, 1)},
       {"com.microsoft.QLinearAveragePool", pool_operand("AveragePool")},
@@ -184,8 +224,11 @@ Converters quantized_converters() {
       {"com.microsoft.QLinearMul", two_operands("Mul", 1, 1)},
       {"com.microsoft.QLinearSigmoid", one_operand("Sigmoid")},
       {"com.microsoft.QLinearSoftmax", convert_q_softmax},
+      {"com.microsoft.QLinearWhere", convert_q_where},
       {"com.microsoft.QuantizeLinear", convert_quantize},
   };
+  table.merge(qonnx_converters());
+  return table;
 }
 
 }  // namespace nngen::onnx_import
