@@ -28,28 +28,37 @@ def sigmoid(x: Array) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(x / 2))
 
 
-def raw_head(head: Array, anchors: Anchors, input_size: Size, version: int = 3, scale_xy: float = 1) -> Candidates:
-    """Takes (1, anchors x (5 + classes), rows, columns). YOLOv4 is version 3 with its `scale_x_y`."""
+def softmax(x: Array) -> Array:
+    powers = np.exp(x - x.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+
+
+def raw_head(head: Array, anchors: Anchors, input_size: Size, decoding: str, scale_xy: float = 1) -> Candidates:
+    """Takes (1, anchors x (5 + classes), rows, columns). `decoding` is the manifest's, or "yolov5"."""
+    if decoding not in ("yolo", "new_coords", "region", "yolov5"):
+        raise ValueError(f"the decoding '{decoding}' is unknown; use the example that came with the tool")
     channels, rows, columns = head.shape[-3:]
     if channels % len(anchors) != 0 or channels < 6 * len(anchors):
         raise ValueError(f"a head of {channels} channels cannot hold {len(anchors)} anchors; check the anchors")
     cells = head.reshape(len(anchors), -1, rows, columns).transpose(0, 2, 3, 1)
     corner = np.stack(np.meshgrid(np.arange(columns), np.arange(rows)), axis=-1)
-    reach = 2 if version == 5 else scale_xy
-    centre = (corner + (sigmoid(cells[..., :2]) - 0.5) * reach + 0.5) * np.divide(input_size, (columns, rows))
-    growth = (2 * sigmoid(cells[..., 2:4])) ** 2 if version == 5 else np.exp(np.minimum(cells[..., 2:4], 10))
+    shares = cells if decoding == "new_coords" else sigmoid(cells)  # That network ends in the sigmoid itself.
+    reach = 2 if decoding == "yolov5" else scale_xy
+    centre = (corner + (shares[..., :2] - 0.5) * reach + 0.5) * np.divide(input_size, (columns, rows))
+    squares = decoding in ("new_coords", "yolov5")
+    growth = (2 * shares[..., 2:4]) ** 2 if squares else np.exp(np.minimum(cells[..., 2:4], 10))
     boxes = np.concatenate([centre, growth * np.reshape(anchors, (-1, 1, 1, 2))], axis=-1)
-    scores = sigmoid(cells[..., 4:5]) * sigmoid(cells[..., 5:])
+    scores = shares[..., 4:5] * (softmax(cells[..., 5:]) if decoding == "region" else shares[..., 5:])
     return Candidates(boxes.reshape(-1, 4), scores.reshape(-1, scores.shape[-1]))
 
 
-def raw_heads(heads: list[Array], anchors: Anchors, input_size: Size, version: int = 3) -> list[Candidates]:
+def raw_heads(heads: list[Array], anchors: Anchors, input_size: Size, decoding: str) -> list[Candidates]:
     """Shares the anchors out evenly: the first ones go to the finest grid."""
     if not anchors or len(anchors) % len(heads) != 0:
         raise ValueError(f"{len(heads)} heads cannot share {len(anchors)} anchors; give the same number for each")
     count = len(anchors) // len(heads)
     finest_first = sorted(heads, key=lambda head: -head.shape[-1])
-    return [raw_head(h, anchors[i * count : (i + 1) * count], input_size, version) for i, h in enumerate(finest_first)]
+    return [raw_head(h, anchors[i * count : (i + 1) * count], input_size, decoding) for i, h in enumerate(finest_first)]
 
 
 def yolov5_output(output: Array) -> Candidates:

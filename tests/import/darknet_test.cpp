@@ -1,5 +1,6 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
+#include <numeric>
 
 #include "import/darknet/read.h"
 #include "import/onnx/convert.h"
@@ -71,6 +72,38 @@ TEST(Darknet, ShortcutsAddTheChannelsThatBothHave) {
   EXPECT_THAT(results(darknet(layers + "[route]\nlayers=0\n[shortcut]\nfrom=-2"), {1, 2}), ElementsAre(3, 6));
 }
 
+TEST(Darknet, ShortcutsMeetAtEveryNthPixel) {
+  const std::string smaller = net(1, 2, 4) + "[dropout]\n[maxpool]\nstride=2\n";
+  const Floats x{1, 2, 3, 4, 5, 6, 7, 8};
+  EXPECT_THAT(results(darknet(smaller + "[shortcut]\nfrom=0"), x), ElementsAre(7, 11));
+  EXPECT_THAT(results(darknet(smaller + "[route]\nlayers=0\n[shortcut]\nfrom=1"), x),
+              ElementsAre(7, 2, 11, 4, 5, 6, 7, 8));
+  EXPECT_REFUSAL(darknet(net(1, 2, 4) + "[dropout]\n[avgpool]\n[shortcut]\nfrom=0"), "different ratios");
+}
+
+TEST(Darknet, ReorgTakesBlocksOfItsInputsMemory) {
+  Floats x(16);
+  std::iota(x.begin(), x.end(), 0.0F);
+  EXPECT_THAT(results(darknet(net(4, 2, 2) + "[reorg]\nstride=2"), x),
+              ElementsAre(0, 2, 8, 10, 1, 3, 9, 11, 4, 6, 12, 14, 5, 7, 13, 15));
+  EXPECT_THAT(results(darknet(net(4, 2, 2) + "[reorg3d]\nstride=2"), x),
+              ElementsAre(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15));
+  EXPECT_REFUSAL(darknet(net(3, 2, 2) + "[reorg]\nstride=2"), "a multiple of 4 channels");
+  EXPECT_REFUSAL(darknet(net(4, 2, 3) + "[reorg]\nstride=2"), "does not divide 3 x 2");
+}
+
+TEST(Darknet, ConnectedLayersReadTheirWeightsBeforeTheirNormalization) {
+  const Graph graph = darknet(net(1, 1, 2) + "[connected]\nbatch_normalize=1\nactivation=linear",
+                              weights_file({1, 10, 100, 6, 10, 4}));
+  EXPECT_THAT(results(graph, {1, 2}), Pointwise(FloatNear(1e-2), Floats{601}));
+}
+
+TEST(Darknet, CropsTakeTheMiddle) {
+  const std::string crop = net(1, 1, 5) + "[crop]\ncrop_width=2\nflip=1\n";
+  EXPECT_THAT(results(darknet(crop), {1, 2, 3, 4, 5}), ElementsAre(3, 5));
+  EXPECT_THAT(results(darknet(crop + "noadjust=1"), {1, 2, 3, 4, 5}), ElementsAre(2, 3));
+}
+
 TEST(Darknet, UpsamplesAndClassifies) {
   EXPECT_THAT(results(darknet(net(1, 1, 2) + "[upsample]\nstride=3"), {1, 2}),
               ElementsAre(1, 1, 1, 2, 2, 2, 1, 1, 1, 2, 2, 2, 1, 1, 1, 2, 2, 2));
@@ -104,6 +137,18 @@ TEST(Darknet, HeadsCarryTheirAnchorsHoweverTheFileWasSaved) {
   EXPECT_EQ(head.scale_xy, 1.05F);
 }
 
+const std::string region = net(6, 4, 4) + "[maxpool]\nstride_x=2\n[region]\nanchors=1.5,3\nclasses=1\n";
+
+TEST(Darknet, HeadsNameTheirKind) {
+  const auto head = [](const std::string& config) {
+    return darknet(config).outputs[0].head.value_or(DetectionHead{});
+  };
+  EXPECT_EQ(head(detector).kind, DetectionHead::Kind::yolo);
+  EXPECT_EQ(head(detector + "new_coords=1").kind, DetectionHead::Kind::new_coords);
+  EXPECT_EQ(head(region + "softmax=1").kind, DetectionHead::Kind::region);
+  EXPECT_THAT(head(region + "softmax=1").anchors, ElementsAre(ElementsAre(3, 3)));
+}
+
 TEST(Darknet, RefusesWeightsOfAnotherLength) {
   const std::string config = net(1, 1, 1) + affine + affine, whole = weights_file({1, 2, 3, 4});
   for (size_t size = 0; size < whole.size(); ++size)
@@ -130,7 +175,8 @@ TEST(Darknet, NamesUnsupportedLayersAndBuildsThePartBefore) {
   for (const char* text : {"([convolutional] with xnor=1)", "([lstm])", "--outputs convolutional_0"})
     EXPECT_REFUSAL(darknet(config, weights), text);
   EXPECT_THAT(results(darknet(config, weights, {.outputs = {"convolutional_0"}}), {3}), ElementsAre(7));
-  EXPECT_REFUSAL(darknet(detector + "new_coords=1"), "([yolo] with new_coords)");
+  EXPECT_REFUSAL(darknet(region + "softmax=0"), "([region] with softmax=0)");
+  EXPECT_REFUSAL(darknet(region + "softmax=1\ntree=9k.tree"), "([region] with a tree of classes)");
 }
 
 TEST(Darknet, FindsAndHashesItsWeights) {

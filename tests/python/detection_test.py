@@ -43,6 +43,27 @@ def test_raw_heads_with_the_manifests_anchors():
     assert best(entries, heads()) == pytest.approx([41, 9, 53, 15, 1, 0.4])
 
 
+@pytest.mark.parametrize(
+    ("decoding", "cell", "found"),
+    [
+        ("new_coords", [0.75, 0.5, 0.25, 1, 0.8, 0, 0.5], [47.5, 0, 48.5, 24, 1, 0.4]),
+        ("region", [np.log(3), 0, np.log(3), 0, np.log(4), 1, 1 + np.log(3)], [42, 9, 54, 15, 1, 0.6]),
+    ],
+)
+def test_darknets_other_heads(decoding, cell, found):
+    head = np.full((1, 7, 4, 8), 0.0 if decoding == "new_coords" else -20.0)
+    head[0, :, 1, 5] = cell
+    entry = {"name": "y", "anchors": [[4, 6]], "scale_xy": 2, "decoding": decoding}
+    assert best([entry], {"y": head}) == pytest.approx(found)
+    for entries, version, message in (
+        ([entry], 5, "drop --yolo"),
+        ([entry, {"name": "y"}], None, "heads alone"),
+        ([{**entry, "decoding": "later"}], None, "unknown"),
+    ):
+        with pytest.raises(ValueError, match=message):
+            best(entries, {"y": head}, version, [(4, 6), (4, 6)])
+
+
 def test_the_tables_of_yolov5_and_yolov8():
     v5, v8 = np.zeros((1, 20, 7)), np.zeros((1, 6, 20))
     v5[0, 3], v8[0, :, 3] = [20, 10, 8, 4, 0.8, 0.1, 0.5], [20, 10, 8, 4, 0.1, 0.4]

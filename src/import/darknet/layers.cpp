@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "import/darknet/heads.h"
 
 namespace nngen::darknet_import {
 namespace {
@@ -43,6 +44,26 @@ void slide_window(LayerOutput& x, int64_t size, int64_t padding, const Shape& st
   x.width = (x.width + padding - size) / strides[1] + 1;
 }
 
+std::string take_weights(DarknetNetwork& net, const Shape& shape) {
+  const std::optional<Operand> values = net.weights.take(shape);
+  return values ? net.writer.constant(*values) : "";
+}
+
+// The scales, means and variances of a batch normalization.
+Names take_norm(DarknetNetwork& net, int64_t channels) {
+  return {take_weights(net, {channels}), take_weights(net, {channels}), take_weights(net, {channels})};
+}
+
+std::string batch_normalized(ModelWriter& writer, const std::string& x, const Names& norm,
+                             const std::string& bias) {
+  return writer.node("BatchNormalization", {x, norm[0], bias, norm[1], norm[2]},
+                     {{"epsilon", batch_norm_epsilon}});
+}
+
+std::string as_planes(ModelWriter& writer, const std::string& x, const LayerOutput& size) {
+  return writer.node("Reshape", {x, writer.list({1, size.channels, size.height, size.width})});
+}
+
 LayerOutput translate_convolution(DarknetNetwork& net, ConfigSection& section) {
   LayerOutput x = net.previous();
   const int64_t filters = section.integer("filters", 1, 1), groups = section.integer("groups", 1, 1),
@@ -55,25 +76,33 @@ LayerOutput translate_convolution(DarknetNetwork& net, ConfigSection& section) {
   if (x.channels % groups != 0 || filters % groups != 0)
     refuse("{} channels and {} filters do not make {} groups", x.channels, filters, groups);
 
-  const auto take = [&](const Shape& shape) {
-    const std::optional<Operand> values = net.weights.take(shape);
-    return values ? net.writer.constant(*values) : "";
-  };
-  const std::string bias = take({filters});
-  const Names norm = normalizes ? Names{take({filters}), take({filters}), take({filters})} : Names{};
-  const std::string weights = take({filters, x.channels / groups, size, size});
+  const std::string bias = take_weights(net, {filters});
+  const Names norm = normalizes ? take_norm(net, filters) : Names{};
+  const std::string weights = take_weights(net, {filters, x.channels / groups, size, size});
   x.tensor = net.writer.node("Conv", {x.tensor, weights, normalizes ? "" : bias},
                              {{"strides", strides},
                               {"group", groups},
                               {"dilations", Shape(2, dilation)},
                               {"pads", Shape(4, padding * dilation)}});
-  if (normalizes) {
-    x.tensor = net.writer.node("BatchNormalization", {x.tensor, norm[0], bias, norm[1], norm[2]},
-                               {{"epsilon", batch_norm_epsilon}});
-  }
+  if (normalizes) x.tensor = batch_normalized(net.writer, x.tensor, norm, bias);
   x.channels = filters;
   slide_window(x, (size - 1) * dilation + 1, 2 * padding * dilation, strides);
   return activate(net, section, x, "logistic");
+}
+
+// Unlike a convolution's, its weights come before those of its normalization.
+LayerOutput translate_connected(DarknetNetwork& net, ConfigSection& section) {
+  const LayerOutput& x = net.previous();
+  LayerOutput y{"", section.integer("output", 1, 1), 1, 1};
+  const bool normalizes = section.integer("batch_normalize", 0) != 0;
+  const std::string bias = take_weights(net, {y.channels});
+  const std::string weights = take_weights(net, {y.channels, x.channels * x.height * x.width});
+  y.tensor = net.writer.node(
+      "Gemm", {net.writer.node("Flatten", {x.tensor}), weights, normalizes ? "" : bias}, {{"transB", 1}});
+  if (normalizes) y.tensor = batch_normalized(net.writer, y.tensor, take_norm(net, y.channels), bias);
+  y = activate(net, section, y, "logistic");
+  y.tensor = as_planes(net.writer, y.tensor, y);
+  return y;
 }
 
 LayerOutput translate_max_pool(DarknetNetwork& net, ConfigSection& section) {
@@ -105,6 +134,47 @@ LayerOutput translate_upsample(DarknetNetwork& net, ConfigSection& section) {
   return {result, x.channels, height, width};
 }
 
+// Outside training it takes the middle, and maps 0..1 to -1..1.
+LayerOutput translate_crop(DarknetNetwork& net, ConfigSection& section) {
+  ModelWriter& writer = net.writer;
+  const LayerOutput& x = net.previous();
+  LayerOutput y{"", x.channels, section.integer("crop_height", 1, 1), section.integer("crop_width", 1, 1)};
+  if (y.height > x.height || y.width > x.width) refuse("its crop is larger than its input");
+  const int64_t top = (x.height - y.height) / 2, left = (x.width - y.width) / 2;
+  y.tensor = writer.slice(writer.slice(x.tensor, 2, top, top + y.height), 3, left, left + y.width);
+  if (section.integer("noadjust", 0) == 0)
+    y.tensor = writer.node("Sub", {writer.node("Mul", {y.tensor, writer.scalar(2)}), writer.scalar(1)});
+  for (const char* training : {"flip", "saturation", "exposure", "shift"}) section.text(training);
+  return y;
+}
+
+LayerOutput blocks_as_channels(const LayerOutput& x, int64_t stride) {
+  if (x.height % stride != 0 || x.width % stride != 0)
+    refuse("its stride of {} does not divide {} x {}; make width and height multiples of 32", stride, x.width,
+           x.height);
+  return {"", x.channels * stride * stride, x.height / stride, x.width / stride};
+}
+
+LayerOutput translate_reorg3d(DarknetNetwork& net, ConfigSection& section) {
+  const int64_t stride = section.integer("stride", 1, 1);
+  LayerOutput y = blocks_as_channels(net.previous(), stride);
+  y.tensor = net.writer.node("SpaceToDepth", {net.previous().tensor}, {{"blocksize", stride}});
+  return y;
+}
+
+// YOLOv2's: it reads its input's memory as fewer and larger planes, and takes the blocks of those.
+LayerOutput translate_reorg(DarknetNetwork& net, ConfigSection& section) {
+  const LayerOutput& x = net.previous();
+  const int64_t stride = section.integer("stride", 1, 1), block = stride * stride;
+  LayerOutput y = blocks_as_channels(x, stride);
+  if (x.channels % block != 0)
+    refuse("its stride needs a multiple of {} channels, not {}", block, x.channels);
+  const std::string planes =
+      as_planes(net.writer, x.tensor, {"", x.channels / block, x.height * stride, x.width * stride});
+  y.tensor = as_planes(net.writer, net.writer.node("SpaceToDepth", {planes}, {{"blocksize", stride}}), y);
+  return y;
+}
+
 std::vector<LayerOutput> named_layers(const DarknetNetwork& net, ConfigSection& section, const char* key) {
   std::vector<LayerOutput> layers;
   for (const int64_t index : section.integers(key)) layers.push_back(net.layer(index));
@@ -134,17 +204,37 @@ LayerOutput translate_route(DarknetNetwork& net, ConfigSection& section) {
   return result;
 }
 
-// Where the channels differ in number, those that both have are added.
+// Pads with zeros, or crops, at the end of each axis.
+std::string fitted(ModelWriter& writer, const LayerOutput& x, const LayerOutput& to) {
+  if (x.channels == to.channels && same_size(x, to)) return x.tensor;
+  return writer.node("Pad", {x.tensor, writer.list({0, 0, 0, 0, 0, to.channels - x.channels,
+                                                    to.height - x.height, to.width - x.width})});
+}
+
+// A larger layer gives every n-th pixel, and a smaller one goes to every n-th.
+LayerOutput at_pitch_of(ModelWriter& writer, LayerOutput x, const LayerOutput& target) {
+  const int64_t stride = x.width / target.width, spacing = target.width / x.width;
+  if (stride != x.height / target.height || spacing != target.height / x.height)
+    refuse("its layers' widths and heights are in different ratios; make width and height multiples of 32");
+  if (stride > 1) {
+    x.height = target.height;
+    x.width = target.width;
+    x.tensor =
+        writer.slice(writer.slice(x.tensor, 2, 0, x.height * stride, stride), 3, 0, x.width * stride, stride);
+  } else if (spacing > 1) {
+    const std::string blocks = fitted(writer, x, {"", x.channels * spacing * spacing, x.height, x.width});
+    x.tensor = writer.node("DepthToSpace", {blocks}, {{"blocksize", spacing}});
+    x.height *= spacing;
+    x.width *= spacing;
+  }
+  return x;
+}
+
+// Where the layers differ in size, the elements that both have are added.
 LayerOutput translate_shortcut(DarknetNetwork& net, ConfigSection& section) {
   LayerOutput x = net.previous();
-  for (LayerOutput& other : named_layers(net, section, "from")) {
-    if (!same_size(other, x)) throw UnsupportedUse{"layers of different sizes"};
-    if (other.channels != x.channels) {
-      other.tensor = net.writer.node(
-          "Pad", {other.tensor, net.writer.list({0, x.channels - other.channels}), "", net.writer.list({1})});
-    }
-    x.tensor = net.writer.node("Add", {x.tensor, other.tensor});
-  }
+  for (const LayerOutput& other : named_layers(net, section, "from"))
+    x.tensor = net.writer.node("Add", {x.tensor, fitted(net.writer, at_pitch_of(net.writer, other, x), x)});
   return activate(net, section, x, "linear");
 }
 
@@ -172,50 +262,29 @@ LayerOutput translate_training_aid(DarknetNetwork& net, ConfigSection& section) 
   return net.previous();
 }
 
-LayerOutput translate_yolo(DarknetNetwork& net, ConfigSection& section) {
-  LayerOutput x = net.previous();
-  if (section.integer("new_coords", 0) != 0) throw UnsupportedUse{"new_coords"};
-  const int64_t count = section.integer("num", 1, 1), classes = section.integer("classes", 20);
-  const std::vector<float> sizes = section.reals("anchors");
-  Shape mask = section.integers("mask");
-  if (mask.empty()) {
-    mask.resize(count);
-    std::iota(mask.begin(), mask.end(), 0);
-  }
-  DetectionHead head{.scale_xy = section.real("scale_x_y", 1)};
-  for (const int64_t anchor : mask) {
-    if (anchor < 0 || anchor >= std::min(count, std::ssize(sizes) / 2))
-      refuse("its mask names anchor {}, which 'num' and 'anchors' do not give", anchor);
-    head.anchors.push_back({sizes[2 * anchor], sizes[2 * anchor + 1]});
-  }
-  if (const int64_t needed = std::ssize(mask) * (5 + classes); x.channels != needed) {
-    refuse("{} anchors and {} classes need filters={} in the layer before, not {}", mask.size(), classes,
-           needed, x.channels);
-  }
-  section.unread.clear();  // The rest concerns the loss and the suppression of boxes.
-  x.head = head;
-  return x;
-}
-
 }  // namespace
 
 const LayerOutput& DarknetNetwork::layer(int64_t index) const {
   const int64_t position = index < 0 ? std::ssize(layers) + index : index;
   if (position < 0 || position >= std::ssize(layers)) refuse("there is no layer {} before it", index);
-  if (layers[position].head) refuse("it reads a [yolo] layer; start it with a [route] to an earlier one");
+  if (layers[position].head)
+    refuse("it reads a [yolo] layer or a [region]; start it with a [route] to an earlier one");
   return layers[position];
 }
 
 const std::map<std::string, LayerTranslator>& layer_translators() {
   static const std::map<std::string, LayerTranslator> table{
-      {"avg", translate_average_pool},    {"avgpool", translate_average_pool},
-      {"conv", translate_convolution},    {"convolutional", translate_convolution},
-      {"cost", translate_training_aid},   {"dropout", translate_training_aid},
-      {"max", translate_max_pool},        {"maxpool", translate_max_pool},
-      {"route", translate_route},         {"sam", translate_gate},
-      {"scale_channels", translate_gate}, {"shortcut", translate_shortcut},
-      {"soft", translate_softmax},        {"softmax", translate_softmax},
-      {"upsample", translate_upsample},   {"yolo", translate_yolo},
+      {"avg", translate_average_pool},     {"avgpool", translate_average_pool},
+      {"conn", translate_connected},       {"connected", translate_connected},
+      {"conv", translate_convolution},     {"convolutional", translate_convolution},
+      {"cost", translate_training_aid},    {"crop", translate_crop},
+      {"dropout", translate_training_aid}, {"max", translate_max_pool},
+      {"maxpool", translate_max_pool},     {"region", translate_region},
+      {"reorg", translate_reorg},          {"reorg3d", translate_reorg3d},
+      {"route", translate_route},          {"sam", translate_gate},
+      {"scale_channels", translate_gate},  {"shortcut", translate_shortcut},
+      {"soft", translate_softmax},         {"softmax", translate_softmax},
+      {"upsample", translate_upsample},    {"yolo", translate_yolo},
   };
   return table;
 }
