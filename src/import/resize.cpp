@@ -9,9 +9,11 @@
 namespace nngen {
 namespace {
 
-int64_t nearest_index(double position, Resampling::Rounding rounding, int64_t size) {
+int64_t nearest_index(double position, const Resampling& how, int64_t size) {
   using enum Resampling::Rounding;
-  const double shift = rounding == half_up ? 0.5 : rounding == half_down ? -0.5 : 0;
+  const Resampling::Rounding rounding = how.rounding;
+  const double half = 0.5 + how.tie_tolerance;
+  const double shift = rounding == half_up ? half : rounding == half_down ? -half : 0;
   const bool down = rounding == floor || rounding == half_up;
   return std::clamp<double>(down ? std::floor(position + shift) : std::ceil(position + shift), 0, size - 1);
 }
@@ -27,13 +29,13 @@ bool repeats_each_element(const Shape& indices, int64_t size) {
 
 // Whole factors wait until the end, where one Expand serves all their axes.
 Operand resample_nearest(GraphBuilder& builder, Operand x, const std::vector<ResampledAxis>& axes,
-                         Resampling::Rounding rounding) {
+                         const Resampling& how) {
   Shape factors(x.rank(), 1);
   for (int axis = 0; axis < x.rank(); ++axis) {
     if (axes[axis].positions.empty()) continue;
     Shape indices;
     for (const double position : axes[axis].positions)
-      indices.push_back(nearest_index(position, rounding, x.shape[axis]));
+      indices.push_back(nearest_index(position, how, x.shape[axis]));
     if (repeats_each_element(indices, x.shape[axis])) {
       factors[axis] = std::ssize(indices) / x.shape[axis];
     } else {
@@ -91,7 +93,7 @@ Operand along_axis(std::vector<float> values, int axis, int rank) {
 
 Operand resample(GraphBuilder& builder, Operand x, const std::vector<ResampledAxis>& axes,
                  const Resampling& how) {
-  if (how.filter == Resampling::Filter::nearest) return resample_nearest(builder, x, axes, how.rounding);
+  if (how.filter == Resampling::Filter::nearest) return resample_nearest(builder, x, axes, how);
   for (int axis = 0; axis < x.rank(); ++axis) {
     if (axes[axis].positions.empty()) continue;
     std::optional<Operand> sum;

@@ -11,6 +11,7 @@ struct Resampling {
   Rounding rounding = Rounding::floor;
   double cubic_coefficient = -0.75;
   bool exclude_outside = false;  // Otherwise the edge's value continues outside.
+  double tie_tolerance = 0;      // A position this near to a half counts as one.
 };
 
 struct ResampledAxis {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "import/onnx/call.h"
 #include "import/resize.h"
@@ -9,7 +10,12 @@ namespace nngen::onnx_import {
 namespace {
 
 enum class Coordinates { half_pixel, symmetric, pytorch, align_corners, asymmetric, tf_nearest, crop };
+// TFLite multiplies by input / output where ONNX divides by its inverse. On signed codes that ratio has 10
+// fraction bits.
+enum class PositionArithmetic { onnx, tflite_float, tflite_fixed };
 enum class Aspect { stretch, not_larger, not_smaller };
+
+constexpr double onnx_runtime_tie_tolerance = 1e-6;
 
 // Scales and positions are floats, as in the runtimes: a position on a tie must round as theirs does.
 struct AxisResize {
@@ -17,6 +23,9 @@ struct AxisResize {
   int64_t input = 1, output = 1;
   float scale = 1;
   float crop_start = 0, crop_end = 1;
+  PositionArithmetic arithmetic = PositionArithmetic::onnx;
+
+  bool keeps_size() const { return output == input; }
 
   void set_scale(float factor, bool round = false) {
     const float size = round ? std::round(factor * input) : std::floor(factor * input);
@@ -24,6 +33,20 @@ struct AxisResize {
       refuse("cannot scale an axis of {} by {}", input, factor);
     scale = factor;
     output = static_cast<int64_t>(size);
+  }
+
+  double tflite_position(Coordinates mode, int64_t x) const {
+    const int64_t corner = mode == Coordinates::align_corners && output > 1 ? 1 : 0;
+    const int64_t from = input - corner, to = output - corner;
+    const bool is_centred = mode == Coordinates::half_pixel;
+    if (arithmetic == PositionArithmetic::tflite_fixed) {
+      constexpr int64_t one = 1 << 10;
+      const int64_t ratio = (one * from + to / 2) / to, start = is_centred ? ratio / 2 - one / 2 : 0;
+      return static_cast<double>(x * ratio + start) / one;
+    }
+    const float ratio = static_cast<float>(from) / to;
+    const float scaled = (x + (is_centred || mode == Coordinates::tf_nearest ? 0.5F : 0.0F)) * ratio;
+    return is_centred ? scaled - 0.5F : scaled;
   }
 
   float position(Coordinates mode, float x) const {
@@ -54,12 +77,17 @@ struct AxisResize {
     budget.spend_on_indices(output);
     std::vector<double> all;
     bool moves = output != input;
-    for (int64_t x = 0; x < output; ++x) moves |= all.emplace_back(position(mode, x)) != x;
+    for (int64_t x = 0; x < output; ++x) {
+      all.push_back(arithmetic == PositionArithmetic::onnx ? position(mode, x) : tflite_position(mode, x));
+      moves |= all.back() != x;
+    }
     return moves ? all : std::vector<double>{};
   }
 };
 
 using AxisResizes = std::vector<AxisResize>;
+
+bool keeps_every_size(const AxisResizes& axes) { return std::ranges::all_of(axes, &AxisResize::keeps_size); }
 
 AxisResizes unchanged_axes(const Operand& x, const Shape& indices) {
   check_tensor_shape(x.shape);
@@ -133,6 +161,7 @@ Results convert_upsample(Call& call) {
   AxisResizes axes = unchanged_axes(call.input(0), all_axes(call.input(0).rank()));
   const Operand* scales = call.optional_input(1);
   set_scales(axes, scales ? scales->as_reals()->data : call.required<std::vector<float>>("scales"));
+  if (keeps_every_size(axes)) return {call.input(0)};
 
   // These opsets leave the rounding open. ONNX Runtime rounds up along an axis that shrinks.
   std::vector<ResampledAxis> resampled;
@@ -170,6 +199,14 @@ Coordinates read_coordinates(Call& call) {
                                                                      {"tf_crop_and_resize", crop}});
 }
 
+// The TFLite reader adds this attribute.
+PositionArithmetic read_arithmetic(Call& call) {
+  using enum PositionArithmetic;
+  return call.choice<PositionArithmetic>(
+      "position_arithmetic",
+      {{"onnx", onnx}, {"tflite_float", tflite_float}, {"tflite_fixed", tflite_fixed}});
+}
+
 AxisResizes read_resized_axes(Call& call) {
   using enum Aspect;
   const Operand& x = call.input(0);
@@ -198,7 +235,16 @@ Results convert_resize(Call& call) {
   const float outside = call.real("extrapolation_value", 0);
   const bool crops = mode == Coordinates::crop;
   if (crops && roi) set_crop(axes, roi->as_reals()->data);
-  const Operand result = resize_axes(call, axes, mode, read_resampling(call), call.flag("antialias"));
+  Resampling how = read_resampling(call);
+  const PositionArithmetic arithmetic = read_arithmetic(call);
+  for (AxisResize& axis : axes) axis.arithmetic = arithmetic;
+  if (arithmetic == PositionArithmetic::onnx) how.tie_tolerance = onnx_runtime_tie_tolerance;
+  const bool antialias = call.flag("antialias");
+  // ONNX Runtime and PyTorch copy what keeps its size, even if the scale is a little over 1.
+  if (!crops && keeps_every_size(axes)) return {call.input(0)};
+  if (!crops && antialias && how.filter != Resampling::Filter::nearest)  // They then do so axis by axis.
+    std::erase_if(axes, std::mem_fn(&AxisResize::keeps_size));
+  const Operand result = resize_axes(call, axes, mode, how, antialias);
   return {crops ? fill_outside_crop(call.builder, result, axes, outside) : result};
 }
 
