@@ -1,4 +1,5 @@
 // Arithmetic, activations, comparisons and reductions.
+#include <algorithm>
 #include <cmath>
 
 #include "import/tflite/constants.h"
@@ -26,7 +27,13 @@ std::string cast(Operation& op, const std::string& x, format::Type to) {
   return op.node("CastLike", {x, op.writer.constant(Operand::constant(IntegerTensor{{}, {0}}, *type))});
 }
 
-Names translate_cast(Operation& op) { return {cast(op, op.stored(0), op.result_type())}; }
+Names translate_cast(Operation& op) {
+  if (op.type(0) == op.result_type()) return passing_codes(same_as("Identity"))(op);
+  const std::string result = cast(op, op.stored(0), op.result_type());
+  return {op.result_scales() ? op.result_from_numbers(cast(op, result, format::Type::FLOAT32)) : result};
+}
+
+Names translate_neg(Operation& op) { return {op.result_from_numbers(op.node("Neg", {op.numbers(0)}))}; }
 
 // Of codes, or of float16 weights.
 Names translate_dequantize(Operation& op) { return {cast(op, op.values(0), op.result_type())}; }
@@ -50,12 +57,30 @@ Names translate_squared_difference(Operation& op) {
 }
 
 Names translate_floor_div(Operation& op) {
-  const std::string a = op.values(0), b = op.values(1);
-  if (op.type(0) == format::Type::FLOAT32) return {op.node("Floor", {op.node("Div", {a, b})})};
+  const std::string a = op.numbers(0), b = op.numbers(1);
+  if (op.type(0) == format::Type::FLOAT32 || op.scales(0))
+    return {op.result_from_numbers(op.node("Floor", {op.node("Div", {a, b})}))};
   return {op.node("Div", {op.node("Sub", {a, op.node("Mod", {a, b})}), b})};
 }
 
-Names translate_not_equal(Operation& op) { return {op.node("Not", {op.node("Equal", op.all_values())})}; }
+Names translate_floor_mod(Operation& op) {
+  if (op.scales(0)) throw UnsupportedUse{"quantized operands"};
+  return same_as("Mod")(op);
+}
+
+// Codes of one scale differ by whole steps. Counting those tells a tie exactly.
+Translator comparison(const char* type) {
+  return [type](Operation& op) -> Names {
+    const auto a = op.scales(0), b = op.scales(1);
+    if (!a || !b || a->scales.size() != 1 || a->scales != b->scales) return same_as(type)(op);
+    const std::string zero = op.writer.constant(Operand::constant(IntegerTensor{{}, {0}}, ElementType::int8));
+    const std::string steps = op.node(
+        "QuantizeLinear", {op.node("Sub", op.all_values()), op.writer.scalar(a->scales.front()), zero});
+    return {op.node(type, {steps, zero})};
+  };
+}
+
+Names translate_not_equal(Operation& op) { return {op.node("Not", comparison("Equal")(op))}; }
 
 Names translate_select_v2(Operation& op) {
   return {op.node("Where", {op.stored(0), op.values(1), op.values(2)})};
@@ -72,14 +97,20 @@ Names translate_select(Operation& op) {
 
 Names translate_softmax(Operation& op) {
   const float beta = op.options<format::Softmax>().beta();
-  return {op.node("Softmax",
-                  {beta == 1 ? op.values(0) : op.node("Mul", {op.values(0), op.writer.scalar(beta)})})};
+  const std::string shares =
+      op.node("Softmax", {beta == 1 ? op.values(0) : op.node("Mul", {op.values(0), op.writer.scalar(beta)})});
+  // The uint8 kernel writes 256ths whatever its result names. The others check.
+  constexpr float steps = 256;
+  if (op.result_type() != format::Type::UINT8 || op.result_scales() == CodeScales{{1 / steps}, {0}})
+    return {shares};
+  return {op.result_from_numbers(op.node("Mul", {shares, op.writer.scalar(steps)}))};
 }
 
 // A row of codes that is not all zero is at least one step long, which bounds the gain without calibration.
 Names translate_l2_norm(Operation& op) {
   constexpr float least_float_norm = 1e-6F;
-  const float least = op.step(0).value_or(least_float_norm);
+  const auto codes = op.scales(0);
+  const float least = codes ? std::ranges::min(codes->scales) : least_float_norm;
   const std::string x = op.values(0), sum = op.node("ReduceSumSquare", {x, op.writer.list({-1})});
   const std::string gain =
       op.node("Pow", {op.writer.clip(sum, least * least, INFINITY), op.writer.scalar(-0.5F)});
@@ -116,36 +147,36 @@ Translators elementwise_translators() {
       {"DEQUANTIZE", translate_dequantize},
       {"DIV", activated<format::Div>("Div")},
       {"ELU", same_as("Elu")},
-      {"EQUAL", same_as("Equal")},
+      {"EQUAL", comparison("Equal")},
       {"EXP", same_as("Exp")},
       {"FLOOR", same_as("Floor")},
       {"FLOOR_DIV", translate_floor_div},
-      {"FLOOR_MOD", same_as("Mod")},
+      {"FLOOR_MOD", translate_floor_mod},
       {"GELU", translate_gelu},
-      {"GREATER", same_as("Greater")},
-      {"GREATER_EQUAL", same_as("GreaterOrEqual")},
+      {"GREATER", comparison("Greater")},
+      {"GREATER_EQUAL", comparison("GreaterOrEqual")},
       {"HARD_SWISH", same_as("HardSwish")},
       {"L2_NORMALIZATION", translate_l2_norm},
       {"LEAKY_RELU", translate_leaky_relu},
-      {"LESS", same_as("Less")},
-      {"LESS_EQUAL", same_as("LessOrEqual")},
+      {"LESS", comparison("Less")},
+      {"LESS_EQUAL", comparison("LessOrEqual")},
       {"LOG", same_as("Log")},
       {"LOGICAL_AND", same_as("And")},
       {"LOGICAL_NOT", same_as("Not")},
       {"LOGICAL_OR", same_as("Or")},
       {"LOGISTIC", same_as("Sigmoid")},
       {"LOG_SOFTMAX", same_as("LogSoftmax")},
-      {"MAXIMUM", same_as("Max")},
+      {"MAXIMUM", passing_codes(same_as("Max"))},
       {"MEAN", reduction("ReduceMean")},
-      {"MINIMUM", same_as("Min")},
+      {"MINIMUM", passing_codes(same_as("Min"))},
       {"MUL", activated<format::Mul>("Mul")},
-      {"NEG", same_as("Neg")},
+      {"NEG", translate_neg},
       {"NOT_EQUAL", translate_not_equal},
       {"POW", same_as("Pow")},
       {"PRELU", same_as("PRelu")},
       {"QUANTIZE", same_as("Identity")},
-      {"REDUCE_MAX", reduction("ReduceMax")},
-      {"REDUCE_MIN", reduction("ReduceMin")},
+      {"REDUCE_MAX", passing_codes(reduction("ReduceMax"))},
+      {"REDUCE_MIN", passing_codes(reduction("ReduceMin"))},
       {"REDUCE_PROD", reduction("ReduceProd")},
       {"RELU", same_as("Relu")},
       {"RELU6", clipped(0, 6)},
@@ -153,8 +184,9 @@ Translators elementwise_translators() {
       {"RELU_N1_TO_1", clipped(-1, 1)},
       {"ROUND", same_as("Round")},
       {"RSQRT", translate_rsqrt},
-      {"SELECT", translate_select},
-      {"SELECT_V2", translate_select_v2},
+      {"SELECT", passing_codes(translate_select)},
+      {"SELECT_V2", passing_codes(translate_select_v2)},
+      {"SIGN", same_as("Sign")},
       {"SIN", same_as("Sin")},
       {"SOFTMAX", translate_softmax},
       {"SQRT", same_as("Sqrt")},

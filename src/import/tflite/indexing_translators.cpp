@@ -170,7 +170,7 @@ std::string padded_input(Operation& pad, bool as_nchw) {
 }
 
 Translators indexing_translators() {
-  return {
+  return passing_codes({
       {"GATHER", translate_gather},
       {"GATHER_ND", translate_gather_nd},
       {"MIRROR_PAD", translate_mirror_pad},
@@ -182,7 +182,7 @@ Translators indexing_translators() {
       {"SPLIT_V", translate_split_v},
       {"STRIDED_SLICE", translate_strided_slice},
       {"UNPACK", translate_unpack},
-  };
+  });
 }
 
 }  // namespace nngen::tflite_import

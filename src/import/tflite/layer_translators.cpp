@@ -14,23 +14,39 @@ NodeAttributes window_of(const Options& options) {
           {"strides", Shape{options.stride_h(), options.stride_w()}}};
 }
 
-std::string weights_of(Operation& op) {
+// Kernels take the scales of int8 weights to be those of the filters, which lie along `axis`, and ignore the
+// zero points.
+std::string weights_of(Operation& op, int64_t axis) {
   // Kernels read the uint8 weights of early dynamic-range files as signed, whatever the file says.
   if (op.type(0) == format::Type::FLOAT32 && op.type(1) == format::Type::UINT8)
     throw UnsupportedUse{"uint8 weights on floats"};
-  return op.values(1);
+  const auto given = op.scales(1);
+  if (!given || op.type(1) == format::Type::UINT8) return op.values(1);
+  const size_t count = given->scales.size();
+  return op.values(1, {given->scales, Shape(count, 0), count > 1 ? axis : 0});
 }
 
-std::string bias_of(Operation& op, size_t input) { return op.has(input) ? op.values(input) : ""; }
+// Kernels add an integer bias to the sum of the codes' products, whatever scale it names.
+std::string bias_of(Operation& op, size_t bias, size_t image = 0) {
+  if (!op.has(bias)) return "";
+  const auto x = op.scales(image), weights = op.scales(1);
+  const bool is_integer = op.type(bias) == format::Type::INT32 || op.type(bias) == format::Type::INT64;
+  if (!x || !weights || !is_integer) return op.values(bias);
+  CodeScales product{weights->scales, Shape(weights->scales.size(), 0)};
+  for (float& scale : product.scales) scale *= x->scales.front();
+  return op.values(bias, product);
+}
 
 template <typename Options>
 Names convolve(Operation& op, const Options& options, const Shape& to_oihw, int64_t groups) {
   NodeAttributes attributes = window_of(options);
   attributes["dilations"] = Shape{options.dilation_h(), options.dilation_w()};
   attributes["group"] = groups;
-  const std::string sums = op.node(
-      "Conv", {op.to_nchw(op.values(0)), op.writer.transpose(weights_of(op), to_oihw), bias_of(op, 2)},
-      attributes);
+  const std::string sums =
+      op.node("Conv",
+              {op.to_nchw(op.values(0)), op.writer.transpose(weights_of(op, to_oihw.front()), to_oihw),
+               bias_of(op, 2)},
+              attributes);
   return {op.to_nhwc(op.activate(sums, options.activation()))};
 }
 
@@ -49,10 +65,10 @@ Names translate_depthwise(Operation& op) {
 }
 
 std::string spread(Operation& op, size_t input, size_t bias, const NodeAttributes& window) {
-  return op.node(
-      "ConvTranspose",
-      {op.to_nchw(op.values(input)), op.writer.transpose(op.values(1), {3, 0, 1, 2}), bias_of(op, bias)},
-      window);
+  return op.node("ConvTranspose",
+                 {op.to_nchw(op.values(input)), op.writer.transpose(weights_of(op, 0), {3, 0, 1, 2}),
+                  bias_of(op, bias, input)},
+                 window);
 }
 
 // Its inputs are the output's shape, the weights, the image and a bias.
@@ -123,7 +139,10 @@ Names translate_l2_pool(Operation& op) {
 Names translate_dense(Operation& op) {
   const auto& options = op.options<format::Dense>();
   if (options.weights_format() != 0) throw UnsupportedUse{"shuffled weights"};
-  const std::string x = op.values(0), weights = weights_of(op), open = op.writer.list({-1});
+  const auto scales = op.scales(1);
+  const bool heeds_zero_point = op.scales(0) && scales && scales->scales.size() == 1;
+  const std::string x = op.values(0), weights = heeds_zero_point ? op.values(1) : weights_of(op, 0),
+                    open = op.writer.list({-1});
   const auto reshape = [&](const std::string& tensor, const Names& sizes) {
     return op.node("Reshape", {tensor, op.node("Concat", sizes, {{"axis", 0}})});
   };
@@ -153,11 +172,14 @@ Names translate_resize(Operation& op) {
     throw UnsupportedUse{"aligned corners and half pixels"};
   const char* coordinates = options.align_corners() ? "align_corners" : "asymmetric";
   if (options.half_pixel()) coordinates = is_nearest ? "tf_half_pixel_for_nn" : "half_pixel";
+  const bool is_fixed =
+      !is_nearest && (op.type(0) == format::Type::INT8 || op.type(0) == format::Type::INT16);
   return {op.to_nhwc(op.node("Resize", {op.to_nchw(op.values(0)), "", "", op.stored(1)},
                              {{"axes", Shape{2, 3}},
                               {"mode", is_nearest ? "nearest" : "linear"},
                               {"nearest_mode", options.align_corners() ? "round_prefer_ceil" : "floor"},
-                              {"coordinate_transformation_mode", coordinates}}))};
+                              {"coordinate_transformation_mode", coordinates},
+                              {"position_arithmetic", is_fixed ? "tflite_fixed" : "tflite_float"}}))};
 }
 
 template <typename Options>
@@ -183,18 +205,18 @@ Names translate_local_norm(Operation& op) {
 
 Translators layer_translators() {
   return {
-      {"AVERAGE_POOL_2D", translate_average_pool},
+      {"AVERAGE_POOL_2D", passing_codes(translate_average_pool)},
       {"BATCH_MATMUL", translate_mat_mul},
       {"CONV_2D", translate_conv},
       {"DEPTHWISE_CONV_2D", translate_depthwise},
-      {"DEPTH_TO_SPACE", move_blocks<format::DepthToSpace>("DepthToSpace")},
+      {"DEPTH_TO_SPACE", passing_codes(move_blocks<format::DepthToSpace>("DepthToSpace"))},
       {"FULLY_CONNECTED", translate_dense},
       {"L2_POOL_2D", translate_l2_pool},
       {"LOCAL_RESPONSE_NORMALIZATION", translate_local_norm},
-      {"MAX_POOL_2D", translate_max_pool},
-      {"RESIZE_BILINEAR", translate_resize<format::Bilinear>},
-      {"RESIZE_NEAREST_NEIGHBOR", translate_resize<format::Nearest>},
-      {"SPACE_TO_DEPTH", move_blocks<format::SpaceToDepth>("SpaceToDepth")},
+      {"MAX_POOL_2D", passing_codes(translate_max_pool)},
+      {"RESIZE_BILINEAR", passing_codes(translate_resize<format::Bilinear>)},
+      {"RESIZE_NEAREST_NEIGHBOR", passing_codes(translate_resize<format::Nearest>)},
+      {"SPACE_TO_DEPTH", passing_codes(move_blocks<format::SpaceToDepth>("SpaceToDepth"))},
       {"TRANSPOSE_CONV", translate_transpose_conv},
       {"custom Convolution2DTransposeBias", translate_transpose_conv_bias},
   };

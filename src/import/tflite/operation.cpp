@@ -44,12 +44,34 @@ int64_t Operation::tensor(size_t input) const {
 
 std::string Operation::values(size_t input) {
   const int64_t index = tensor(input);
+  if (passes_codes_ && tensors_.is_quantized(index) && type(input) == result_type()) {
+    // Scales for each channel follow their channels, wherever those are moved.
+    if (const auto meaning = result_scales(); meaning && meaning->scales.size() == 1)
+      return values(input, *meaning);
+  }
   if (tensors_.holds_reals(index)) {
     reads_reals_ = true;
   } else if (tensors_.holds_reals(outputs_.front())) {
     refuse_unscaled(tensors_.name(index));
   }
   return tensors_.reals(index);
+}
+
+std::string Operation::values(size_t input, const CodeScales& meaning) {
+  reads_reals_ = true;
+  return tensors_.reals(tensor(input), meaning);
+}
+
+std::string Operation::numbers(size_t input) {
+  return scales(input) ? tensors_.reals(tensor(input), {{1}, {0}}) : stored(input);
+}
+
+std::string Operation::result_from_numbers(const std::string& x) {
+  const auto meaning = result_scales();
+  if (!meaning) return x;
+  if (meaning->scales.size() != 1) throw UnsupportedUse{"a scale for each channel"};
+  return node("Mul", {node("Sub", {x, writer.scalar(meaning->zeros.front())}),
+                      writer.scalar(meaning->scales.front())});
 }
 
 Names Operation::all_values() {
@@ -73,9 +95,8 @@ int64_t Operation::integer(size_t input) {
   return all.front();
 }
 
-std::optional<float> Operation::step(size_t input) const {
-  if (!tensors_.is_quantized(tensor(input))) return std::nullopt;
-  return std::ranges::min(elements<float>(tensors_.at(tensor(input)).quantization()->scale()));
+std::optional<CodeScales> Operation::scales_of(int64_t index) const {
+  return tensors_.is_quantized(index) ? std::optional(tensors_.scales(index)) : std::nullopt;
 }
 
 int64_t Operation::size(size_t input, size_t axis) const {
@@ -123,6 +144,18 @@ void Operation::define_results(const Names& results) {
 
 Translator same_as(const char* type) {
   return [type](Operation& op) { return Names{op.node(type, op.all_values())}; };
+}
+
+Translator passing_codes(const Translator& translate) {
+  return [translate](Operation& op) {
+    op.pass_codes_on();
+    return translate(op);
+  };
+}
+
+Translators passing_codes(Translators translators) {
+  for (auto& [type, translate] : translators) translate = passing_codes(translate);
+  return translators;
 }
 
 const Translators& all_translators() {

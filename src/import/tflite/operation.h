@@ -24,12 +24,22 @@ class Operation {
   format::Type result_type() const { return tensors_.at(outputs_.front()).type(); }
 
   std::string values(size_t input);  // Dequantized, if they are codes.
+  std::string values(size_t input, const CodeScales& meaning);
   Names all_values();
   std::string stored(size_t input) { return tensors_.stored(tensor(input)); }  // For shapes and indices.
   const Operand* constant(size_t input) { return tensors_.constant(tensor(input)); }
   Shape integers(size_t input);  // Which the file must hold.
   int64_t integer(size_t input);
-  std::optional<float> step(size_t input) const;  // Its smallest scale, if it is quantized.
+
+  // Nothing unless the tensor is quantized.
+  std::optional<CodeScales> scales(size_t input) const { return scales_of(tensor(input)); }
+  std::optional<CodeScales> result_scales() const { return scales_of(outputs_.front()); }
+
+  // For a kernel that ignores its inputs' scales: values() then reads their codes on the result's.
+  void pass_codes_on() { passes_codes_ = true; }
+  // For a kernel that calculates on the codes themselves: those of an input as floats, and back.
+  std::string numbers(size_t input);
+  std::string result_from_numbers(const std::string& x);
 
   // As the file declares them. A size that it leaves open or out is dynamic_size.
   int64_t rank(size_t input) const { return std::ssize(tensors_.declared_shape(tensor(input))); }
@@ -55,6 +65,7 @@ class Operation {
 
  private:
   int64_t tensor(size_t input) const;
+  std::optional<CodeScales> scales_of(int64_t index) const;
   const void* options_table(format::Options type) const;
 
   const format::File& file_;
@@ -62,6 +73,7 @@ class Operation {
   FileTensors& tensors_;
   Shape inputs_, outputs_;
   bool reads_reals_ = false;
+  bool passes_codes_ = false;
 };
 
 // Gives the operator's results, before any quantization.
@@ -70,6 +82,10 @@ using Translators = std::map<std::string, Translator>;
 
 // The ONNX operator of this type on the same inputs.
 Translator same_as(const char* type);
+
+// The same operator, whose kernel passes codes on whatever scale its result names.
+Translator passing_codes(const Translator& translate);
+Translators passing_codes(Translators translators);
 
 // The input of a PAD or PADV2, widened. With `as_nchw`, it is transposed first.
 std::string padded_input(Operation& pad, bool as_nchw);

@@ -30,6 +30,7 @@ Names translate_transpose(Operation& op) { return {op.writer.transpose(op.values
 
 Names translate_concat(Operation& op) {
   const auto& options = op.options<format::Concat>();
+  if (op.result_type() != format::Type::UINT8) op.pass_codes_on();  // Only that kernel rescales.
   return {op.activate(op.node("Concat", op.all_values(), {{"axis", options.axis()}}), options.activation())};
 }
 
@@ -112,11 +113,10 @@ class BatchBlocks {
 }  // namespace
 
 Translators shape_translators() {
-  return {
+  Translators table = passing_codes({
       {"BATCH_TO_SPACE_ND", [](Operation& op) { return BatchBlocks(op).to_space(); }},
       {"BROADCAST_ARGS", translate_broadcast_args},
       {"BROADCAST_TO", with_list("Expand")},
-      {"CONCATENATION", translate_concat},
       {"EXPAND_DIMS", with_list("Unsqueeze")},
       {"FILL", translate_fill},
       {"PACK", translate_pack},
@@ -129,7 +129,9 @@ Translators shape_translators() {
       {"TILE", with_list("Tile")},
       {"TRANSPOSE", translate_transpose},
       {"ZEROS_LIKE", translate_zeros_like},
-  };
+  });
+  table["CONCATENATION"] = translate_concat;
+  return table;
 }
 
 }  // namespace nngen::tflite_import

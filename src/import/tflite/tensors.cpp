@@ -70,6 +70,15 @@ bool FileTensors::holds_reals(int64_t index) const {
   return (type && !is_integer_type(*type)) || is_quantized(index);
 }
 
+CodeScales FileTensors::scales(int64_t index) const {
+  const format::Quantization& quantization = *at(index).quantization();
+  CodeScales result{elements<float>(quantization.scale()), elements(quantization.zero_point())};
+  if (result.zeros.empty()) result.zeros = {0};
+  // Older converters give a depthwise layer's bias the axis of its weights.
+  if (result.scales.size() > 1 && declared_shape(index).size() != 1) result.axis = quantization.axis();
+  return result;
+}
+
 const format::Operator* FileTensors::producer(int64_t index) const {
   return is_computed(index) ? computed_.at(index) : nullptr;
 }
@@ -106,12 +115,10 @@ std::string FileTensors::stored(int64_t index) {
   return name(index);
 }
 
-void FileTensors::add_coding(const char* type, int64_t index, const std::string& from,
-                             const std::string& to) {
+void FileTensors::add_coding(const char* type, int64_t index, const CodeScales& meaning,
+                             const std::string& from, const std::string& to) {
   const format::Tensor& tensor = at(index);
-  const std::vector<float> scales = elements<float>(tensor.quantization()->scale());
-  Shape zeros = elements(tensor.quantization()->zero_point());
-  if (zeros.empty()) zeros = {0};
+  const auto& [scales, zeros, axis] = meaning;
   for (const int64_t zero : zeros) {
     if (!is_zero_point_of(tensor.type(), zero))
       refuse("the zero point {} of the tensor '{}' is out of range; quantize the model again", zero,
@@ -122,8 +129,6 @@ void FileTensors::add_coding(const char* type, int64_t index, const std::string&
   writer_.model.initializers[scale] = Operand::constant(FloatTensor{{std::ssize(scales)}, scales});
   writer_.model.initializers[zero] = Operand::constant(
       IntegerTensor{{std::ssize(zeros)}, zeros}, element_type(tensor.type()).value_or(ElementType::int8));
-  // Older converters give a depthwise layer's bias the axis of its weights.
-  const int64_t axis = declared_shape(index).size() == 1 ? 0 : tensor.quantization()->axis();
   writer_.model.nodes.push_back({name(index), type, {from, scale, zero}, {to}, {{"axis", axis}}});
 }
 
@@ -132,14 +137,36 @@ std::string FileTensors::reals(int64_t index) {
   std::string& result = dequantized_[index];
   if (result.empty()) {
     result = writer_.unique_name(name(index) + "/dequantized");
-    add_coding("DequantizeLinear", index, stored(index), result);
+    add_coding("DequantizeLinear", index, scales(index), stored(index), result);
   }
+  return result;
+}
+
+// The same codes, by way of their declared meaning: an input takes its grid from what reads it.
+std::string FileTensors::recoded(int64_t index, const CodeScales& meaning) {
+  const CodeScales declared = scales(index);
+  const float scale = meaning.scales.front();
+  const float shift = static_cast<float>(declared.zeros.front()) - static_cast<float>(meaning.zeros.front());
+  const std::string scaled =
+      writer_.node("Mul", {reals(index), writer_.scalar(scale / declared.scales.front())});
+  const std::string shifted = writer_.node("Add", {scaled, writer_.scalar(shift * scale)});
+  std::string codes = writer_.unique_name(name(index) + "/recoded");
+  add_coding("QuantizeLinear", index, meaning, shifted, codes);
+  return codes;
+}
+
+std::string FileTensors::reals(int64_t index, const CodeScales& meaning) {
+  if (is_quantized(index) && meaning == scales(index)) return reals(index);
+  const bool has_grid = is_computed(index) && is_quantized(index) && scales(index).scales.size() == 1;
+  const std::string codes = has_grid && meaning.scales.size() == 1 ? recoded(index, meaning) : stored(index);
+  std::string result = writer_.unique_name(name(index) + "/dequantized");
+  add_coding("DequantizeLinear", index, meaning, codes, result);
   return result;
 }
 
 void FileTensors::define(int64_t index, const std::string& reals) {
   if (is_quantized(index)) {
-    add_coding("QuantizeLinear", index, reals, name(index));
+    add_coding("QuantizeLinear", index, scales(index), reals, name(index));
   } else {
     writer_.define(name(index), reals);
   }
