@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "base/range.h"
 #include "graph/integer_graph.h"
-#include "quantize/range.h"
 
 namespace nngen {
 
