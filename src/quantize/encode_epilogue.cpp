@@ -133,7 +133,7 @@ class EpilogueEncoder {
       return is_positive || is_negative ? logarithmic_domain(input.reach, !is_positive)
                                         : mirrored_domain(input.reach);
     }
-    const TableDomain uniform = uniform_domain(range, false);
+    const TableDomain uniform = uniform_domain(range);
     if (!plan_.may_mirror_tables) return uniform;
     // A uniform table needs less hardware, so it stays unless its error shows in the output.
     const double error = largest_table_error(code_of, uniform, range);

@@ -96,7 +96,7 @@ std::optional<TableDomain> domain_around_jump(const ScalarFunction& function, Ra
     if (function.is_steep_near_zero() || !compares_results(function)) return std::nullopt;
     // The range may end on a jump, and the outermost segments stand for all that lies beyond.
     const double margin = range.width() / 64;
-    return uniform_domain({range.low - margin, range.high + margin}, false);
+    return uniform_domain({range.low - margin, range.high + margin});
   }
   const Jump& first = jumps.front();
   const auto centred = [&](TableDomain domain) {

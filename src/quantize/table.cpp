@@ -62,10 +62,9 @@ Range where_function_varies(const RealFunction& function, Range range, double to
   return range;
 }
 
-TableDomain uniform_domain(const Range& range, bool integer_knots) {
-  double width = range.width() / (Table::size - 1);  // One segment is spare, to move zero onto a knot.
-  if (integer_knots) width = std::exp2(std::ceil(std::log2(range.width() / (Table::size - 3))));
-  const double first_knot = std::floor(range.low / width) - (integer_knots ? 1 : 0);
+TableDomain uniform_domain(const Range& range) {
+  const double width = range.width() / (Table::size - 1);  // One segment is spare, to move zero onto a knot.
+  const double first_knot = std::floor(range.low / width);
   return {width / codes_per_segment, INT16_MIN - first_knot * codes_per_segment};
 }
 

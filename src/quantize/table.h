@@ -25,8 +25,8 @@ Table::Spacing spacing_of(const TableDomain& domain);
 // The part of `range` outside which `function` stays within `tolerance` of its value at the nearer end.
 Range where_function_varies(const RealFunction& function, Range range, double tolerance);
 
-// Covers `range` with zero on a knot; with `integer_knots`, segments are a power of two wide.
-TableDomain uniform_domain(const Range& range, bool integer_knots);
+// Covers `range` with zero on a knot.
+TableDomain uniform_domain(const Range& range);
 
 // Covers zero to `reach`, or to minus `reach`, in steps of a power of two, which hold 1 exactly.
 TableDomain logarithmic_domain(double reach, bool negative);

@@ -15,18 +15,11 @@ TEST(Table, CoversOnlyWhereTheFunctionVaries) {
 }
 
 TEST(Table, AKinkAtZeroIsExact) {
-  const TableDomain domain = uniform_domain({-3.3, 7.1}, false);
+  const TableDomain domain = uniform_domain({-3.3, 7.1});
   const auto leaky = [](double x) { return 4000 * std::max(x, x / 10); };
   const Table table = build_table(leaky, domain);
   for (int code = INT16_MIN; code <= INT16_MAX; ++code)
     ASSERT_NEAR(table.apply(code), leaky(domain.real(code)), 1) << code;
-}
-
-TEST(Table, FloorJumpsOnKnots) {
-  const TableDomain domain = uniform_domain({-3.3, 7.1}, true);
-  const Table table = build_table([](double x) { return std::floor(x); }, domain);
-  for (int code = INT16_MIN; code <= INT16_MAX; ++code)
-    ASSERT_EQ(table.apply(code), std::floor(domain.real(code))) << code;
 }
 
 TEST(Table, ALogarithmicReciprocalIsCloseEverywhere) {
@@ -38,7 +31,7 @@ TEST(Table, ALogarithmicReciprocalIsCloseEverywhere) {
 TEST(Table, SiluOverAWideRangeStaysCloseNearZero) {
   const auto silu = [](double x) { return 128 * x / (1 + std::exp(-x)); };
   EXPECT_LT(largest_table_error(silu, mirrored_domain(250), {-20, 250}), 2);
-  EXPECT_GT(largest_table_error(silu, uniform_domain({-20, 250}, false), {-20, 250}), 4);
+  EXPECT_GT(largest_table_error(silu, uniform_domain({-20, 250}), {-20, 250}), 4);
 }
 
 TEST(Table, AMirroredReciprocalTakesBothSigns) {
