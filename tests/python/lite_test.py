@@ -84,5 +84,6 @@ def test_the_cases_cover_the_manual():
     page = (Path(__file__).parents[2] / "docs/model-files.md").read_text()
     listed = set(re.findall(r"`([A-Z][A-Z0-9_]+)`", "".join(re.findall(r"^\| (`[^|]*)", page, re.MULTILINE))))
     cases = Cases(np.float32)
-    tried = [*cases.moves(), *cases.layers(), *cases.functions(), cases.local_norm(), *integer_arithmetic(), *predicates()]
+    tried = [*cases.moves(), *cases.layers(), *cases.functions(), cases.local_norm()]
+    tried += [*integer_arithmetic(), *predicates()]
     assert listed - {operator.code for operator in tried} == {"DENSIFY"}  # tests/import has sparse weights.
