@@ -88,7 +88,7 @@ def module_of(call: str) -> Any:
         "nn": torch.nn,
         "F": torch.nn.functional,
         "assigned": assigned,
-        "c": lambda *shape: torch.tensor(np.random.default_rng(1).normal(size=shape).tolist()),
+        "c": lambda *shape: torch.tensor(np.random.default_rng(1).normal(size=list(shape)).tolist()),
         "places": lambda n, *shape: torch.tensor(np.random.default_rng(n).integers(n, size=shape).tolist()),
     }
 

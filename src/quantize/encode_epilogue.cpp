@@ -121,7 +121,7 @@ class EpilogueEncoder {
     const Range kept = layer_.mixing ? Range{-reach, reach}
                                      : Range{output_.real(epilogue_.low), output_.real(epilogue_.high)};
     // At 16 bits, a tail that tends to zero must round to zero: a sum may add thousands of them.
-    const double tolerance = std::abs(step) * (output_.bits == 8 ? 2 : 0.125);
+    const double tolerance = std::abs(step) * (output_.bits == 8 && !plan_.whole[layer_.output] ? 2 : 0.125);
     const Range range = where_function_varies([&](double x) { return kept.clamp(activation.function(x)); },
                                               {seen.low - margin, seen.high + margin}, tolerance);
     if (const auto domain =

@@ -58,7 +58,7 @@ bool is_close(const FloatTensor& expected, const FloatTensor& actual) {
 // Calibrates on the case's own input, and returns the SQNR of the worst output.
 double simulated_sqnr_db(const OnnxCase::Imported& imported, const Hardware& hardware,
                          const std::filesystem::path& verilog) {
-  const IntegerGraph integers = quantize(simplify(imported.graph), {imported.inputs});
+  const IntegerGraph integers = quantize(simplify(imported.graph), std::vector<Frame>{imported.inputs});
   const CodeFrame inputs = quantize_inputs(integers, imported.inputs);
   const Program program = compile_for(integers, hardware, ultra96_dram());
   const CodeFrame codes = simulate(verilog, hardware, ultra96_dram(), integers, program, {inputs}).outputs[0];

@@ -19,7 +19,8 @@ refused:
     [pow, pow_bcast_array, pow_example, pow_types_float32_int32, pow_types_float32_int64, pow_types_int]
   a power of integers is not supported:
     [pow_types_float, pow_types_int32_float32, pow_types_int32_int32, pow_types_int64_float32, pow_types_int64_int64]
-  division of computed integers is not supported: [div_uint8]
+  the divisor must be the same for all elements: [div_uint8]
+  its indices must be integers: [onehot_with_axis, onehot_with_negative_axis]
   must hold integers: [mod_mixed_sign_float16, mod_mixed_sign_float32, mod_mixed_sign_float64]
   its codes may only go to ConvInteger or MatMulInteger:
     [dynamicquantizelinear, dynamicquantizelinear_max_adjusted, dynamicquantizelinear_min_adjusted]
@@ -55,3 +56,7 @@ coarse:
   # The inputs 0..3 and 10000..10003 share one scale.
   17: [logsoftmax_large_number, logsoftmax_large_number_expanded, softmax_large_number,
        softmax_large_number_expanded]
+  # Its inputs are ties, which their codes miss to one side or the other.
+  17.2: [round]
+  # An input lies beside a pole, where a table's segment is far from straight.
+  7: [tan]
