@@ -127,6 +127,7 @@ class EpilogueEncoder {
     if (const auto domain =
             domain_around_jump(activation.function, range, usable_reach(input.reach), tolerance))
       return *domain;
+    if (plan_.whole[activation.input] && plan_.whole[layer_.output]) return whole_number_domain(range);
     if (activation.function.is_steep_near_zero() && input.reach > 0) {
       const bool is_positive = seen.low >= 0 || range.low >= 0,
                  is_negative = seen.high <= 0 || range.high <= 0;

@@ -66,15 +66,6 @@ std::vector<Jump> known_jumps(const ScalarFunction& function, const Range& range
   return jumps;
 }
 
-// For jumps half-way between whole numbers. A bias moves a whole input only by whole steps, so the centre is
-// one.
-TableDomain whole_number_domain(const Range& range) {
-  const double centre = std::round((range.low + range.high) / 2);
-  const double extent = std::max({centre - range.low, range.high - centre, 1.0});
-  const double step = std::exp2(std::ceil(std::log2(extent / segments_each_way))) / codes_in_a_segment;
-  return {step, -centre / step};
-}
-
 // An 8-bit input is never more than near a level. Equality takes the nearest code, and an order only one that
 // misses by the rounding of its scale.
 RealFunction snapped_to_levels(const ScalarFunction& function, double code_size) {
@@ -87,6 +78,13 @@ RealFunction snapped_to_levels(const ScalarFunction& function, double code_size)
 }
 
 }  // namespace
+
+TableDomain whole_number_domain(const Range& range) {
+  const double centre = std::round((range.low + range.high) / 2);
+  const double extent = std::max({centre - range.low, range.high - centre, 1.0});
+  const double step = std::exp2(std::ceil(std::log2(extent / segments_each_way))) / codes_in_a_segment;
+  return {step, -centre / step};
+}
 
 std::optional<TableDomain> domain_around_jump(const ScalarFunction& function, Range range, double reach,
                                               double tolerance) {

@@ -6,6 +6,9 @@
 // Tables for functions with steps in them, which must give no value from within a jump.
 namespace nngen {
 
+// For an input of whole numbers. A bias moves those only by whole steps, so the centre is one of them.
+TableDomain whole_number_domain(const Range& range);
+
 // A domain with a knot on the function's first jump, or none if no jump exceeds `tolerance`. The
 // function varies within `range`, and `reach` is the magnitude that 16 bits of its input hold.
 std::optional<TableDomain> domain_around_jump(const ScalarFunction& function, Range range, double reach,
