@@ -97,7 +97,8 @@ TEST(Converter, KeepsScoresAccurateUnderAnAttentionMask) {
     const std::string result = model.node("Softmax", {masked});
     EXPECT_THAT(model.run(result), nearly({0.25, 0, 0.75}));
     const Graph graph = model.graph(result);
-    EXPECT_GT(output_sqnr_db(graph, quantize(simplify(graph), {model.frame}), {model.frame})[0], 40);
+    EXPECT_GT(output_sqnr_db(graph, quantize(simplify(graph), std::vector{model.frame}), {model.frame})[0],
+              40);
   }
 }
 
