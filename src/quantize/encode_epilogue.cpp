@@ -93,7 +93,7 @@ class EpilogueEncoder {
                                : grid           ? stepped_domain(*grid)
                                                 : calibrated_domain(activation, code_of, step);
     const RealFunction decided = decided_by_segment(activation.function, domain);
-    epilogue_.table = build_table([&](double x) { return decided(x) / step; }, domain);
+    epilogue_.table = build_table([&](double x) { return decided(x) / step + origin_; }, domain);
     return domain;
   }
 

@@ -97,8 +97,9 @@ TEST(Converter, KeepsScoresAccurateUnderAnAttentionMask) {
     const std::string result = model.node("Softmax", {masked});
     EXPECT_THAT(model.run(result), nearly({0.25, 0, 0.75}));
     const Graph graph = model.graph(result);
-    EXPECT_GT(output_sqnr_db(graph, quantize(simplify(graph), std::vector{model.frame}), {model.frame})[0],
-              40);
+    EXPECT_GT(
+        output_sqnr_db(graph, quantize(simplify(graph), std::vector<Frame>{model.frame}), {model.frame})[0],
+        40);
   }
 }
 
