@@ -48,8 +48,7 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
-set(BLA_VENDOR OpenBLAS)
-find_package(BLAS REQUIRED)
+find_library(STATIC_OPENBLAS libopenblas.a REQUIRED)  # A private copy, whose thread count is ours to set.
 find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
@@ -75,23 +74,30 @@ add_custom_command(OUTPUT ${tflite_header} DEPENDS ${tflite_schema}
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp gen/*.cpp)
 file(GLOB harness CONFIGURE_DEPENDS sim/*.cpp runtime/c/nngen.c)
-list(FILTER sources EXCLUDE REGEX "/src/cli/main.cpp$")
+list(FILTER sources EXCLUDE REGEX "/src/cli/")
 add_library(nngen STATIC ${sources} ${harness} ${CMAKE_BINARY_DIR}/embedded_files.cpp ${tflite_header})
 compile_in_large_units(nngen)
+set_target_properties(nngen PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(nngen PRIVATE -fno-semantic-interposition)
 # GraphicsMagick's header takes many short global names.
 set_source_files_properties(src/io/image_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS "-isystem${MAGICK_HEADERS}")
-target_include_directories(nngen PUBLIC src .)
+target_include_directories(nngen PUBLIC include src .)
 target_include_directories(nngen SYSTEM PUBLIC ${CMAKE_BINARY_DIR}/tflite)
 target_compile_definitions(nngen PRIVATE NNGEN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(nngen PUBLIC BLAS::BLAS Boost::headers CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+target_link_libraries(nngen PUBLIC ${STATIC_OPENBLAS} Boost::headers fmt::fmt nlohmann_json::nlohmann_json
   onnx_proto OpenSSL::Crypto pugixml::pugixml Threads::Threads yaml-cpp ${FLATBUFFERS} ${MAGICK}
   ${CMAKE_DL_LIBS})
 
-add_executable(nngen-cpp src/cli/main.cpp)
-target_compile_definitions(nngen-cpp PRIVATE NNGEN_VERSION="${PROJECT_VERSION}")
+add_custom_target(layers COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/layers.cmake
+  COMMENT "Checking the layers")
+
+file(GLOB command_line CONFIGURE_DEPENDS src/cli/*.cpp)
+add_executable(nngen-cpp ${command_line})
+compile_in_large_units(nngen-cpp)
 target_compile_options(nngen-cpp PRIVATE -O0)  # It only parses arguments, and CLI11 is slow to optimise.
-target_link_libraries(nngen-cpp PRIVATE nngen)
+target_link_libraries(nngen-cpp PRIVATE nngen CLI11::CLI11)
+add_dependencies(nngen layers)
 
 include(cmake/package.cmake)
 

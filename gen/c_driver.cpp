@@ -17,7 +17,7 @@ namespace {
 using std::to_string;
 
 // Models that share hardware share its name, so the model's own name is used unless the user chose one.
-std::string symbol_prefix(const Design& design, const BuildRecord& record) {
+std::string symbol_prefix(const CompiledDesign& design, const BuildRecord& record) {
   if (record.options.contains("name")) return design.hardware.name;
   return safe_identifier(std::filesystem::path(record.model_file).stem().string());
 }
@@ -64,7 +64,7 @@ TemplateObject tensor_row(const IntegerValue& value, const IntegerPort& port, co
 }
 
 // The inputs or the outputs. Their regions are added to `regions`.
-TemplateObject side_row(const Design& design, const std::string& prefix, bool is_input,
+TemplateObject side_row(const CompiledDesign& design, const std::string& prefix, bool is_input,
                         TemplateList& regions) {
   const std::string side = is_input ? "input" : "output", side_macro = boost::to_upper_copy(side);
   const auto& ports = is_input ? design.graph.inputs : design.graph.outputs;
@@ -85,13 +85,13 @@ TemplateObject side_row(const Design& design, const std::string& prefix, bool is
 }
 
 // Ten times the estimate, and a second more.
-int64_t timeout_us(const Design& design) {
+int64_t timeout_us(const CompiledDesign& design) {
   return 1'000'000 + static_cast<int64_t>(10 * design.program.estimated_cycles / design.board.clock_mhz);
 }
 
 }  // namespace
 
-DesignFiles c_driver_files(const Design& design, const BuildRecord& record) {
+DesignFiles c_driver_files(const CompiledDesign& design, const BuildRecord& record) {
   const Program& program = design.program;
   const std::vector<uint8_t>& image = program.parameter_image;
   const std::string prefix = symbol_prefix(design, record);

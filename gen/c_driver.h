@@ -5,6 +5,6 @@
 namespace nngen {
 
 // The C files of driver/: the library, the model's header and an example program.
-DesignFiles c_driver_files(const Design& design, const BuildRecord& record);
+DesignFiles c_driver_files(const CompiledDesign& design, const BuildRecord& record);
 
 }  // namespace nngen

@@ -12,7 +12,7 @@
 
 namespace nngen {
 
-DesignFiles design_files(const Design& design, const Graph& imported, const BuildRecord& record) {
+DesignFiles design_files(const CompiledDesign& design, const Graph& imported, const BuildRecord& record) {
   DesignFiles files;
   files[design_path::hardware] = hardware_yaml(design.hardware);
   files[design_path::float_graph] = encode_float_graph(imported);

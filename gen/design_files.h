@@ -5,6 +5,6 @@
 namespace nngen {
 
 // Every file of a design folder. `imported` is the model before any rewrite, which `run --float` runs.
-DesignFiles design_files(const Design& design, const Graph& imported, const BuildRecord& record);
+DesignFiles design_files(const CompiledDesign& design, const Graph& imported, const BuildRecord& record);
 
 }  // namespace nngen

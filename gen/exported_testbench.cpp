@@ -4,8 +4,8 @@
 
 #include "axi/ports.h"
 #include "axi/registers.h"
+#include "design/port_codes.h"
 #include "io/template.h"
-#include "sim/port_codes.h"
 
 namespace nngen {
 namespace {
@@ -79,7 +79,7 @@ void set_registers(TemplateData& data, const Program& program) {
 
 }  // namespace
 
-DesignFiles exported_testbench(const Design& design, const VerilogSources& sources,
+DesignFiles exported_testbench(const CompiledDesign& design, const VerilogSources& sources,
                                const std::vector<CodeFrame>& inputs, const std::vector<CodeFrame>& expected) {
   const Program& program = design.program;
   const int64_t inputs_at = program.inputs.front().region.offset;

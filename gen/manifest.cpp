@@ -55,7 +55,7 @@ OrderedJson image_entry(const std::optional<ImageFormat>& format) {
           {"letterbox", format->letterbox}};
 }
 
-void add_ports(OrderedJson& manifest, const Design& design) {
+void add_ports(OrderedJson& manifest, const CompiledDesign& design) {
   const IntegerGraph& graph = design.graph;
   for (size_t i = 0; i < graph.inputs.size(); ++i) {
     manifest["inputs"].push_back(port_entry(graph, graph.inputs[i], design.program.inputs[i]));
@@ -70,7 +70,7 @@ void add_ports(OrderedJson& manifest, const Design& design) {
 
 }  // namespace
 
-std::string manifest_json(const Design& design, const DesignFiles& files) {
+std::string manifest_json(const CompiledDesign& design, const DesignFiles& files) {
   const Program& program = design.program;
   OrderedJson manifest = {
       {"format", design_format},

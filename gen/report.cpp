@@ -90,7 +90,7 @@ OrderedJson tensor_entry(const TensorPlan& tensor, const Program& program, const
   return entry;
 }
 
-OrderedJson region_entries(const Design& design) {
+OrderedJson region_entries(const CompiledDesign& design) {
   OrderedJson regions = OrderedJson::array();
   const auto add = [&](const char* place, const std::string& name, const Region& region) {
     regions.push_back({{"place", place},
@@ -125,7 +125,7 @@ OrderedJson entries_of(const Items& items) {
   return entries;
 }
 
-OrderedJson accuracy_entries(const Design& design, const BuildRecord& record) {
+OrderedJson accuracy_entries(const CompiledDesign& design, const BuildRecord& record) {
   OrderedJson outputs = OrderedJson::array();
   for (size_t i = 0; i < design.graph.outputs.size(); ++i) {
     outputs.push_back({{"name", design.graph.outputs[i].name},
@@ -164,7 +164,7 @@ OrderedJson wrong_layer_entry(const std::optional<WrongLayer>& wrong) {
 
 }  // namespace
 
-std::string report_json(const Design& design, const BuildRecord& record) {
+std::string report_json(const CompiledDesign& design, const BuildRecord& record) {
   const Program& program = design.program;
   OrderedJson layers = OrderedJson::array(), tensors = OrderedJson::array();
   for (const LayerPlan& layer : program.layers) layers.push_back(layer_entry(layer, record));
@@ -209,10 +209,10 @@ std::string report_json(const Design& design, const BuildRecord& record) {
   });
 }
 
-std::string sweep_json(const Design& design, const std::vector<SweepPoint>& points) {
+std::string trade_offs_json(const CompiledDesign& design, const std::vector<TradeOff>& points) {
   OrderedJson entries = OrderedJson::array();
-  for (const SweepPoint& point : points) {
-    entries.push_back({{"options", sweep_options(point)},
+  for (const TradeOff& point : points) {
+    entries.push_back({{"options", options_of(point)},
                        {"resources", entry_of(point.resources)},
                        {"estimated_cycles", point.estimated_cycles},
                        {"estimated_frames_per_second", frames_per_second(design, point.estimated_cycles)}});
@@ -220,8 +220,8 @@ std::string sweep_json(const Design& design, const std::vector<SweepPoint>& poin
   return json_text({{"format", report_format}, {"sweep", entries}});
 }
 
-std::string simulation_json(const Design& design, const Simulation& simulation, const Comparison& comparison,
-                            const std::optional<WrongLayer>& wrong) {
+std::string simulation_json(const CompiledDesign& design, const SimulatedFrames& simulation,
+                            const Comparison& comparison, const std::optional<WrongLayer>& wrong) {
   OrderedJson layers = OrderedJson::array();
   for (size_t i = 0; i < simulation.layers.size(); ++i) {
     const LayerPlan& plan = design.program.layers.at(i);
@@ -248,7 +248,7 @@ std::string simulation_json(const Design& design, const Simulation& simulation, 
                     {"layers", layers}});
 }
 
-std::string synthesis_json(const Design& design, const Synthesis& synthesis) {
+std::string synthesis_json(const CompiledDesign& design, const Synthesis& synthesis) {
   return json_text({{"format", report_format},
                     {"family", design.board.yosys_family},
                     {"dsp", synthesis.dsp},

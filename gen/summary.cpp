@@ -7,8 +7,8 @@
 
 #include "axi/registers.h"
 #include "gen/text_table.h"
+#include "graph/shape_rules.h"
 #include "hardware/resources.h"
-#include "ops/shape_rules.h"
 
 namespace nngen {
 namespace {
@@ -24,7 +24,7 @@ std::string amount_text(double amount) {
   return amount == std::floor(amount) ? with_commas(static_cast<int64_t>(amount)) : fmt::to_string(amount);
 }
 
-std::string fit_verdict(const Design& design, const Resources& used, const char* method) {
+std::string fit_verdict(const CompiledDesign& design, const Resources& used, const char* method) {
   const Board& board = design.board;
   const char* fit = excess(used, board.budget).empty() ? "fits" : "fits the part, but not the budget, of";
   TextRows rows = {{"", "used", "budget", "part"}};
@@ -38,7 +38,7 @@ std::string fit_verdict(const Design& design, const Resources& used, const char*
                      method, text_table("lrrr", rows));
 }
 
-TextRows speed_rows(const Design& design, int64_t cycles) {
+TextRows speed_rows(const CompiledDesign& design, int64_t cycles) {
   return {{"Cycles a frame", with_commas(cycles)},
           {"Frames a second", fmt::format("{:.1f} at {} MHz (timing not closed)",
                                           frames_per_second(design, cycles), design.board.clock_mhz)},
@@ -47,8 +47,8 @@ TextRows speed_rows(const Design& design, int64_t cycles) {
                                   with_commas(design.program.macs))}};
 }
 
-std::string accuracy_table(const Design& design, const BuildRecord& record) {
-  if (!record.has_scales()) return "Accuracy is not measured: that needs --calibrate\n";
+std::string accuracy_table(const CompiledDesign& design, const BuildRecord& record) {
+  if (!record.has_scales()) return "Accuracy is not measured: that needs `calibrate`\n";
   TextRows rows;
   for (size_t i = 0; i < design.graph.outputs.size(); ++i) {
     const IntegerPort& output = design.graph.outputs[i];
@@ -72,7 +72,7 @@ std::string kept_weights_text(const KeptWeights& kept) {
       kept.convolutions);
 }
 
-std::string widening_text(const Design& design, const Widening& widening) {
+std::string widening_text(const CompiledDesign& design, const Widening& widening) {
   const int64_t cycles = design.program.estimated_cycles;
   return fmt::format(
       "Of {} convolutions, auto gave {} 16-bit weights and {} a 16-bit input.\nThat costs an estimated {} "
@@ -83,7 +83,7 @@ std::string widening_text(const Design& design, const Widening& widening) {
       with_commas(widening.unwidened_cycles));
 }
 
-std::string input_table(const Design& design) {
+std::string input_table(const CompiledDesign& design) {
   TextRows rows;
   for (size_t i = 0; i < design.graph.inputs.size(); ++i) {
     const IntegerPort& input = design.graph.inputs[i];
@@ -126,7 +126,7 @@ std::string register_table() {
   return "Register map\n" + text_table("llll", rows);
 }
 
-std::string memory_table(const Design& design) {
+std::string memory_table(const CompiledDesign& design) {
   const Program& program = design.program;
   TextRows rows = {{"offset", "bytes", "register", "holds"}};
   const auto add = [&](const Region& region, const std::string& content) {
@@ -158,25 +158,25 @@ std::string excess(const Resources& used, const Resources& limit) {
   return fmt::format("{}", fmt::join(over, ", "));
 }
 
-std::string build_verdict(const Design& design, const BuildRecord& record) {
+std::string build_verdict(const CompiledDesign& design, const BuildRecord& record) {
   return fit_verdict(design, estimate_resources(design.hardware), "estimate") + "\nEstimated speed\n" +
          text_table("ll", speed_rows(design, design.program.estimated_cycles)) + "\n" +
          accuracy_table(design, record) + kept_weights_text(record.kept_weights) +
          (record.widening ? widening_text(design, *record.widening) : "") + "\n" + input_table(design);
 }
 
-std::string build_tables(const Design& design) {
+std::string build_tables(const CompiledDesign& design) {
   return schedule_table(design.program) + "\n" + ram_table(design.hardware) + "\n" + register_table() + "\n" +
          memory_table(design);
 }
 
-std::string sweep_table(const Design& design, const std::vector<SweepPoint>& points) {
+std::string trade_offs_table(const CompiledDesign& design, const std::vector<TradeOff>& points) {
   TextRows rows = {{"frames/s", "cycles", "DSP", "BRAM36", "URAM", "LUT", "options"}};
-  for (const SweepPoint& point : points) {
+  for (const TradeOff& point : points) {
     TextRows::value_type row = {fmt::format("{:.1f}", frames_per_second(design, point.estimated_cycles)),
                                 with_commas(point.estimated_cycles)};
     for (const double amount : amounts(point.resources)) row.push_back(amount_text(amount));
-    row.push_back(sweep_options(point));
+    row.push_back(options_of(point));
     rows.push_back(row);
   }
   return fmt::format(
@@ -185,7 +185,7 @@ std::string sweep_table(const Design& design, const std::vector<SweepPoint>& poi
       design.board.name, design.board.clock_mhz, text_table("rrrrrrl", rows));
 }
 
-std::string simulation_summary(const Design& design, const Simulation& simulation,
+std::string simulation_summary(const CompiledDesign& design, const SimulatedFrames& simulation,
                                const Comparison& comparison) {
   TextRows rows = speed_rows(design, *std::max_element(simulation.cycles.begin(), simulation.cycles.end()));
   rows[0][1] += fmt::format(" (the estimate was {})", with_commas(design.program.estimated_cycles));
@@ -198,7 +198,7 @@ std::string simulation_summary(const Design& design, const Simulation& simulatio
                      text_table("ll", rows));
 }
 
-std::string synthesis_summary(const Design& design, const Synthesis& synthesis) {
+std::string synthesis_summary(const CompiledDesign& design, const Synthesis& synthesis) {
   return fit_verdict(design, resources_of(synthesis), "Yosys's count") +
          fmt::format("{} flip-flops; {} LUTs on the deepest path; not placed or routed\n",
                      with_commas(synthesis.ff), synthesis.logic_levels);

@@ -21,7 +21,7 @@ int fabric_width_code(int axi_width) {
 
 }  // namespace
 
-DesignFiles vivado_files(const Design& design) {
+DesignFiles vivado_files(const CompiledDesign& design) {
   const Board& board = design.board;
   TemplateData data("name", design.hardware.name);
   if (board.processing_system == ProcessingSystem::none) {

@@ -5,6 +5,6 @@
 namespace nngen {
 
 // vivado/build.tcl and, for a Zynq, the device-tree overlay that describes the same system to Linux.
-DesignFiles vivado_files(const Design& design);
+DesignFiles vivado_files(const CompiledDesign& design);
 
 }  // namespace nngen

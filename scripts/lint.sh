@@ -28,14 +28,14 @@ verilate_example() {
 # names must differ. Other programs have units of their own.
 unit_of() {
   case $1 in
-    *.c | sim/shim/* | tests/fuzz/* | tests/python/*) dirname "$1" | tr / - ;;
+    *.c | examples/* | python/* | sim/shim/* | tests/fuzz/* | tests/python/*) dirname "$1" | tr / - ;;
     tests/*) echo tests ;;
     *) echo tool ;;
   esac
 }
 
 tidy() {
-  local file unit verilator_root own='(src|gen|sim|runtime|tests|bench|examples)'
+  local file unit verilator_root own='(include|python|src|gen|sim|runtime|tests|bench|examples)'
   rm -rf build/lint/units
   mkdir -p build/lint/units
   for file in "$@"; do
@@ -47,7 +47,7 @@ tidy() {
   flatc --cpp --scoped-enums -o build/lint/tflite src/import/tflite/format.fbs
   verilator_root=$(verilator --getenv VERILATOR_ROOT)
   local options=(--quiet --config-file=.clang-tidy "--header-filter=^$PWD/$own/")
-  local flags=(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers "-I$PWD/src" "-I$PWD")
+  local flags=(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers "-I$PWD/include" "-I$PWD/src" "-I$PWD")
   local cpp_flags=(-std=c++20 -DNNGEN_VERSION='""' -DNNGEN_SOURCE_DIR='""' -DNNGEN_EXECUTABLE='""'
     -DVM_TRACE=0 -DONNX_ML=1 -DONNX_NAMESPACE=onnx -isystem "$verilator_root/include" -isystem build/lint/verilated
     -isystem build/lint/tflite)
@@ -71,7 +71,7 @@ lint_c() {
 # Two types of one name link without a word, and then share a destructor.
 lint_type_names() {
   local twice
-  twice=$(grep -rhoP '^(struct|class|enum class|enum) \K[A-Z]\w+(?= [{:])' --include='*.h' src gen sim | sort | uniq -d)
+  twice=$(grep -rhoP '^(struct|class|enum class|enum) \K[A-Z]\w+(?= [{:])' --include='*.h' include src gen sim | sort | uniq -d)
   [[ -z $twice ]] || { echo "error: these types are defined in two headers: $twice" >&2; exit 1; }
 }
 

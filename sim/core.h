@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "base/progress.h"
+#include "nngen/diagnostics.h"
 #include "sim/shim/pins.h"
 
 namespace nngen {

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/integers.h"
-#include "sim/port_codes.h"
+#include "design/port_codes.h"
 
 namespace nngen {
 

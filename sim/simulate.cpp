@@ -5,9 +5,9 @@
 
 namespace nngen {
 
-Simulation simulate(const std::filesystem::path& verilog_folder, const Hardware& hardware,
-                    const DramTiming& dram, const IntegerGraph& graph, const Program& program,
-                    const std::vector<CodeFrame>& frames, const SimulationOptions& options) {
+SimulatedFrames simulate(const std::filesystem::path& verilog_folder, const Hardware& hardware,
+                         const DramTiming& dram, const IntegerGraph& graph, const Program& program,
+                         const std::vector<CodeFrame>& frames, const TestbenchOptions& options) {
   const uint32_t seed = options.stall_seed.value_or(0);
   std::optional<StallOptions> stalls;
   if (options.stall_seed) stalls = StallOptions{.seed = seed};
@@ -18,7 +18,7 @@ Simulation simulate(const std::filesystem::path& verilog_folder, const Hardware&
   Testbench bench(*core, memory, dram, hardware.axi_width, stalls);
   Host host(bench, memory);
 
-  Simulation simulation;
+  SimulatedFrames simulation;
   const auto report = [&](double fraction_of_frame) {
     if (options.progress)
       options.progress("Simulating", (simulation.cycles.size() + fraction_of_frame) / frames.size());

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "base/progress.h"
+#include "nngen/diagnostics.h"
 #include "tools/verilog_sources.h"
 
 namespace nngen {

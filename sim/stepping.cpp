@@ -2,12 +2,12 @@
 
 #include "base/error.h"
 #include "base/integers.h"
+#include "design/port_codes.h"
 #include "lower/command_lists.h"
 #include "lower/encode.h"
 #include "reference/integer_reference.h"
 #include "sim/host.h"
 #include "sim/loaded_program.h"
-#include "sim/port_codes.h"
 
 namespace nngen {
 namespace {
@@ -59,8 +59,9 @@ std::span<uint8_t> region_from(const LoadedProgram& loaded, int address_register
 
 }  // namespace
 
-std::optional<WrongLayer> first_wrong_layer(const std::filesystem::path& verilog_folder, const Design& design,
-                                            const CodeFrame& frame, const Progress& progress) {
+std::optional<WrongLayer> first_wrong_layer(const std::filesystem::path& verilog_folder,
+                                            const CompiledDesign& design, const CodeFrame& frame,
+                                            const Progress& progress) {
   std::vector<CodeTensor> expected(design.graph.values.size());
   run_integer(design.graph, frame, [&](ValueId value, const CodeTensor& codes) { expected[value] = codes; });
 

@@ -1,4 +1,4 @@
-// Compiled with the Verilated model into a shared library: copies between Pins and the model's ports.
+// Lowered with the Verilated model into a shared library: copies between Pins and the model's ports.
 #include <algorithm>
 #include <cstring>
 #include <memory>

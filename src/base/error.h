@@ -5,17 +5,9 @@
 #include <stdexcept>
 #include <utility>
 
+#include "nngen/error.h"
+
 namespace nngen {
-
-// The user's input was refused (exit status 2). The message names the cause and the way out.
-struct InputError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-// A check on a design failed (exit status 1): a mismatch, a protocol error, a hang.
-struct CheckError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 template <typename... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) {

@@ -5,21 +5,11 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "examples/examples.h"
-#include "gen/text_table.h"
-#include "hardware/board.h"
 #include "io/files.h"
 
 namespace nngen {
 
-void boards_command() {
-  TextRows rows = {{"name", "part", "DSP", "BRAM36", "URAM", "LUT", "MHz", "description"}};
-  for (const Board& board : built_in_boards()) {
-    rows.push_back({board.name, board.part, with_commas(board.capacity.dsp),
-                    fmt::format("{}", board.capacity.bram36), with_commas(board.capacity.uram),
-                    with_commas(board.capacity.lut), fmt::format("{}", board.clock_mhz), board.description});
-  }
-  print_result(text_table("llrrrrrl", rows));
-}
+void boards_command() { print_result(boards_table()); }
 
 void example_command(const std::string& name, const std::string& file) {
   const std::string model = example_onnx(name);

@@ -1,41 +1,33 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include "nngen/compile.h"
 
-#include "design/image_format.h"
-#include "quantize/precision.h"
-
-// Each command takes its arguments as the user typed them, and throws InputError or CheckError.
+// Each command takes its arguments as the user typed them, calls the library and prints. It throws
+// nngen::Error.
 namespace nngen {
 
 struct BuildArguments {
-  std::string model, weights, board, folder, config, hardware;
-  std::vector<std::string> calibration;
-  ImageOptions image;
-  std::optional<std::string> precision;
-  std::optional<double> min_sqnr_db;
-  NodePrecisions node_precisions;  // Only a config file has these.
-  std::vector<std::string> input_shapes, outputs, disabled;
-  std::optional<std::string> array, name;
-  bool all_units = false;
-  std::optional<int> axi_width, max_bram36;
-  std::optional<double> clock_mhz;
+  Options options;  // Those that need no parsing.
+  std::string model, folder, config;
+  std::vector<std::string> calibration, input_shapes;
+  std::optional<std::string> array;
   bool verbose = false;
   bool as_json = false, sweep = false;  // Of `analyze`.
 };
 
-struct RunArguments {
+Options parsed_options(const BuildArguments& arguments);
+Data data_at(const std::vector<std::string>& paths);
+
+struct FrameArguments {
   std::string folder, output_folder;
   std::vector<std::string> inputs;
+};
+
+struct RunArguments : FrameArguments {
   bool in_float = false, dump = false;
 };
 
-struct SimArguments {
-  std::string folder, output_folder;
-  std::vector<std::string> inputs;
+struct SimArguments : FrameArguments {
   std::optional<uint32_t> stall_seed;
   std::string trace, export_folder;
 };

@@ -4,9 +4,9 @@
 #include <filesystem>
 
 #include "base/error.h"
-#include "cli/build_options.h"
 #include "io/files.h"
 #include "io/yaml.h"
+#include "quantize/layers/precision.h"
 
 namespace nngen {
 namespace {
@@ -37,7 +37,7 @@ void apply_option(const YamlMap& config, const std::string& key, CLI::Option& op
           with_path_from(fs::path(arguments.config).parent_path(), option.get_type_name(), value));
     }
     if (!values.empty()) option.run_callback();
-    check_arguments(arguments);
+    parsed_options(arguments);
   } catch (const CLI::Error& error) {
     config.refuse_key(key, error.what());
   } catch (const InputError& error) {
@@ -45,10 +45,10 @@ void apply_option(const YamlMap& config, const std::string& key, CLI::Option& op
   }
 }
 
-NodePrecisions read_nodes(const YamlMap& nodes) {
-  NodePrecisions precisions;
+std::map<std::string, std::string> read_nodes(const YamlMap& nodes) {
+  std::map<std::string, std::string> precisions;
   for (const std::string& name : nodes.keys()) {
-    precisions[name] = static_cast<Precision>(
+    precisions[name] = precision_names.at(
         nodes.map(name, {"precision"}).choice("precision", {precision_names.begin(), precision_names.end()}));
   }
   return precisions;
@@ -57,7 +57,7 @@ NodePrecisions read_nodes(const YamlMap& nodes) {
 }  // namespace
 
 void apply_config_file(CLI::App& command, BuildArguments& arguments) {
-  check_arguments(arguments);  // So that the file is not blamed for the command line.
+  parsed_options(arguments);  // So that the file is not blamed for the command line.
   std::map<std::string, CLI::Option*> options;
   YamlMap::Names keys{"format", "nodes",
                       "output"};  // `analyze` takes the file of a build, and writes nothing.
@@ -70,7 +70,7 @@ void apply_config_file(CLI::App& command, BuildArguments& arguments) {
   }
   const YamlMap config = YamlMap::parse(read_file(arguments.config), arguments.config, keys);
   if (config.has("format")) config.require_format(config_format);
-  if (config.has("nodes")) arguments.node_precisions = read_nodes(config.map("nodes"));
+  if (config.has("nodes")) arguments.options.node_precisions = read_nodes(config.map("nodes"));
   for (const auto& [key, option] : options) {
     if (config.has(key) && option->count() == 0) apply_option(config, key, *option, arguments);
   }

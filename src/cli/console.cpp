@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
@@ -12,6 +13,7 @@
 #include <utility>
 
 #include "io/names.h"
+#include "nngen/options.h"
 
 namespace nngen {
 namespace {
@@ -36,6 +38,22 @@ std::string styled(const std::string& text, const char* style, int stream) {
              : text;
 }
 
+// Names from TensorFlow hold semicolons, and the advice should survive being pasted into a shell.
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) || std::string_view("_-.,/:").find(c) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  return "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
+}
+
+std::string as_flag(const std::string& name, const std::string& value) {
+  const std::string flag = "--" + (name == "testbench" ? "export" : boost::replace_all_copy(name, "_", "-"));
+  return value.empty() ? flag : flag + " " + (name == "outputs" ? shell_word(value) : value);
+}
+
+std::string with_flags(std::string_view text) { return printable(spell_options(text, as_flag)); }
+
 void erase_bar() {
   if (std::exchange(progress_state().bar_is_shown, false)) std::fputs("\r\033[K", stderr);
 }
@@ -52,17 +70,17 @@ void print_verdict(std::string_view text) {
   const size_t end = text.find('\n');
   erase_bar();
   fmt::print("{}", styled(printable(text.substr(0, end)), "1", STDOUT_FILENO));
-  print_result(text.substr(end));
+  print_result(with_flags(text.substr(end)));
 }
 
 void print_warning(std::string_view message) {
   erase_bar();
-  fmt::print(stderr, "{} {}\n", styled("warning:", "1;33", STDERR_FILENO), printable(message));
+  fmt::print(stderr, "{} {}\n", styled("warning:", "1;33", STDERR_FILENO), with_flags(message));
 }
 
 void print_error(std::string_view message) {
   erase_bar();
-  fmt::print(stderr, "{} {}\n", styled("error:", "1;31", STDERR_FILENO), printable(message));
+  fmt::print(stderr, "{} {}\n", styled("error:", "1;31", STDERR_FILENO), with_flags(message));
 }
 
 void show_progress(std::string_view step, double fraction) {

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "base/progress.h"
+#include "nngen/diagnostics.h"
 
 // Results go to standard output; progress, warnings and errors to standard error.
 namespace nngen {

@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "base/error.h"
-#include "cli/build_options.h"
 #include "cli/commands.h"
 #include "cli/config_file.h"
 #include "cli/console.h"
@@ -27,47 +26,47 @@ CLI::Option* add_repeated(CLI::App& command, const char* name, std::vector<Item>
 }
 
 void add_data_options(CLI::App& command, BuildArguments& arguments) {
-  ImageOptions& image = arguments.image;
+  Options& options = arguments.options;
   add_repeated(command, "--calibrate", arguments.calibration, "[NAME=]PATH",
                "Calibration data: a folder of images, an image or a .npy (default: synthetic)");
-  add_repeated(command, "--mean", image.mean, "A[,B,C]", "Images become (pixel - mean) / std (default: 0)")
+  add_repeated(command, "--mean", options.mean, "A[,B,C]", "Images become (pixel - mean) / std (default: 0)")
       ->delimiter(',');
-  add_repeated(command, "--std", image.deviation, "A[,B,C]", "With pixels in 0..255 (default: 255)")
+  add_repeated(command, "--std", options.std, "A[,B,C]", "With pixels in 0..255 (default: 255)")
       ->delimiter(',');
-  command.add_flag("--bgr", image.bgr, "The model takes blue, green, red");
-  command.add_flag("--letterbox", image.letterbox, "Keep an image's proportions, and pad it with 114");
-  command.add_option("--layout", image.layout, "Of image inputs (default: inferred)")
+  command.add_flag("--bgr", options.bgr, "The model takes blue, green, red");
+  command.add_flag("--letterbox", options.letterbox, "Keep an image's proportions, and pad it with 114");
+  command.add_option("--layout", options.layout, "Of image inputs (default: inferred)")
       ->check(CLI::IsMember({"nchw", "nhwc"}));
 }
 
 void add_design_options(CLI::App& command, BuildArguments& arguments) {
-  command.add_option("--precision", arguments.precision, "Operand widths (default: int8)")
+  Options& options = arguments.options;
+  command.add_option("--precision", options.precision, "Operand widths (default: int8)")
       ->type_name("int8|w8a16|int16|auto");
   command
-      .add_option("--min-sqnr", arguments.min_sqnr_db,
+      .add_option("--min-sqnr", options.min_sqnr,
                   "What each output must reach; auto widens operands for it (default: 25)")
       ->type_name("DB");
-  command.add_option("--weights", arguments.weights, "Of a Darknet model (default: beside the .cfg)")
+  command.add_option("--weights", options.weights, "Of a Darknet model (default: beside the .cfg)")
       ->type_name("FILE");
   add_repeated(command, "--input-shape", arguments.input_shapes, "[NAME=]1x3xHxW", "Fix dynamic dimensions");
-  add_repeated(command, "--outputs", arguments.outputs, "A,B", "Cut the graph at these tensors")
+  add_repeated(command, "--outputs", options.outputs, "A,B", "Cut the graph at these tensors")
       ->delimiter(',');
   command.add_option("--array", arguments.array, "The MAC array: pixels x inputs x outputs")
       ->type_name("PxIxO");
-  command.add_option("--max-bram", arguments.max_bram36, "Take at most this many BRAM36")
+  command.add_option("--max-bram", options.max_bram, "Take at most this many BRAM36")
       ->type_name("N")
       ->check(CLI::Range(0, 100000).description(""));
-  command.add_option("--axi-width", arguments.axi_width, "Data bits of the AXI master")
+  command.add_option("--axi-width", options.axi_width, "Data bits of the AXI master")
       ->check(CLI::IsMember({32, 64, 128}));
-  command.add_option("--clock", arguments.clock_mhz, "In place of the board's clock")->type_name("MHZ");
-  command.add_option("--name", arguments.name, "Of the IP (default: from the model's file)")
-      ->type_name("NAME");
+  command.add_option("--clock", options.clock, "In place of the board's clock")->type_name("MHZ");
+  command.add_option("--name", options.name, "Of the IP (default: from the model's file)")->type_name("NAME");
   command
-      .add_option("--hardware", arguments.hardware, "Compile for this hardware.yaml, and keep its bitstream")
+      .add_option("--hardware", options.hardware, "Compile for this hardware.yaml, and keep its bitstream")
       ->type_name("FILE");
-  command.add_flag("--all-units", arguments.all_units,
-                   "Hardware for any model: every unit, as large as fits");
-  add_repeated(command, "--disable", arguments.disabled, "A,B", "Switch off: " + optimisation_names())
+  command.add_flag("--all-units", options.all_units, "Hardware for any model: every unit, as large as fits");
+  add_repeated(command, "--disable", options.disable, "A,B",
+               fmt::format("Switch off: {}", fmt::join(optimisation_names(), ", ")))
       ->delimiter(',');
 }
 
@@ -82,8 +81,7 @@ void add_design_folder(CLI::App& command, std::string& folder) {
   command.add_option("design", folder, "A folder that `build` wrote")->type_name("DIR")->required();
 }
 
-template <typename Arguments>
-CLI::Option* add_frame_options(CLI::App& command, Arguments& arguments) {
+CLI::Option* add_frame_options(CLI::App& command, FrameArguments& arguments) {
   add_design_folder(command, arguments.folder);
   command.add_option("-o,--output", arguments.output_folder, "Folder for the results (default: DIR/out)")
       ->type_name("OUT");
@@ -98,7 +96,7 @@ std::pair<CLI::App&, BuildArguments&> add_model_command(CLI::App& app, const cha
   command.add_option("model", arguments->model, "An .onnx, .tflite or Darknet .cfg file")
       ->type_name("FILE")
       ->required();
-  command.add_option("--board", arguments->board, "A name from `boards`, or a YAML file")
+  command.add_option("--board", arguments->options.board, "A name from `boards`, or a YAML file")
       ->type_name("NAME|FILE");
   add_data_options(command, *arguments);
   add_design_options(command, *arguments);
@@ -201,7 +199,7 @@ std::string misspelling(CLI::App& command) {
 
 void run_command_line(int argc, char** argv) {
   CLI::App app("Turns a neural network into an FPGA accelerator.", "nngen-cpp");
-  app.set_version_flag("--version", "nngen-cpp " NNGEN_VERSION);
+  app.set_version_flag("--version", "nngen-cpp " + version());
   app.require_subcommand(0, 1);
   add_build(app);
   add_analyze(app);

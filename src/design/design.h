@@ -9,14 +9,14 @@
 #include "graph/integer_graph.h"
 #include "hardware/hardware.h"
 #include "lower/program.h"
-#include "quantize/precision.h"
+#include "quantize/layers/precision.h"
 
 namespace nngen {
 
 constexpr int design_format = 1;
 
 // A network compiled for a board: what `sim` and `synth` work from.
-struct Design {
+struct CompiledDesign {
   Board board;
   Hardware hardware;
   IntegerGraph graph;
@@ -53,12 +53,12 @@ struct BuildRecord {
 
 inline int64_t macs_per_cycle(const Hardware& hardware) { return array_pixels * hardware.weight_row_bytes(); }
 
-inline double frames_per_second(const Design& design, int64_t cycles) {
+inline double frames_per_second(const CompiledDesign& design, int64_t cycles) {
   return design.board.clock_mhz * 1e6 / static_cast<double>(cycles);
 }
 
 // The fraction of the array's multiply-accumulates that the model needs.
-inline double mac_use(const Design& design, int64_t cycles) {
+inline double mac_use(const CompiledDesign& design, int64_t cycles) {
   return static_cast<double>(design.program.macs) /
          static_cast<double>(cycles * macs_per_cycle(design.hardware));
 }

@@ -38,10 +38,8 @@ class DesignReader {
     if (!fs::exists(file)) {
       if (fs::exists(folder_ / design_path::journal))
         refuse("the build of '{}' was cut short; run `nngen-cpp build` again", folder_.string());
-      refuse(
-          "'{}' is not a design folder, as it has no {}; make one with `nngen-cpp build MODEL --board NAME "
-          "-o DIR`",
-          folder_.string(), design_path::manifest);
+      refuse("'{}' is not a design folder, as it has no {}; make one with `nngen-cpp build`",
+             folder_.string(), design_path::manifest);
     }
     const int format = or_damaged(file, [&] {
       manifest_ = nlohmann::json::parse(read_file(file));
@@ -117,7 +115,7 @@ std::pair<std::vector<Shape>, std::vector<Shape>> port_shapes(const AnyGraph& gr
 ExaminedDesign examine_design(const fs::path& folder) {
   const FolderLock lock(folder, FolderLock::Use::read);
   const DesignReader reader(folder);
-  Design design;
+  CompiledDesign design;
   design.hardware = reader.hardware();
   design.graph = reader.model_file(design_path::integer_graph, decode_integer_graph);
   reader.model_file(design_path::plan, [&](std::string_view bytes) { decode_plan(bytes, design); });
@@ -125,13 +123,13 @@ ExaminedDesign examine_design(const fs::path& folder) {
   return {std::move(design), std::move(fault)};
 }
 
-Design load_design(const fs::path& folder) {
+CompiledDesign load_design(const fs::path& folder) {
   ExaminedDesign examined = examine_design(folder);
   if (!examined.fault.empty()) throw InputError(examined.fault);
   return std::move(examined.design);
 }
 
-Graph load_float_graph(const fs::path& folder, const Design& design) {
+Graph load_float_graph(const fs::path& folder, const CompiledDesign& design) {
   return DesignReader(folder).model_file(design_path::float_graph, [&](std::string_view bytes) {
     Graph graph = decode_float_graph(bytes);
     if (port_shapes(graph) != port_shapes(design.graph))

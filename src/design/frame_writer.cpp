@@ -5,6 +5,12 @@
 
 namespace nngen {
 
+Shape concatenated_shape(Shape frame, int64_t frames) {
+  if (frame.empty()) return frames > 1 ? Shape{frames} : frame;
+  frame[0] *= frames;
+  return frame;
+}
+
 FrameWriter::FrameWriter(const std::filesystem::path& folder, int64_t frames)
     : folder_(folder), staging_(folder), frames_(frames) {
   TemporaryFolder::remove_leftovers(folder);
@@ -14,8 +20,7 @@ void FrameWriter::append(int64_t key, const FloatTensor& frame, ElementType type
   const std::filesystem::path file = staging_.path() / std::to_string(key);
   Array& array = arrays_[key];
   if (array.frames++ == 0) {
-    array.shape = frames_ > 1 && frame.shape.empty() ? Shape{1} : frame.shape;
-    if (!array.shape.empty()) array.shape[0] *= frames_;
+    array.shape = concatenated_shape(frame.shape, frames_);
     append_to_file(file, encode_npy_header(array.shape, type));
   }
   append_to_file(file, encode_npy_elements(frame.data, type));

@@ -8,6 +8,8 @@
 
 namespace nngen {
 
+Shape concatenated_shape(Shape frame, int64_t frames);
+
 // Writes .npy files a frame at a time, concatenated along axis 0. A file gets its name only when it is whole.
 class FrameWriter {
  public:

@@ -9,10 +9,10 @@
 #include <random>
 
 #include "base/error.h"
+#include "graph/shape_rules.h"
 #include "io/image_file.h"
 #include "io/names.h"
 #include "io/npy.h"
-#include "ops/shape_rules.h"
 
 namespace nngen {
 namespace {
@@ -49,25 +49,48 @@ std::string shape_advice(const Shape& array, const Shape& frame) {
   return "give that shape, or several frames concatenated along axis 0";
 }
 
-InputSource array_frames(const ModelInput& input, const fs::path& path) {
-  const auto array = std::make_shared<const NpyFile>(path);
-  const Shape& shape = array->shape();
+// `read` takes the first element and a count.
+InputSource array_frames(const ModelInput& input, const std::string& name, const Shape& shape,
+                         bool has_own_type, const std::function<std::vector<float>(int64_t, int64_t)>& read) {
   if (element_count(shape) == 0 || !holds_frames(shape, input.shape)) {
-    refuse("'{}' has the shape {}, but the input '{}' has the shape {}; {}", path.string(), shape_text(shape),
+    refuse("{} has the shape {}, but the input '{}' has the shape {}; {}", name, shape_text(shape),
            input.name, shape_text(input.shape), shape_advice(shape, input.shape));
   }
   const int64_t size = element_count(input.shape);
   const auto values = [=](int64_t frame) {
-    FloatTensor part{input.shape, array->read(frame * size, size)};
-    if (array->has_type(input.port.type)) part = in_real_terms(std::move(part), input.port);
+    FloatTensor part{input.shape, read(frame * size, size)};
+    if (has_own_type) part = in_real_terms(std::move(part), input.port);
     const auto bad = std::ranges::find_if(part.data, [](float value) { return !std::isfinite(value); });
     if (bad != part.data.end()) {
-      refuse("'{}' holds {} at element {}; give finite values", path.string(), *bad,
+      refuse("{} holds {} at element {}; give finite values", name, *bad,
              frame * size + (bad - part.data.begin()));
     }
     return std::move(part.data);
   };
-  return {element_count(shape) / size, values, [path](int64_t) { return std::vector{path}; }};
+  return {element_count(shape) / size, values, [](int64_t) { return std::vector<fs::path>{}; }};
+}
+
+std::string feed_text(const Feed& feed) {
+  const auto* path = std::get_if<fs::path>(&feed.source);
+  return path ? "'" + path->string() + "'" : "the array";
+}
+
+InputSource npy_frames(const ModelInput& input, const fs::path& path) {
+  const auto file = std::make_shared<const NpyFile>(path);
+  InputSource source =
+      array_frames(input, feed_text({path}), file->shape(), file->has_type(input.port.type),
+                   [file](int64_t first, int64_t count) { return file->read(first, count); });
+  source.files = [path](int64_t) { return std::vector{path}; };
+  return source;
+}
+
+InputSource memory_frames(const ModelInput& input, const Array& array) {
+  if (element_count(array.shape) != std::ssize(array.values))
+    refuse("an array of {} cannot hold {} values", shape_text(array.shape), array.values.size());
+  return array_frames(
+      input, "the array", array.shape, array.type == input.port.type, [&array](int64_t first, int64_t count) {
+        return std::vector(array.values.begin() + first, array.values.begin() + first + count);
+      });
 }
 
 std::vector<std::string> skipping_warnings(const ImageListing& listing) {
@@ -118,29 +141,39 @@ InputSource open_frames(const ModelInput& input, const fs::path& path) {
     refuse("'{}' does not exist; the input '{}' needs a .npy array, an image or a folder of images",
            path.string(), input.name);
   }
-  return fs::is_directory(path) || is_image_file(path) ? image_frames(input, path)
-                                                       : array_frames(input, path);
+  return fs::is_directory(path) || is_image_file(path) ? image_frames(input, path) : npy_frames(input, path);
 }
 
-std::vector<fs::path> path_of_each_input(const std::vector<ModelInput>& inputs,
-                                         const std::vector<std::string>& arguments) {
+std::vector<InputSource> open_each_input(const std::vector<ModelInput>& inputs, const Data& data) {
   std::vector<std::string> names;
   names.reserve(inputs.size());
   for (const ModelInput& input : inputs) names.push_back(input.name);
   const std::string advice = fmt::format("give NAME=PATH once for each of: {}", fmt::join(names, ", "));
-  std::vector<fs::path> paths(inputs.size());
-  for (const std::string& argument : arguments) {
-    const auto is_named = [&](const std::string& name) { return argument.starts_with(name + "="); };
-    const auto named = std::find_if(names.begin(), names.end(), is_named);
-    if (named == names.end() && names.size() != 1) refuse("'{}' names no input; {}", argument, advice);
+  std::vector<std::pair<const Feed*, size_t>> feeds(inputs.size());  // With the length of its NAME= prefix.
+  for (const Feed& feed : data) {
+    const auto* path = std::get_if<fs::path>(&feed.source);
+    const auto named = std::ranges::find_if(names, [&](const std::string& name) {
+      return feed.input.empty() ? path && path->string().starts_with(name + "=") : feed.input == name;
+    });
+    if (named == names.end() && (names.size() != 1 || !feed.input.empty()))
+      refuse("{} names no input; {}", feed.input.empty() ? feed_text(feed) : "'" + feed.input + "'", advice);
     const size_t index = named == names.end() ? 0 : named - names.begin();
-    if (!paths[index].empty()) refuse("the input '{}' is given twice; {}", names[index], advice);
-    paths[index] = argument.substr(named == names.end() ? 0 : named->size() + 1);
+    if (feeds[index].first) refuse("the input '{}' is given twice; {}", names[index], advice);
+    feeds[index] = {&feed, named == names.end() || !feed.input.empty() ? 0 : named->size() + 1};
   }
-  for (size_t i = 0; i < paths.size(); ++i) {
-    if (paths[i].empty()) refuse("the input '{}' has no data; {}", names[i], advice);
+  std::vector<InputSource> sources;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const auto [feed, prefix] = feeds[i];
+    if (!feed) refuse("the input '{}' has no data; {}", names[i], advice);
+    const auto* path = std::get_if<fs::path>(&feed->source);
+    sources.push_back(path ? open_frames(inputs[i], path->string().substr(prefix))
+                           : memory_frames(inputs[i], std::get<Array>(feed->source)));
+    if (sources[i].count != sources[0].count) {
+      refuse("{} holds {} frames and {} holds {}; give each input the same number",
+             feed_text(*feeds[0].first), sources[0].count, feed_text(*feed), sources[i].count);
+    }
   }
-  return paths;
+  return sources;
 }
 
 }  // namespace
@@ -151,21 +184,12 @@ std::vector<int64_t> even_steps(int64_t count, int64_t most) {
   return indices;
 }
 
-DataSet read_frames(const std::vector<ModelInput>& inputs, const std::vector<std::string>& arguments,
-                    int64_t most) {
-  const std::vector<fs::path> paths = path_of_each_input(inputs, arguments);
-  const auto sources = std::make_shared<std::vector<InputSource>>();
+DataSet read_frames(const std::vector<ModelInput>& inputs, const Data& given, int64_t most) {
+  const auto sources = std::make_shared<const std::vector<InputSource>>(open_each_input(inputs, given));
   DataSet data;
-  int64_t count = 0;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const InputSource& source = sources->emplace_back(open_frames(inputs[i], paths[i]));
-    if (i > 0 && source.count != count) {
-      refuse("'{}' holds {} frames and '{}' holds {}; give each input the same number", paths[0].string(),
-             count, paths[i].string(), source.count);
-    }
-    count = source.count;
+  for (const InputSource& source : *sources)
     data.warnings.insert(data.warnings.end(), source.warnings.begin(), source.warnings.end());
-  }
+  const int64_t count = sources->empty() ? 0 : sources->front().count;
   const auto chosen = std::make_shared<const std::vector<int64_t>>(even_steps(count, most));
   data.frames = FrameSource(chosen->size(), [=](size_t index) {
     Frame frame;

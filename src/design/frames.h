@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "base/frame_source.h"
 #include "design/image_format.h"
-#include "graph/frame_source.h"
 #include "graph/integer_graph.h"
+#include "nngen/data.h"
 
 // Between users' files and a model's frames. In a file, frames are concatenated along axis 0.
 namespace nngen {
@@ -32,15 +33,14 @@ std::vector<ModelInput> model_inputs(const AnyGraph& graph, const ImageFormats& 
 // Each frame is read from its files when it is asked for, and refused then if it is damaged.
 struct DataSet {
   FrameSource frames;
-  // What a frame is read from: for each input in turn, its array or the images of its batch.
+  // What a frame is read from: for each input in turn, its .npy file or the images of its batch.
   std::function<std::vector<std::filesystem::path>(size_t frame)> files;
   std::vector<std::string> warnings;  // Of what was skipped in folders.
 };
 
-// Each argument is PATH or NAME=PATH, and names an array, an image or a folder of images.
-// Of more than `most` frames, that many are taken at even steps.
-DataSet read_frames(const std::vector<ModelInput>& inputs, const std::vector<std::string>& arguments,
-                    int64_t most = INT64_MAX);
+// The result refers to the arrays that are `given`. Of more than `most` frames, that many are taken at even
+// steps.
+DataSet read_frames(const std::vector<ModelInput>& inputs, const Data& given, int64_t most = INT64_MAX);
 
 // For several passes: the frames that are asked for first are kept, up to this many bytes.
 FrameSource keeping_frames(FrameSource frames, int64_t most_bytes);

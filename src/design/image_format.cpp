@@ -50,7 +50,7 @@ Normalisation unasked_normalisation(const Port& input, const ImageOptions& optio
 
 ImageFormats choose_image_formats(const Graph& graph, const ImageOptions& options) {
   if (std::any_of(options.deviation.begin(), options.deviation.end(), [](float v) { return v <= 0; })) {
-    refuse("--std divides the pixels, so it must be above 0");
+    refuse("`std` divides the pixels, so it must be above 0");
   }
   ImageFormats formats;
   bool takes_pictures = false;
@@ -59,14 +59,14 @@ ImageFormats choose_image_formats(const Graph& graph, const ImageOptions& option
     if (!format) continue;
     takes_pictures = true;
     const Normalisation unasked = unasked_normalisation(input, options);
-    format->mean = per_channel(options.mean, unasked.mean, format->channels, "--mean");
-    format->deviation = per_channel(options.deviation, unasked.deviation, format->channels, "--std");
+    format->mean = per_channel(options.mean, unasked.mean, format->channels, "`mean`");
+    format->deviation = per_channel(options.deviation, unasked.deviation, format->channels, "`std`");
     format->bgr = options.bgr;
     format->letterbox = options.letterbox;
   }
   if (!takes_pictures && options != ImageOptions{}) {
     refuse(
-        "--mean, --std, --bgr, --letterbox and --layout are for pictures, but no input of this model has 1 "
+        "`mean`, `std`, `bgr`, `letterbox` and `layout` are for pictures, but no input of this model has 1 "
         "or "
         "3 channels{}; leave them out and give .npy arrays",
         options.layout.empty() ? "" : " in the layout " + options.layout);

@@ -25,7 +25,7 @@ std::vector<std::string> InputSpans::warnings(const IntegerGraph& graph) const {
     if (const auto& grid = graph.inputs[i].grid; grid && most > least && most - least < 4 * grid->scale) {
       warnings.push_back(fmt::format(
           "the data for '{}' spans {:.4g} to {:.4g}, a few codes of the model's range of {:.4g} to {:.4g}; "
-          "scale it as the model expects, or build with --mean and --std for images",
+          "scale it as the model expects, or build with `mean` and `std` for images",
           graph.inputs[i].name, least, most, low, high));
     }
     const double margin = (high - low) / 4;
@@ -33,7 +33,7 @@ std::vector<std::string> InputSpans::warnings(const IntegerGraph& graph) const {
     warnings.push_back(
         fmt::format("the data for '{}' spans {:.4g} to {:.4g}, far outside the calibrated range of {:.4g} to "
                     "{:.4g}, and is "
-                    "clipped; scale it as the model expects, or build with --calibrate on data like it",
+                    "clipped; scale it as the model expects, or build with `calibrate` on data like it",
                     graph.inputs[i].name, least, most, low, high));
   }
   return warnings;

@@ -18,8 +18,8 @@ std::string element_type_name(ElementType type);  // "float32"
 std::string head_kind_name(DetectionHead::Kind kind);
 
 // What `run`, `sim` and `synth` need of the board, the program and the image formats.
-std::string encode_plan(const Design& design);
+std::string encode_plan(const CompiledDesign& design);
 // Fills those into a design that has its graph and hardware.
-void decode_plan(std::string_view bytes, Design& design);
+void decode_plan(std::string_view bytes, CompiledDesign& design);
 
 }  // namespace nngen

@@ -17,11 +17,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerPlan, name, kind, sources, macs, estimat
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, temporaries, parameters, inputs, outputs, map_bytes, macs,
                                    estimated_cycles, layers)
 
-std::string encode_plan(const Design& design) {
+std::string encode_plan(const CompiledDesign& design) {
   return pack_record({{"board", design.board}, {"program", design.program}, {"images", design.images}});
 }
 
-void decode_plan(std::string_view bytes, Design& design) {
+void decode_plan(std::string_view bytes, CompiledDesign& design) {
   decode_record(bytes, [&](const nlohmann::json& record) {
     record.at("board").get_to(design.board);
     record.at("program").get_to(design.program);

@@ -10,7 +10,7 @@
 #include <variant>
 
 #include "base/error.h"
-#include "graph/tensor.h"
+#include "base/tensor.h"
 
 // Maps structs, enums and variants to JSON values by name. These names are part of the design format.
 

@@ -9,6 +9,6 @@ void validate(const Graph& graph);
 void validate(const IntegerGraph& graph);
 
 // The board, program and image formats, against the design's graph and hardware.
-void validate_plan(const Design& design);
+void validate_plan(const CompiledDesign& design);
 
 }  // namespace nngen

@@ -4,8 +4,8 @@
 #include "base/integers.h"
 #include "base/overloaded.h"
 #include "design/validate.h"
+#include "graph/shape_rules.h"
 #include "ops/broadcast.h"
-#include "ops/shape_rules.h"
 
 namespace nngen {
 namespace {

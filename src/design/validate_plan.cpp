@@ -4,7 +4,7 @@
 namespace nngen {
 namespace {
 
-bool lies_in_map(const Region& region, const Design& design) {
+bool lies_in_map(const Region& region, const CompiledDesign& design) {
   return region.address_register >= 0 &&
          region.address_register < std::ssize(design.hardware.default_addresses) && region.offset >= 0 &&
          region.offset <= design.program.map_bytes && region.bytes >= 0 &&
@@ -22,7 +22,7 @@ bool lies_in_region(const IntegerValue& value, const PortLayout& layout) {
 }
 
 void check_layouts(const std::vector<IntegerPort>& ports, const std::vector<PortLayout>& layouts,
-                   const Design& design) {
+                   const CompiledDesign& design) {
   if (ports.size() != layouts.size()) refuse("its inputs and outputs are not the graph's");
   for (size_t i = 0; i < ports.size(); ++i) {
     if (!lies_in_map(layouts[i].region, design) ||
@@ -32,7 +32,7 @@ void check_layouts(const std::vector<IntegerPort>& ports, const std::vector<Port
   }
 }
 
-bool is_stored_within(const StoredValue& stored, const Design& design) {
+bool is_stored_within(const StoredValue& stored, const CompiledDesign& design) {
   const bool on_chip = stored.address_register == StoredValue::in_banks;
   const int64_t bytes = on_chip ? design.hardware.activation_bytes() : design.program.map_bytes;
   return stored.value >= 0 && stored.value < std::ssize(design.graph.values) && stored.offset >= 0 &&
@@ -50,7 +50,7 @@ bool describes(const ImageFormat& format, const Shape& shape) {
 
 }  // namespace
 
-void validate_plan(const Design& design) {
+void validate_plan(const CompiledDesign& design) {
   const DramTiming& dram = design.board.dram;
   if (!(design.board.clock_mhz > 0 && dram.bytes_per_cycle > 0 && dram.line_bytes > 0 &&
         dram.read_latency > 0 && dram.write_latency > 0 && dram.bursts_in_flight > 0)) {

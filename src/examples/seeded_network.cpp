@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "ops/rows.h"
+#include "base/rows.h"
 
 namespace nngen {
 

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "examples/onnx_writer.h"
+#include "nngen/onnx_writer.h"
 
 namespace nngen {
 

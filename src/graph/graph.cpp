@@ -1,7 +1,7 @@
 #include "graph/graph.h"
 
 #include "base/error.h"
-#include "ops/shape_rules.h"
+#include "graph/shape_rules.h"
 
 namespace nngen {
 namespace {

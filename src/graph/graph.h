@@ -4,19 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "base/tensor.h"
 #include "graph/grid.h"
 #include "graph/operators.h"
-#include "graph/tensor.h"
 
 namespace nngen {
 
 using ValueId = int;
-
-enum class ElementType { float32, float16, float64, int8, uint8, int16, int32, int64, uint16, int4, uint4 };
-
-constexpr bool is_integer_type(ElementType type) {
-  return type != ElementType::float32 && type != ElementType::float16 && type != ElementType::float64;
-}
 
 // What a code of this type is more than the signed one that stands for it. A signed byte holds 4 bits as they
 // are.

@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-#include "graph/tensor.h"
+#include "base/tensor.h"
 
 // The few operators that every importer reduces a model to. Axes are never negative.
 namespace nngen {

@@ -28,7 +28,7 @@ void ImportBudget::count_node(const OperatorWork& work) {
     if (more > limit - total) {
       is_spent_ = true;
       refuse(
-          "the model is past the limit of {} {}; use a smaller input shape, or build a part with --outputs",
+          "the model is past the limit of {} {}; use a smaller input shape, or build a part with `outputs`",
           limit, what);
     }
     total += more;

@@ -6,10 +6,10 @@
 
 #include "base/error.h"
 #include "graph/operator_kinds.h"
-#include "graph/passes/passes.h"
+#include "graph/shape_rules.h"
 #include "import/fold.h"
 #include "import/integer_arithmetic.h"
-#include "ops/shape_rules.h"
+#include "passes/passes.h"
 
 namespace nngen {
 namespace {

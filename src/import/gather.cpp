@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "ops/shape_rules.h"
+#include "graph/shape_rules.h"
 
 namespace nngen {
 namespace {

@@ -29,7 +29,7 @@ std::string darknet_weights(fs::path config, const ImportOptions& options) {
   const fs::path path = options.weights.empty()
                             ? config.replace_extension(is_upper_case ? ".WEIGHTS" : ".weights")
                             : options.weights;
-  if (!is_file(path)) refuse("its weights {} are missing; name their file with --weights", path.string());
+  if (!is_file(path)) refuse("its weights {} are missing; name their file with `weights`", path.string());
   return read_file(path);
 }
 
@@ -37,10 +37,19 @@ onnx_import::Model read_any_model(const fs::path& path, const ImportOptions& opt
   if (has_ending(path, ".cfg"))
     return darknet_import::read_model(read_file(path), darknet_weights(path, options));
   if (has_ending(path, ".weights"))
-    refuse("these are only weights; give the .cfg file, and this one with --weights");
-  if (!options.weights.empty()) refuse("--weights is for a Darknet .cfg file; this model holds its own");
+    refuse("these are only weights; give the .cfg file, and this one with `weights`");
+  if (!options.weights.empty()) refuse("`weights` is for a Darknet .cfg file; this model holds its own");
   return has_ending(path, ".tflite") ? tflite_import::read_model(read_file(path))
                                      : onnx_import::read_model(path);
+}
+
+Graph convert_named(const std::string& name, const std::function<onnx_import::Model()>& read,
+                    const ImportOptions& options) {
+  try {
+    return onnx_import::convert_model(read(), options);
+  } catch (const InputError& refusal) {
+    refuse("{}: {}", name, refusal.what());
+  }
 }
 
 }  // namespace
@@ -48,11 +57,13 @@ onnx_import::Model read_any_model(const fs::path& path, const ImportOptions& opt
 Graph import_model(const fs::path& path, const ImportOptions& options) {
   if (!is_file(path))
     refuse("{}: there is no such file; give the path of an ONNX, TFLite or Darknet model", path.string());
-  try {
-    return onnx_import::convert_model(read_any_model(path, options), options);
-  } catch (const InputError& refusal) {
-    refuse("{}: {}", path.string(), refusal.what());
-  }
+  return convert_named(
+      path.string(), [&] { return read_any_model(path, options); }, options);
+}
+
+Graph import_onnx(const std::string& bytes, const std::string& name, const ImportOptions& options) {
+  return convert_named(
+      name, [&] { return onnx_import::decode_model(bytes); }, options);
 }
 
 std::string model_sha256(const fs::path& path, const ImportOptions& options) {

@@ -19,6 +19,9 @@ struct ImportOptions {
 // chooses TFLite or Darknet, and any other ONNX.
 Graph import_model(const std::filesystem::path& path, const ImportOptions& options = {});
 
+// An ONNX model in memory; `name` is for messages.
+Graph import_onnx(const std::string& bytes, const std::string& name, const ImportOptions& options = {});
+
 // Of the file, followed by its weights if it is a Darknet model.
 std::string model_sha256(const std::filesystem::path& path, const ImportOptions& options);
 

@@ -4,9 +4,9 @@
 
 #include "base/error.h"
 #include "base/integers.h"
+#include "graph/shape_rules.h"
 #include "import/resize.h"
 #include "ops/broadcast.h"
-#include "ops/shape_rules.h"
 
 namespace nngen {
 namespace {

@@ -1,7 +1,7 @@
 #include "import/operand.h"
 
 #include "base/error.h"
-#include "ops/rows.h"
+#include "base/rows.h"
 
 namespace nngen {
 

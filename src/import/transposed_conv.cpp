@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "ops/shape_rules.h"
+#include "graph/shape_rules.h"
 
 namespace nngen {
 namespace {

@@ -1,8 +1,8 @@
 #include "import/volume.h"
 
 #include "base/error.h"
+#include "graph/shape_rules.h"
 #include "import/gather.h"
-#include "ops/shape_rules.h"
 
 namespace nngen {
 namespace {

@@ -13,11 +13,12 @@
 
 #include "base/error.h"
 #include "base/integers.h"
+#include "base/rows.h"
+#include "base/shapes.h"
 #include "io/files.h"
 #include "io/half.h"
 #include "io/image_file.h"
 #include "io/yaml.h"
-#include "ops/movement.h"
 
 namespace nngen {
 namespace {

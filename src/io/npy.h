@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "graph/graph.h"
+#include "base/tensor.h"
 #include "io/descriptor.h"
 
 // NumPy's .npy files.

@@ -1,11 +1,9 @@
 #pragma once
 
-#include "ops/rows.h"
+#include "base/rows.h"
+#include "graph/shape_rules.h"
 
 namespace nngen {
-
-// The shape to which two shapes of one rank broadcast. Throws InputError if there is none.
-Shape broadcast_shape(const Shape& a, const Shape& b);
 
 // Row-major strides, with 0 for each axis of size 1.
 Shape broadcast_strides(const Shape& shape);

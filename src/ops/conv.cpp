@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "base/integers.h"
+#include "graph/shape_rules.h"
 #include "ops/padded_planes.h"
-#include "ops/shape_rules.h"
 
 namespace nngen {
 namespace {
@@ -94,30 +94,6 @@ class GroupConvolver {
 };
 
 }  // namespace
-
-Shape shape_rule(const Conv& op, const std::vector<Shape>& operands) {
-  check_operand_count(operands, 3);
-  const Shape &x = operands[0], &weights = operands[1], &bias = operands[2];
-  Shape result = windowed_shape(op.window, x);
-  if (op.groups < 1 || weights.size() != 4 || x[1] % op.groups != 0 || weights[0] % op.groups != 0 ||
-      weights != Shape{weights[0], x[1] / op.groups, op.window.kernel[0], op.window.kernel[1]}) {
-    refuse("weights of {} do not suit an input of {}, a {}x{} kernel and {} group(s)", shape_text(weights),
-           shape_text(x), op.window.kernel[0], op.window.kernel[1], op.groups);
-  }
-  if (bias != Shape{weights[0]})
-    refuse("a bias of {} does not suit {} filters", shape_text(bias), weights[0]);
-  result[1] = weights[0];
-  return result;
-}
-
-Shape shape_rule(const MatMul&, const std::vector<Shape>& operands) {
-  check_operand_count(operands, 2);
-  const Shape &a = operands[0], &b = operands[1];
-  if (a.size() != 3 || b.size() != 3 || a[0] != b[0] || a[2] != b[1]) {
-    refuse("cannot multiply matrices of {} and {}", shape_text(a), shape_text(b));
-  }
-  return {a[0], a[1], b[2]};
-}
 
 template <typename Real>
 Tensor<Real> convolve(const Conv& op, const Tensor<Real>& x, const Tensor<Real>& weights, Real pad_value) {

@@ -4,8 +4,8 @@
 
 #include "base/error.h"
 #include "graph/grid.h"
+#include "graph/shape_rules.h"
 #include "ops/broadcast.h"
-#include "ops/shape_rules.h"
 
 namespace nngen {
 namespace {
@@ -93,21 +93,6 @@ auto with_function(const Binary& op, Use use) {
 }
 
 }  // namespace
-
-Shape shape_rule(const Unary& op, const std::vector<Shape>& operands) {
-  check_operand_count(operands, 1);
-  if (std::isnan(op.alpha) || std::isnan(op.beta)) refuse("a function's parameter is not a number");
-  const bool rounds = op.kind == Unary::Kind::round8 || op.kind == Unary::Kind::round16;
-  const float furthest_zero = op.kind == Unary::Kind::round8 ? 128 : 32768;
-  if (rounds && !(op.alpha > 0 && std::isfinite(op.alpha) && std::abs(op.beta) <= furthest_zero))
-    refuse("a scale or zero point is out of range");
-  return operands[0];
-}
-
-Shape shape_rule(const Binary&, const std::vector<Shape>& operands) {
-  check_operand_count(operands, 2);
-  return broadcast_shape(operands[0], operands[1]);
-}
 
 float evaluate(const Unary& op, float x) {
   return with_function<float>(op, [x](auto function) { return function(x); });

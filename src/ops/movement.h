@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "graph/shape_rules.h"
 #include "ops/broadcast.h"
-#include "ops/shape_rules.h"
 
 // Data movement, for any element type.
 namespace nngen {
@@ -17,17 +17,6 @@ std::vector<Shape> shapes_of(const Operands<Element>& operands) {
   shapes.reserve(operands.size());
   for (const auto* operand : operands) shapes.push_back(operand->shape);
   return shapes;
-}
-
-template <typename Element>
-Tensor<Element> copy_strided(const Tensor<Element>& x, const Shape& shape, const Shape& strides,
-                             int64_t first = 0) {
-  auto result = filled_tensor<Element>(shape);
-  for_each_row<1>(shape, {strides}, [&](int64_t position, int64_t length, auto offsets, auto steps) {
-    const Element* in = x.data.data() + first + offsets[0];
-    for (int64_t i = 0; i < length; ++i) result.data[position + i] = in[i * steps[0]];
-  });
-  return result;
 }
 
 template <typename Element>

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/rows.h"
 #include "graph/operators.h"
-#include "ops/rows.h"
 
 namespace nngen {
 

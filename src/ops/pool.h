@@ -2,8 +2,8 @@
 
 #include <limits>
 
+#include "graph/shape_rules.h"
 #include "ops/padded_planes.h"
-#include "ops/shape_rules.h"
 
 namespace nngen {
 

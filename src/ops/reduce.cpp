@@ -6,28 +6,6 @@
 
 namespace nngen {
 
-Shape shape_rule(const Reduce& op, const std::vector<Shape>& operands) {
-  check_operand_count(operands, 1);
-  const bool finds_index = op.kind == Reduce::Kind::arg_max || op.kind == Reduce::Kind::arg_min;
-  if (finds_index && op.axes.size() != 1) refuse("an index is found along one axis, not {}", op.axes.size());
-  Shape result = operands[0];
-  for (const int axis : op.axes) {
-    check_axis(axis, result);
-    if (std::ranges::count(op.axes, axis) > 1) refuse("axis {} is reduced twice", axis);
-    result[axis] = 1;
-  }
-  return result;
-}
-
-Shape shape_rule(const Softmax& op, const std::vector<Shape>& operands) {
-  const bool has_mask = operands.size() == 2;
-  check_operand_count(operands, has_mask ? 2 : 1);
-  check_axis(op.axis, operands[0]);
-  if (has_mask && broadcast_shape(operands[0], operands[1]) != operands[0])
-    refuse("a mask is larger than its scores");
-  return operands[0];
-}
-
 FloatTensor evaluate(const Reduce& op, const FloatTensor& x) {
   if (op.kind != Reduce::Kind::sum && op.kind != Reduce::Kind::mean) return reduce_extreme(op, x);
   Tensor<double> sums = sum_axes<double>(x, op.axes);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "graph/shape_rules.h"
 #include "ops/broadcast.h"
-#include "ops/shape_rules.h"
 
 // Reductions, for any element type. The reduced axes stay, with size 1.
 namespace nngen {

@@ -1,12 +1,12 @@
 #include "quantize/calibrated.h"
 
-#include "quantize/equalise.h"
-#include "quantize/fuse.h"
-#include "quantize/given_ranges.h"
-#include "quantize/masks.h"
-#include "quantize/reach.h"
-#include "quantize/rescale.h"
-#include "quantize/widths.h"
+#include "quantize/calibration/given_ranges.h"
+#include "quantize/calibration/masks.h"
+#include "quantize/calibration/reach.h"
+#include "quantize/choices/equalise.h"
+#include "quantize/choices/rescale.h"
+#include "quantize/choices/widths.h"
+#include "quantize/layers/fuse.h"
 
 namespace nngen {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "quantize/decompose.h"
-#include "quantize/encode_graph.h"
+#include "quantize/encoding/encode_graph.h"
+#include "quantize/layers/decompose.h"
 #include "quantize/quantize.h"
 
 // The two halves of quantize(), for those who try several widths on one calibration.

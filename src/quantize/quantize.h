@@ -1,24 +1,10 @@
 #pragma once
 
-#include "base/progress.h"
-#include "graph/frame_source.h"
+#include "base/frame_source.h"
 #include "graph/integer_graph.h"
-#include "hardware/units.h"
-#include "quantize/precision.h"
+#include "quantize/options.h"
 
 namespace nngen {
-
-struct QuantizeOptions {
-  Precision precision = Precision::int8;
-  Progress progress;
-  bool splits_gates = false;  // See equalise.h.
-  Units units = every_unit;   // Those that are not there are not used for accuracy's sake alone.
-  // How many of a quantized filter's weights may be -128: one fewer than the DSPs in a chain.
-  int most_lowest_weights = 1;
-  // Then no layer or unit is added for what the frames show, and a quantized model's bounds replace what was
-  // seen. There may even be no frames: the layers come out the same, with arbitrary scales.
-  bool synthetic_frames = false;
-};
 
 // Fuses a simplified graph into layers, and chooses their scales from the calibration frames.
 IntegerGraph quantize(const Graph& graph, const FrameSource& calibration,

@@ -3,7 +3,7 @@
 #include <boost/range/adaptor/reversed.hpp>
 #include <span>
 
-#include "quantize/narrow_sites.h"
+#include "quantize/measuring/narrow_sites.h"
 
 namespace nngen {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "quantize/accuracy.h"
 #include "quantize/calibrated.h"
+#include "quantize/measuring/accuracy.h"
 
 namespace nngen {
 

@@ -1,8 +1,8 @@
 #include "reference/float_reference.h"
 
 #include "base/error.h"
+#include "graph/shape_rules.h"
 #include "ops/evaluate.h"
-#include "ops/shape_rules.h"
 
 namespace nngen {
 namespace {

@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "ops/rows.h"
-#include "ops/shape_rules.h"
-#include "quantize/fixed_point.h"
+#include "base/rows.h"
+#include "graph/format.h"
+#include "graph/shape_rules.h"
 #include "reference/integer_layers.h"
 
 namespace nngen {

@@ -185,7 +185,7 @@ class Assigner {
       if (gives_index && input.shape[axis] > longest) {
         refuse(
             "'{}' takes an index along {} elements, and the limit is {}; cut the model before it with "
-            "--outputs",
+            "`outputs`",
             name_, input.shape[axis], longest);
       }
       if (!gives_index && optimisations_.split_pools)

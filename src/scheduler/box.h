@@ -4,7 +4,7 @@
 #include <compare>
 #include <vector>
 
-#include "graph/tensor.h"
+#include "base/tensor.h"
 
 namespace nngen {
 

@@ -27,7 +27,7 @@ class Scheduler {
       refuse(
           "the smallest tile of '{}' does not fit {} bytes of activation RAM; use a board with more block "
           "RAM, or "
-          "cut the model before it with --outputs",
+          "cut the model before it with `outputs`",
           schedule_.graph.kernels[index].name, hardware_.activation_bytes());
     }
     if (optimisations_.keep_on_chip) {

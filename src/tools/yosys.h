@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "base/progress.h"
+#include "nngen/diagnostics.h"
 
 namespace nngen {
 

@@ -2,7 +2,7 @@
 
 #include "io/embedded.h"
 #include "io/npy.h"
-#include "quantize/accuracy.h"
+#include "quantize/measuring/accuracy.h"
 #include "tests/cli/tool.h"
 #include "tests/support/random_tensor.h"
 

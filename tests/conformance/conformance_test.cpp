@@ -5,9 +5,9 @@
 
 #include "base/error.h"
 #include "gen/verilog.h"
-#include "graph/simplify.h"
 #include "io/files.h"
-#include "quantize/accuracy.h"
+#include "passes/simplify.h"
+#include "quantize/measuring/accuracy.h"
 #include "reference/float_reference.h"
 #include "reference/integer_reference.h"
 #include "tests/conformance/onnx_case.h"
@@ -60,7 +60,7 @@ double simulated_sqnr_db(const OnnxCase::Imported& imported, const Hardware& har
                          const std::filesystem::path& verilog) {
   const IntegerGraph integers = quantize(simplify(imported.graph), std::vector<Frame>{imported.inputs});
   const CodeFrame inputs = quantize_inputs(integers, imported.inputs);
-  const Program program = compile_for(integers, hardware, ultra96_dram());
+  const Program program = lower_for(integers, hardware, ultra96_dram());
   const CodeFrame codes = simulate(verilog, hardware, ultra96_dram(), integers, program, {inputs}).outputs[0];
   EXPECT_TRUE(codes == run_integer(integers, inputs)) << "the hardware differs from the integer reference";
   const Frame actual = dequantize_outputs(integers, codes);

@@ -14,7 +14,7 @@ Hardware small_hardware() {
 
 void expect_cycles(const Graph& graph, int64_t expected) {
   const IntegerGraph integers = quantized(graph);
-  const Program program = compile_for(integers, small_hardware(), ultra96_dram());
+  const Program program = lower_for(integers, small_hardware(), ultra96_dram());
   const int64_t cycles = simulate_program(graph, integers, small_hardware(), program).cycles.front();
   EXPECT_EQ(cycles, expected);
   EXPECT_NEAR(program.estimated_cycles, cycles, 0.05 * cycles);
@@ -43,15 +43,15 @@ TEST(Cycles, EachOptimisationSavesSomeAndChangesNoResult) {
   const IntegerGraph integers = quantized(graph);
   const auto run = [&](const Optimisations& optimisations) {
     return simulate_program(graph, integers, small_hardware(),
-                            compile_for(integers, small_hardware(), ultra96_dram(), optimisations));
+                            lower_for(integers, small_hardware(), ultra96_dram(), optimisations));
   };
-  const Simulation with_all = run({});
+  const SimulatedFrames with_all = run({});
   for (const auto field :
        {&Optimisations::keep_on_chip, &Optimisations::concat_in_place, &Optimisations::fuse_pools,
         &Optimisations::split_pools, &Optimisations::fold_kernel_rows, &Optimisations::overlap}) {
     Optimisations optimisations;
     optimisations.*field = false;
-    const Simulation without = run(optimisations);
+    const SimulatedFrames without = run(optimisations);
     EXPECT_GT(without.cycles.front(), with_all.cycles.front());
     EXPECT_EQ(without.outputs, with_all.outputs);
   }

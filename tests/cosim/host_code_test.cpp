@@ -1,4 +1,4 @@
-#include "sim/port_codes.h"
+#include "design/port_codes.h"
 #include "tests/cosim/rig.h"
 
 namespace nngen::testing {
@@ -48,7 +48,7 @@ TEST(OneBitstream, RunsTwoNetworksInTurn) {
       net.with_outputs({net.node(Softmax{1}, {x}), net.node(Reduce{Reduce::Kind::arg_max, {1}}, {x})}));
 
   Rig rig;
-  const Program program = compile_for(other.graph, rig.compiled.hardware, ultra96_dram());
+  const Program program = lower_for(other.graph, rig.compiled.hardware, ultra96_dram());
   LoadedProgram first(rig.memory, rig.work.graph, rig.compiled.program),
       second(rig.memory, other.graph, program);
   for (int round = 0; round < 2; ++round) {

@@ -6,9 +6,9 @@
 
 #include "base/error.h"
 #include "design/comparison.h"
-#include "graph/passes/passes.h"
-#include "graph/simplify.h"
-#include "ops/shape_rules.h"
+#include "graph/shape_rules.h"
+#include "passes/passes.h"
+#include "passes/simplify.h"
 #include "quantize/calibrated.h"
 #include "reference/integer_reference.h"
 #include "tests/support/cosimulation.h"
@@ -59,15 +59,15 @@ std::string RandomBench::failure(const Graph& graph, uint32_t seed) const {
   const auto mostly = [&] { return random() % 5 != 0; };
   const Optimisations optimisations{mostly(), mostly(), mostly(), mostly(), mostly(), mostly()};
   const auto precision = mostly() ? Precision::int8 : random() % 2 == 0 ? Precision::w8a16 : Precision::int16;
-  SimulationOptions options;
+  TestbenchOptions options;
   if (!mostly()) options.stall_seed = seed;
   try {
     const IntegerGraph integers =
         mostly() ? quantized(graph, precision) : with_random_widths(graph, precision, random);
-    Program program = compile_for(integers, hardware_, ultra96_dram(), optimisations);
+    Program program = lower_for(integers, hardware_, ultra96_dram(), optimisations);
     if (tamper) tamper(program);
     const CodeFrame inputs = quantize_inputs(integers, random_frames(graph, 1, 2).front());
-    const Simulation simulation =
+    const SimulatedFrames simulation =
         simulate(verilog_.path(), hardware_, ultra96_dram(), integers, program, {inputs}, options);
     const auto first = compare_outputs(integers, {run_integer(integers, inputs)}, simulation.outputs).first;
     return first ? fmt::format("{}[{}] is {} for {}", first->output, fmt::join(first->index, ", "),

@@ -32,8 +32,8 @@ inline Graph residual_network() {
 class Rig {
  public:
   explicit Rig(const std::optional<StallOptions>& stalls = {})
-      : compiled(compile(work.graph, load_board("ultra96"),
-                         {.name = "rig", .array = ArrayShape{2, 4, 4}, .all_units = true})),
+      : compiled(size_and_lower(work.graph, load_board("ultra96"),
+                                {.name = "rig", .array = ArrayShape{2, 4, 4}, .all_units = true})),
         core(verilated(compiled.hardware, stalls ? stalls->seed : 0)),
         bench(*core, memory, ultra96_dram(), compiled.hardware.axi_width, stalls) {}
 
@@ -59,7 +59,7 @@ class Rig {
   }
 
   Workload work{residual_network()};
-  Compiled compiled;
+  Lowered compiled;
   Memory memory;
   std::unique_ptr<Core> core;
   Testbench bench;

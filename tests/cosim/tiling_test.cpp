@@ -115,7 +115,7 @@ TEST_F(Tilings, ASliceOfAHugeTableStaysWithinTheBoard) {
       net.with_outputs({net.node(Slice{{0, 5}, {1, 1}, {200'000, 80}}, {net.input({200'000, 85})})});
   const IntegerGraph integers = quantized(graph);
   const Board board = load_board("ultra96");
-  const Compiled compiled = compile(integers, board);
+  const Lowered compiled = size_and_lower(integers, board);
   EXPECT_LE(compiled.hardware.activation_bytes(), board.budget.bram36 * 4096);
   EXPECT_TRUE(is_bit_exact(graph, integers, compiled.hardware, compiled.program));
 }
@@ -123,7 +123,7 @@ TEST_F(Tilings, ASliceOfAHugeTableStaysWithinTheBoard) {
 TEST_F(Tilings, TheComparisonSeesOneWrongWeight) {
   const Graph graph = net.with_outputs({net.conv(net.input({1, 4, 4, 4}), 8, 1)});
   IntegerGraph integers = quantized(graph);
-  const Program program = compile_for(integers, hardware, ultra96_dram());
+  const Program program = lower_for(integers, hardware, ultra96_dram());
   auto& conv = std::get<IntegerConv>(integers.layers[0].op);
   CodeTensor weights = *conv.weights;
   weights.data[0] += weights.data[0] > 0 ? -1 : 1;

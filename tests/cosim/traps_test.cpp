@@ -1,5 +1,5 @@
-#include "graph/simplify.h"
-#include "quantize/accuracy.h"
+#include "passes/simplify.h"
+#include "quantize/measuring/accuracy.h"
 #include "reference/float_reference.h"
 #include "reference/integer_reference.h"
 #include "tests/support/cosimulation.h"
@@ -18,7 +18,7 @@ class Traps : public ::testing::Test {
     const std::vector<Frame> frames = random_frames(graph, 4, 1);
     const IntegerGraph integers = quantize(simplify(graph), frames);
     for (const double db : output_sqnr_db(graph, integers, frames)) EXPECT_GT(db, least_db);
-    EXPECT_TRUE(is_bit_exact(graph, integers, hardware, compile_for(integers, hardware, ultra96_dram())));
+    EXPECT_TRUE(is_bit_exact(graph, integers, hardware, lower_for(integers, hardware, ultra96_dram())));
   }
 
   ValueId scalar(const Shape& shape, float value) { return net.constant(shape, value, value); }
@@ -44,7 +44,7 @@ TEST_F(Traps, NegativeTiesRoundUp) {
     integers.inputs[0].parts[0].quantization.zero_point = 0;
     integers.outputs[0].parts.at(0).quantization = {6 * input.scale, 0};
 
-    const Program program = compile_for(integers, hardware, ultra96_dram());
+    const Program program = lower_for(integers, hardware, ultra96_dram());
     const CodeFrame halves = simulate_program(graph, integers, hardware, program).outputs.front();
     const CodeFrame codes = quantize_inputs(integers, frame);
     ASSERT_TRUE(std::ranges::any_of(codes[0].data, [](int code) { return code % 2 == -1; }));

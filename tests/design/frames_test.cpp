@@ -12,6 +12,13 @@
 namespace nngen {
 namespace {
 
+DataSet read_paths(const std::vector<ModelInput>& inputs, const std::vector<std::string>& paths,
+                   int64_t most = INT64_MAX) {
+  Data data;
+  for (const std::string& path : paths) data.push_back({path});
+  return read_frames(inputs, data, most);
+}
+
 using ::testing::ElementsAre;
 
 class Frames : public ::testing::Test {
@@ -43,39 +50,39 @@ class Frames : public ::testing::Test {
 };
 
 TEST_F(Frames, AreSplitAndJoinedAlongAxis0) {
-  const auto frames = read_frames(input_of({2, 2}), {counting_array({6, 2})}).frames;
+  const auto frames = read_paths(input_of({2, 2}), {counting_array({6, 2})}).frames;
   ASSERT_EQ(frames.size(), 3);
   EXPECT_EQ(frames[1][0], (FloatTensor{{2, 2}, {4, 5, 6, 7}}));
   EXPECT_EQ(joined_again(frames), read_npy(folder.path() / "a.npy"));
-  EXPECT_THAT(joined_again(read_frames(input_of({1}), {counting_array({9})}, 3).frames).data,
+  EXPECT_THAT(joined_again(read_paths(input_of({1}), {counting_array({9})}, 3).frames).data,
               ElementsAre(0, 3, 6));
-  EXPECT_EQ(read_frames(input_of({1, 5}), {counting_array({5})}).frames[0][0].shape, (Shape{1, 5}));
+  EXPECT_EQ(read_paths(input_of({1, 5}), {counting_array({5})}).frames[0][0].shape, (Shape{1, 5}));
 }
 
 TEST_F(Frames, OfTheWrongShapeOrNotFiniteAreRefused) {
   const auto inputs = input_of({1, 3, 4, 5});
-  EXPECT_REFUSAL(read_frames(inputs, {counting_array({1, 3, 5, 5})}),
+  EXPECT_REFUSAL(read_paths(inputs, {counting_array({1, 3, 5, 5})}),
                  "1x3x5x5, but the input 'x' has the shape 1x3x4x5");
-  EXPECT_REFUSAL(read_frames(inputs, {counting_array({2, 4, 5, 3})}), "looks NHWC");
-  EXPECT_REFUSAL(read_frames(inputs, {counting_array({4, 5, 3})}), "looks NHWC");
-  EXPECT_REFUSAL(read_frames(inputs, {counting_array({0, 3, 4, 5})}), "0x3x4x5");
-  EXPECT_REFUSAL(read_frames(input_of({2}), {file("b.npy", encode_npy({{2}, {1, NAN}}))}).frames[0],
+  EXPECT_REFUSAL(read_paths(inputs, {counting_array({2, 4, 5, 3})}), "looks NHWC");
+  EXPECT_REFUSAL(read_paths(inputs, {counting_array({4, 5, 3})}), "looks NHWC");
+  EXPECT_REFUSAL(read_paths(inputs, {counting_array({0, 3, 4, 5})}), "0x3x4x5");
+  EXPECT_REFUSAL(read_paths(input_of({2}), {file("b.npy", encode_npy({{2}, {1, NAN}}))}).frames[0],
                  "nan at element 1");
 }
 
 TEST_F(Frames, OfSeveralInputsGoByName) {
   const std::vector<ModelInput> inputs = {{"a", {1}}, {"b", {2}}};
   const std::string two = counting_array({2}, "two=2.npy"), four = counting_array({4});
-  EXPECT_THAT(read_frames(inputs, {"b=" + four, "a=" + two}).frames[1][1].data, ElementsAre(2, 3));
-  EXPECT_REFUSAL(read_frames(inputs, {two}), "NAME=PATH once for each of: a, b");
-  EXPECT_REFUSAL(read_frames(inputs, {"a=" + two}), "'b' has no data");
-  EXPECT_REFUSAL(read_frames(inputs, {"a=" + two, "b=" + two}), "the same number");
+  EXPECT_THAT(read_paths(inputs, {"b=" + four, "a=" + two}).frames[1][1].data, ElementsAre(2, 3));
+  EXPECT_REFUSAL(read_paths(inputs, {two}), "NAME=PATH once for each of: a, b");
+  EXPECT_REFUSAL(read_paths(inputs, {"a=" + two}), "'b' has no data");
+  EXPECT_REFUSAL(read_paths(inputs, {"a=" + two, "b=" + two}), "the same number");
 }
 
 TEST_F(Frames, FromImagesFollowLayoutOrderAndNormalisation) {
   const std::string image = file("a.ppm", "P6 2 1 255\n\x0A\x14\x1E\x28\x32\x3C");
   const auto values = [&](const std::vector<ModelInput>& inputs) {
-    return read_frames(inputs, {image}).frames[0][0].data;
+    return read_paths(inputs, {image}).frames[0][0].data;
   };
   EXPECT_THAT(values(input_of({1, 3, 1, 2}, {.mean = {30, 0, 0}, .deviation = {10}, .bgr = true})),
               ElementsAre(0, 3, 2, 5, 1, 4));
@@ -84,7 +91,7 @@ TEST_F(Frames, FromImagesFollowLayoutOrderAndNormalisation) {
   EXPECT_FLOAT_EQ(values(input_of({1, 3, 1, 2}))[0], 10.0F / 255);
   EXPECT_REFUSAL(values(input_of({1, 640})), "is no picture");
   EXPECT_REFUSAL(input_of({1, 640}, {.bgr = true}), "are for pictures");
-  EXPECT_REFUSAL(input_of({1, 3, 4, 4}, {.mean = {1, 2}}), "--mean has 2 values");
+  EXPECT_REFUSAL(input_of({1, 3, 4, 4}, {.mean = {1, 2}}), "`mean` has 2 values");
   EXPECT_REFUSAL(input_of({1, 3, 4, 4}, {.deviation = {0}}), "above 0");
 }
 
@@ -100,7 +107,7 @@ TEST_F(Frames, FarOutsideTheCalibratedRangeGetAWarning) {
 TEST_F(Frames, KnowTheirFiles) {
   for (const char* name : {"cat/1.pgm", "cat/2.pgm", "cat-like/1.pgm", "dog/0.pgm"})
     file(name, "P5 1 1 255\nA");
-  const DataSet data = read_frames(input_of({2, 1, 1, 1}), {folder.path()});
+  const DataSet data = read_paths(input_of({2, 1, 1, 1}), {folder.path()});
   EXPECT_THAT(data.files(1), ElementsAre(folder.path() / "cat-like/1.pgm", folder.path() / "dog/0.pgm"));
 }
 

@@ -1,6 +1,6 @@
 #include "design/model_files.h"
 
-#include "graph/simplify.h"
+#include "passes/simplify.h"
 #include "quantize/quantize.h"
 #include "reference/float_reference.h"
 #include "reference/integer_reference.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "graph/simplify.h"
+#include "passes/simplify.h"
 #include "reference/float_reference.h"
 #include "tests/import/import_bytes.h"
 #include "tests/support/random_tensor.h"

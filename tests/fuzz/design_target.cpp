@@ -71,7 +71,7 @@ void write_folder(const std::filesystem::path& folder, Files files) {
 // As `run`, `run --float` and `sim` do.
 void use_folder(const std::filesystem::path& folder) {
   listed_files(folder);
-  const Design design = load_design(folder);
+  const CompiledDesign design = load_design(folder);
   const Graph graph = load_float_graph(folder, design);
   if (!is_small(graph) || !is_small(design.graph)) return;
   const Frame frame = synthetic_frame(model_inputs(design.graph, design.images), 0);

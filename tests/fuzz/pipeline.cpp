@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "graph/simplify.h"
 #include "import/onnx/convert.h"
-#include "lower/compile.h"
+#include "lower/lower.h"
+#include "passes/simplify.h"
 #include "quantize/quantize.h"
 
 namespace nngen::fuzz {
@@ -43,8 +43,8 @@ void analyze_model(const onnx_import::Model& model) {
   if (!is_small(graph)) return;
   static const Board board = load_board("ultra96");
   // One piece of hardware, as the search for a smaller one would take most of the time.
-  compile(quantize(graph, {}, {.synthetic_frames = true}), board,
-          {.array = ArrayShape{2, 4, 4}, .all_units = true});
+  size_and_lower(quantize(graph, {}, {.synthetic_frames = true}), board,
+                 {.array = ArrayShape{2, 4, 4}, .all_units = true});
 }
 
 }  // namespace nngen::fuzz

@@ -19,8 +19,9 @@ using ::testing::HasSubstr;
 class VivadoScript : public ::testing::Test {
  protected:
   void generate(const Board& board) {
-    Design design{.board = board,
-                  .hardware = {.name = "net", .axi_width = board.axi_width, .default_addresses = {0, 64}}};
+    CompiledDesign design{
+        .board = board,
+        .hardware = {.name = "net", .axi_width = board.axi_width, .default_addresses = {0, 64}}};
     design.program.map_bytes = 3'000'000;
     files = vivado_files(design);
     files["ip/component.xml"] = ip_package(design.hardware).at("component.xml");

@@ -1,9 +1,9 @@
 // What ONNX's own test data does not reach.
 #include <cmath>
 
-#include "examples/onnx_writer.h"
-#include "graph/simplify.h"
-#include "quantize/accuracy.h"
+#include "nngen/onnx_writer.h"
+#include "passes/simplify.h"
+#include "quantize/measuring/accuracy.h"
 #include "quantize/quantize.h"
 #include "reference/float_reference.h"
 #include "tests/import/import_bytes.h"
@@ -117,7 +117,7 @@ TEST(Converter, NamesTheCutBeforeANonMaxSuppressionTail) {
                     scores = model.node("Sigmoid", {"x"}, {}, "scores");
   const std::string kept = model.node("NonMaxSuppression", {boxes, scores});
   const std::string result = model.node("TopK", {model.node("Gather", {boxes, kept})});
-  for (const char* text : {"2 node(s)", "(NonMaxSuppression)", "(TopK)", "--outputs 'boxes;0,scores'"})
+  for (const char* text : {"2 node(s)", "(NonMaxSuppression)", "(TopK)", "`outputs=boxes;0,scores`"})
     EXPECT_REFUSAL(model.graph(result), text);
   EXPECT_EQ(import_bytes(model.bytes(), {.outputs = {boxes, scores}}).outputs.size(), 2);
 }

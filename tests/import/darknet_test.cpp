@@ -172,7 +172,7 @@ TEST(Darknet, NamesUnsupportedLayersAndBuildsThePartBefore) {
   const std::string config =
       net(1, 1, 1) + affine + "xnor=0\n" + affine + "xnor=1\n[lstm]\n[route]\nlayers=0\n" + affine;
   const std::string weights = weights_file({1, 2, 3, 4, 5, 6, 7, 8, 9});
-  for (const char* text : {"([convolutional] with xnor=1)", "([lstm])", "--outputs convolutional_0"})
+  for (const char* text : {"([convolutional] with xnor=1)", "([lstm])", "`outputs=convolutional_0`"})
     EXPECT_REFUSAL(darknet(config, weights), text);
   EXPECT_THAT(results(darknet(config, weights, {.outputs = {"convolutional_0"}}), {3}), ElementsAre(7));
   EXPECT_REFUSAL(darknet(region + "softmax=0"), "([region] with softmax=0)");
@@ -183,7 +183,7 @@ TEST(Darknet, FindsAndHashesItsWeights) {
   const TemporaryFolder folder;
   const auto config = folder.path() / "net.CFG", other = folder.path() / "best.weights";
   write_file(config, net(1, 1, 1) + affine);
-  EXPECT_REFUSAL(import_model(config), "--weights");
+  EXPECT_REFUSAL(import_model(config), "`weights`");
   write_file(folder.path() / "net.weights", weights_file({1, 0}));
   write_file(other, weights_file({2, 0}));
   EXPECT_THAT(results(import_model(config), {0}), ElementsAre(1));

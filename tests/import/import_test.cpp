@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "examples/onnx_writer.h"
+#include "nngen/onnx_writer.h"
 #include "reference/float_reference.h"
 #include "tests/import/import_bytes.h"
 
@@ -122,7 +122,7 @@ TEST_F(Import, ListsAllUnsupportedNodesAndWhereToCut) {
   model.node("TopK", {model.node("Sigmoid", {body}, {{"slope", 2}})}, {}, "y");
   EXPECT_THAT(refusal({.outputs = {"y"}}),
               AllOf(HasSubstr("model.onnx"), HasSubstr("'Sigmoid_2'"), HasSubstr("'slope'"),
-                    HasSubstr("'TopK_3'"), HasSubstr("--outputs body")));
+                    HasSubstr("'TopK_3'"), HasSubstr("`outputs=body`")));
 }
 
 TEST_F(Import, RefusesBrokenGraphs) {
@@ -140,7 +140,7 @@ TEST_F(Import, RefusesBrokenGraphs) {
 
 TEST_F(Import, FixesOnlyDynamicDimensions) {
   model.output(model.node("Add", {x, model.input("z", {1, -1})}), {});
-  EXPECT_THAT(refusal({}), HasSubstr("--input-shape z=1x?"));
+  EXPECT_THAT(refusal({}), HasSubstr("`input_shape=z=1x?`"));
   EXPECT_THAT(refusal({{{"z", {2, 4}}}}), HasSubstr("does not agree"));
   EXPECT_THAT(refusal({{{"", {1, 4}}}}), HasSubstr("x, z"));
   EXPECT_EQ(refusal({{{"z", {1, 4}}}}), "accepted");

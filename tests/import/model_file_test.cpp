@@ -1,8 +1,8 @@
 #include <onnx/onnx_pb.h>
 
-#include "examples/onnx_writer.h"
 #include "import/import.h"
 #include "io/files.h"
+#include "nngen/onnx_writer.h"
 #include "reference/float_reference.h"
 #include "tests/support/refusal.h"
 

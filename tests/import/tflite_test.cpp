@@ -221,7 +221,7 @@ TEST(Tflite, NamesAllUnsupportedOperators) {
   file.add("CUSTOM", {file.add("GATHER", {file.add("CUMSUM", {first}), file.list({0})}, "Gather",
                                {{"batch_dims", 1}})});
   file.file["codes"][3]["custom_name"] = "Mine";
-  for (const char* text : {"(CUMSUM)", "(GATHER with batch_dims)", "(custom Mine)", "--outputs features"})
+  for (const char* text : {"(CUMSUM)", "(GATHER with batch_dims)", "(custom Mine)", "`outputs=features`"})
     EXPECT_REFUSAL(file.imported(), text);
   EXPECT_EQ(file.imported({.outputs = {"features"}}).nodes.size(), 1);
 }
@@ -260,7 +260,7 @@ TEST(Tflite, IsChosenByTheEndingInAnyCase) {
   write_file(folder.path() / "model.TFLite", quantized_dense().bytes());
   EXPECT_EQ(import_model(folder.path() / "model.TFLite").outputs[0].name, "y");
   EXPECT_REFUSAL(import_model(folder.path() / "model.TFLite", {.weights = "a.weights"}),
-                 "--weights is for a Darknet");
+                 "`weights` is for a Darknet");
 }
 
 TEST(Tflite, TheManualNamesEachOperatorOnce) {

@@ -8,8 +8,8 @@
 #include "base/error.h"
 #include "design/folder.h"
 #include "design/frames.h"
+#include "design/port_codes.h"
 #include "reference/integer_reference.h"
-#include "sim/port_codes.h"
 #include "sim/testbench.h"
 
 namespace nngen {
@@ -26,9 +26,9 @@ void print_hex(std::span<const uint8_t> bytes) {
   boost::algorithm::hex(bytes.begin(), bytes.end(), std::ostreambuf_iterator(std::cout));
 }
 
-void print_codes(const Design& design, const std::string& path) {
+void print_codes(const CompiledDesign& design, const std::string& path) {
   const IntegerGraph& graph = design.graph;
-  const Frame frame = read_frames(model_inputs(graph, design.images), {path}).frames[0];
+  const Frame frame = read_frames(model_inputs(graph, design.images), {{path}}).frames[0];
   const PortLayout& layout = design.program.inputs[0];
   std::vector<uint8_t> region(layout.region.bytes);
   pack_codes(quantize_inputs(graph, frame)[0], graph.values[graph.inputs[0].value].bits, layout.byte_strides,
@@ -59,7 +59,7 @@ void answer(const std::string& request, Testbench& bench, Memory& memory) {
   std::cout << '\n' << std::flush;
 }
 
-void serve(const std::filesystem::path& folder, const Design& design, int read_latency) {
+void serve(const std::filesystem::path& folder, const CompiledDesign& design, int read_latency) {
   DramTiming timing = design.board.dram;
   timing.read_latency = read_latency;
   Memory memory;
@@ -73,7 +73,7 @@ void serve(const std::filesystem::path& folder, const Design& design, int read_l
 
 int main(int count, char** words) try {
   const std::vector<std::string> arguments(words + 1, words + count);
-  const nngen::Design design = nngen::load_design(arguments.at(1));
+  const nngen::CompiledDesign design = nngen::load_design(arguments.at(1));
   if (arguments[0] == "codes") {
     nngen::print_codes(design, arguments.at(2));
   } else {

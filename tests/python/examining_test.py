@@ -6,8 +6,10 @@ import os
 import pty
 import subprocess
 
+import networks
 import numpy as np
 import pytest
+from onnx import TensorProto, helper
 from support import attempt, build, manifest_of, report_of, tool
 
 
@@ -18,6 +20,12 @@ def analysis(model, *options):
 def frames(folder, count):
     np.save(folder / "x.npy", np.random.default_rng(0).random((count, 3, 16, 16), np.float32))
     return folder / "x.npy"
+
+
+def test_advice_names_flags_and_survives_a_shell(tmp_path):
+    nodes = [helper.make_node("Relu", ["x"], ["a;0"]), helper.make_node("Unknown", ["a;0"], ["y"])]
+    model = networks.write_model(tmp_path / "m.onnx", nodes, {"x": (1, 4)}, {"y": TensorProto.FLOAT}, {})
+    assert "--outputs 'a;0'" in attempt("analyze", model, "--board", "ultra96").stderr
 
 
 def test_analyze_writes_nothing_and_foretells_the_build(model, tmp_path, monkeypatch):

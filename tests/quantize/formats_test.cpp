@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "quantize/ranges.h"
+#include "quantize/calibration/ranges.h"
 #include "tests/quantize/network.h"
 
 namespace nngen::testing {

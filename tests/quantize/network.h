@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "quantize/accuracy.h"
+#include "quantize/measuring/accuracy.h"
 #include "quantize/quantize.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/random_tensor.h"

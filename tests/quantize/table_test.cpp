@@ -1,4 +1,4 @@
-#include "quantize/table.h"
+#include "quantize/encoding/table.h"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 #include "quantize/widen.h"
 
-#include "quantize/layer_accuracy.h"
-#include "quantize/widths.h"
+#include "quantize/choices/widths.h"
+#include "quantize/measuring/layer_accuracy.h"
 #include "tests/quantize/network.h"
 #include "tests/support/refusal.h"
 

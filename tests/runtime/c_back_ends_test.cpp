@@ -5,11 +5,11 @@
 #include <cstring>
 
 #include "base/error.h"
+#include "design/port_codes.h"
 #include "gen/c_driver.h"
 #include "io/files.h"
 #include "reference/integer_reference.h"
 #include "runtime/c/nngen_registers.h"
-#include "sim/port_codes.h"
 #include "tools/process.h"
 
 // The generated driver folder, compiled as a user would. Plain files stand in for the Linux devices.
@@ -30,8 +30,8 @@ std::string raw(const std::vector<Element>& values) {
 }
 
 // Both code widths, strides with gaps and out of order, several parts, a scalar and an awkward name.
-Design awkward_design() {
-  Design design{
+CompiledDesign awkward_design() {
+  CompiledDesign design{
       .board = {.clock_mhz = 100}, .hardware = {.name = "core"}, .images = {std::nullopt, std::nullopt}};
   design.graph.values = {{.shape = {2, 3, 4}}, {.shape = {6}, .bits = 16}, {.shape = {3, 4}, .bits = 16}, {}};
   design.graph.inputs = {
@@ -82,7 +82,7 @@ class CBackEnds : public ::testing::Test {
     put("dev/uio4", raw(words));
   }
 
-  void compile(const Words& sources, const ExternalProgram& compiler = host_compiler) {
+  void size_and_lower(const Words& sources, const ExternalProgram& compiler = host_compiler) {
     Words words = {"-std=c99",
                    "-pedantic",
                    "-Wall",
@@ -112,7 +112,7 @@ class CBackEnds : public ::testing::Test {
   }
 
   const Words example = {"driver/linux/nngen_linux.c", "driver/linux/example.c"};
-  const Design design = awkward_design();
+  const CompiledDesign design = awkward_design();
   const Frame inputs = {
       {{2, 3, 4}, {0.25,  -0.25, 0.75,  -0.75,  0,   0.1, 0.5,  1,     -1,       2,         0.002, 0.998,
                    65.24, 64.75, -62.5, -62.76, 0.3, 0.7, 1e30, -1e30, INFINITY, -INFINITY, 0.9,   0.4}},
@@ -132,7 +132,7 @@ TEST_F(CBackEnds, TheExampleConvertsAsTheReferenceDoes) {
   pack(outputs[1], 8, design.program.outputs[1], 320);
   put(buffer_file, raw(memory));
   put_registers({{NNGEN_REG_CYCLES, 4321}});
-  compile(example);
+  size_and_lower(example);
   ASSERT_EQ(run(), "4321 cycles\n");
 
   const CodeFrame codes = quantize_inputs(design.graph, inputs);
@@ -153,7 +153,7 @@ TEST_F(CBackEnds, TheExampleConvertsAsTheReferenceDoes) {
 }
 
 TEST_F(CBackEnds, TheExampleNamesEachFault) {
-  compile(example);
+  size_and_lower(example);
   const auto expect_error = [&](const std::string& path, const std::string& bytes, const std::string& error) {
     const std::string before = get(path);
     put(path, bytes);

@@ -56,7 +56,7 @@ struct Copier {
     return {codes};
   }
 
-  Simulation run(const std::vector<CodeFrame>& frames, const SimulationOptions& options = {}) const {
+  SimulatedFrames run(const std::vector<CodeFrame>& frames, const TestbenchOptions& options = {}) const {
     return simulate(folder, hardware, copier_timing, graph, program, frames, options);
   }
 
@@ -84,7 +84,7 @@ TEST(Simulate, CarriesFramesThroughEveryBusWidth) {
   for (const int width : {32, 64, 128}) {
     const Copier copier(width);
     const std::vector<CodeFrame> frames = {copier.frame(-3), copier.frame(100)};
-    const Simulation simulation = copier.run(frames);
+    const SimulatedFrames simulation = copier.run(frames);
     EXPECT_EQ(simulation.outputs, frames);
     EXPECT_EQ(simulation.read_bytes, width / 8);
     EXPECT_EQ(simulation.write_bytes, width / 8);
@@ -93,7 +93,7 @@ TEST(Simulate, CarriesFramesThroughEveryBusWidth) {
 
 TEST(Simulate, CountsCyclesFromTheStartWriteToTheInterrupt) {
   const Copier copier;
-  const Simulation simulation = copier.run({copier.frame(0), copier.frame(1)});
+  const SimulatedFrames simulation = copier.run({copier.frame(0), copier.frame(1)});
   // The read's address, its latency, the rest of its line's time, the write's latency, the interrupt.
   constexpr int cycles = 1 + 64 + 4 + 36 + 1;
   EXPECT_THAT(simulation.cycles, ::testing::ElementsAre(cycles, cycles));
@@ -107,7 +107,7 @@ TEST(Simulate, CountsCyclesFromTheStartWriteToTheInterrupt) {
 TEST(Simulate, StallsChangeTheTimeButNotTheResult) {
   const Copier copier;
   const std::vector<CodeFrame> frames(50, copier.frame(5));
-  const Simulation stalled = copier.run(frames, {.stall_seed = 1});
+  const SimulatedFrames stalled = copier.run(frames, {.stall_seed = 1});
   EXPECT_EQ(stalled.outputs, frames);
   EXPECT_NE(stalled.cycles, copier.run(frames).cycles);
   EXPECT_EQ(stalled.cycles, copier.run(frames, {.stall_seed = 1}).cycles);
@@ -117,7 +117,7 @@ TEST(Simulate, UnwrittenOutputsHoldNewGarbageEachFrame) {
   Copier copier;
   copier.graph.values[1].shape = {32};
   copier.program.outputs[0].region.bytes = 32;
-  const Simulation simulation = copier.run({copier.frame(0), copier.frame(0)});
+  const SimulatedFrames simulation = copier.run({copier.frame(0), copier.frame(0)});
   EXPECT_NE(simulation.outputs[0], simulation.outputs[1]);
 }
 

@@ -1,8 +1,8 @@
 #include "tests/support/cosimulation.h"
 
 #include "gen/verilog.h"
-#include "graph/simplify.h"
 #include "io/files.h"
+#include "passes/simplify.h"
 #include "reference/integer_reference.h"
 #include "tests/support/random_graph.h"
 
@@ -37,8 +37,8 @@ IntegerGraph quantized(const Graph& graph, Precision precision) {
   return quantize(simplify(graph), random_frames(graph, 2, 1), {.precision = precision});
 }
 
-Simulation simulate_program(const Graph& graph, const IntegerGraph& integers, const Hardware& hardware,
-                            const Program& program, const SimulationOptions& options) {
+SimulatedFrames simulate_program(const Graph& graph, const IntegerGraph& integers, const Hardware& hardware,
+                                 const Program& program, const TestbenchOptions& options) {
   const TemporaryFolder folder;
   for (const auto& [name, text] : verilog_files(hardware)) write_file(folder.path() / name, text);
   return simulate(folder.path(), hardware, ultra96_dram(), integers, program, {test_frame(graph, integers)},
@@ -47,7 +47,7 @@ Simulation simulate_program(const Graph& graph, const IntegerGraph& integers, co
 
 ::testing::AssertionResult is_bit_exact(const Graph& graph, const IntegerGraph& integers,
                                         const Hardware& hardware, const Program& program,
-                                        const SimulationOptions& options) {
+                                        const TestbenchOptions& options) {
   const CodeFrame actual = simulate_program(graph, integers, hardware, program, options).outputs.front();
   const CodeFrame expected = run_integer(integers, test_frame(graph, integers));
   for (size_t output = 0; output < expected.size(); ++output) {
@@ -66,11 +66,10 @@ Simulation simulate_program(const Graph& graph, const IntegerGraph& integers, co
 }
 
 ::testing::AssertionResult is_bit_exact(const Graph& graph, const Hardware& hardware, Precision precision,
-                                        const Optimisations& optimisations,
-                                        const SimulationOptions& options) {
+                                        const Optimisations& optimisations, const TestbenchOptions& options) {
   const IntegerGraph integers = quantized(graph, precision);
-  return is_bit_exact(graph, integers, hardware,
-                      compile_for(integers, hardware, ultra96_dram(), optimisations), options);
+  return is_bit_exact(graph, integers, hardware, lower_for(integers, hardware, ultra96_dram(), optimisations),
+                      options);
 }
 
 }  // namespace nngen::testing

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "lower/compile.h"
+#include "lower/lower.h"
 #include "quantize/quantize.h"
 #include "sim/simulate.h"
 
@@ -17,17 +17,17 @@ const DramTiming& ultra96_dram();
 // Quantizes on seeded random frames.
 IntegerGraph quantized(const Graph& graph, Precision precision = Precision::int8);
 
-Simulation simulate_program(const Graph& graph, const IntegerGraph& integers, const Hardware& hardware,
-                            const Program& program, const SimulationOptions& options = {});
+SimulatedFrames simulate_program(const Graph& graph, const IntegerGraph& integers, const Hardware& hardware,
+                                 const Program& program, const TestbenchOptions& options = {});
 
 // Simulates the Verilog on a random frame, and compares every output code with the integer reference.
 ::testing::AssertionResult is_bit_exact(const Graph& graph, const IntegerGraph& integers,
                                         const Hardware& hardware, const Program& program,
-                                        const SimulationOptions& options = {});
+                                        const TestbenchOptions& options = {});
 
 ::testing::AssertionResult is_bit_exact(const Graph& graph, const Hardware& hardware,
                                         Precision precision = Precision::int8,
                                         const Optimisations& optimisations = {},
-                                        const SimulationOptions& options = {});
+                                        const TestbenchOptions& options = {});
 
 }  // namespace nngen::testing

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "graph/tensor.h"
+#include "base/tensor.h"
 
 namespace nngen::testing {
 

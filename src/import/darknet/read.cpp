@@ -4,8 +4,8 @@
 #include <set>
 
 #include "base/error.h"
+#include "graph/shape_rules.h"
 #include "import/darknet/layers.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::darknet_import {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "base/error.h"
-#include "ops/shape_rules.h"
+#include "graph/shape_rules.h"
 
 namespace nngen::darknet_import {
 namespace {

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/rows.h"
 #include "import/integer_arithmetic.h"
 #include "import/logic.h"
 #include "import/numbering.h"
 #include "import/onnx/call.h"
 #include "io/half.h"
-#include "ops/rows.h"
 
 namespace nngen::onnx_import {
 namespace {

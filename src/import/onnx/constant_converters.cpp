@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "graph/shape_rules.h"
 #include "import/integer_arithmetic.h"
 #include "import/onnx/call.h"
 #include "ops/broadcast.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 
 #include "import/onnx/call.h"
 #include "import/onnx/inputs.h"
@@ -13,22 +12,13 @@
 namespace nngen::onnx_import {
 namespace {
 
-// Names from TensorFlow hold semicolons, and the advice should survive being pasted into a shell.
-std::string shell_word(const std::string& text) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) || std::string_view("_-.,/:").find(c) != std::string_view::npos;
-  };
-  if (std::ranges::all_of(text, is_plain)) return text;
-  return "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
-}
-
 std::vector<ModelPort> chosen_outputs(const Model& model, const ImportOptions& options) {
   std::vector<ModelPort> outputs = options.outputs.empty() ? model.outputs : std::vector<ModelPort>{};
   for (const std::string& name : options.outputs) {
     const auto declared = std::ranges::find(model.outputs, name, &ModelPort::name);
     outputs.push_back(declared == model.outputs.end() ? ModelPort{name} : *declared);
   }
-  if (outputs.empty()) refuse("the model has no outputs; name some with --outputs");
+  if (outputs.empty()) refuse("the model has no outputs; name some with `outputs`");
   std::set<std::string> names;
   for (const ModelPort& output : outputs) {
     if (!names.insert(output.name).second) refuse("the output '{}' is named twice", output.name);
@@ -136,8 +126,7 @@ class ModelConverter {
 
   [[noreturn]] void refuse_problems(const std::vector<std::string>& outputs) {
     for (const std::string& output : outputs) note_cut(output);
-    const std::string cut =
-        ", or build the part before with --outputs " + shell_word(fmt::to_string(fmt::join(cut_, ",")));
+    const std::string cut = fmt::format(", or build the part before with `outputs={}`", fmt::join(cut_, ","));
     refuse("{} node(s) cannot be imported:\n  {}\nExport the model without them{}", problems_.size(),
            fmt::join(problems_, "\n  "), cut_.empty() ? "" : cut);
   }

@@ -2,10 +2,10 @@
 #include <cmath>
 #include <numbers>
 
+#include "graph/shape_rules.h"
 #include "import/logic.h"
 #include "import/onnx/call.h"
 #include "ops/broadcast.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {

@@ -3,9 +3,9 @@
 #include <limits>
 
 #include "base/integers.h"
+#include "graph/shape_rules.h"
 #include "import/gather.h"
 #include "import/onnx/call.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "ops/shape_rules.h"
+#include "graph/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {
@@ -26,7 +26,7 @@ void check_input_options(const Model& model, const ImportOptions& options) {
   for (const ModelPort& input : model.inputs) names.push_back(input.name);
   for (const auto& [name, shape] : options.input_shapes) {
     if (name.empty() ? names.size() == 1 : std::ranges::count(names, name) > 0) continue;
-    refuse("--input-shape {}={} names no input; write NAME=SHAPE with one of: {}", name, shape_text(shape),
+    refuse("`input_shape={}={}` names no input; write NAME=SHAPE with one of: {}", name, shape_text(shape),
            fmt::join(names, ", "));
   }
 }
@@ -39,16 +39,16 @@ Shape static_input_shape(const ModelPort& input, const ImportOptions& options) {
       return is_dynamic(declared) || declared == size;
     };
     if (input.shape && !std::ranges::equal(*input.shape, given->second, agrees)) {
-      refuse("--input-shape {} does not agree with the declared {}; it can fix only dynamic dimensions",
+      refuse("`input_shape={}` does not agree with the declared {}; it can fix only dynamic dimensions",
              shape_text(given->second), declared_text(*input.shape));
     }
     return given->second;
   }
-  if (!input.shape) refuse("it has no shape; give one with --input-shape {}=SHAPE", input.name);
+  if (!input.shape) refuse("it has no shape; give one with `input_shape={}=SHAPE`", input.name);
   Shape shape = *input.shape;
   if (!shape.empty() && is_dynamic(shape[0])) shape[0] = 1;
   if (std::ranges::any_of(shape, is_dynamic)) {
-    refuse("its shape is dynamic; fix it with --input-shape {}={} and a size for each ?", input.name,
+    refuse("its shape is dynamic; fix it with `input_shape={}={}` and a size for each ?", input.name,
            declared_text(shape));
   }
   return shape;

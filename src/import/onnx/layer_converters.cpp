@@ -3,13 +3,13 @@
 #include <span>
 
 #include "base/integers.h"
+#include "graph/shape_rules.h"
 #include "import/layers.h"
 #include "import/logic.h"
 #include "import/numbering.h"
 #include "import/onnx/call.h"
 #include "import/transposed_conv.h"
 #include "import/volume.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {

@@ -11,10 +11,10 @@
 
 #include "base/error.h"
 #include "base/integers.h"
+#include "graph/shape_rules.h"
 #include "import/onnx/functions.h"
 #include "import/onnx/side_files.h"
 #include "io/half.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {
@@ -41,6 +41,7 @@ std::string read_side_file(const TensorProto& tensor, ModelFiles& files, uint64_
   std::map<std::string, std::string> fields{{"offset", "0"}, {"length", std::to_string(size)}};
   for (const auto& entry : tensor.external_data()) fields[entry.key()] = entry.value();
   const std::string& location = fields["location"];
+  if (files.model.empty()) refuse("its values are in the side file '{}'; give the model's path", location);
   const fs::path path = find_side_file(files.model, location);
   const uint64_t file_size = fs::file_size(path), offset = byte_count(fields["offset"]);
   if (byte_count(fields["length"]) != size || offset > file_size || size > file_size - offset) {
@@ -266,9 +267,10 @@ std::optional<ElementType> element_type(int64_t data_type) {
   return found == types.end() ? std::nullopt : std::optional(found->second);
 }
 
-Model read_model(const fs::path& path, ImportBudget budget) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) refuse("the file cannot be opened; check its permissions");
+namespace {
+
+// A model in memory has no `path`, and so no side files.
+Model parse_model(std::istream& file, const fs::path& path, ImportBudget budget) {
   onnx::ModelProto proto;
   const bool is_whole = proto.ParseFromIstream(&file);
   if (is_whole) inline_functions(proto);
@@ -276,7 +278,6 @@ Model read_model(const fs::path& path, ImportBudget budget) {
   if (!is_whole || !proto.has_graph()) {
     refuse("this is not an ONNX model, or it is cut short; export the model as ONNX again");
   }
-  budget.allow_for_file(fs::file_size(path));
   ModelFiles files{path, budget};
   Model model = read_graph(proto.graph(), files);
   model.budget = files.budget;
@@ -286,6 +287,22 @@ Model read_model(const fs::path& path, ImportBudget budget) {
   }
   if (model.opset == 0) refuse("the model names no ONNX opset, or it is cut short; export it again");
   return model;
+}
+
+}  // namespace
+
+Model read_model(const fs::path& path, ImportBudget budget) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) refuse("the file cannot be opened; check its permissions");
+  budget.allow_for_file(fs::file_size(path));
+  return parse_model(file, path, budget);
+}
+
+Model decode_model(const std::string& bytes) {
+  std::istringstream stream(bytes);
+  ImportBudget budget;
+  budget.allow_for_file(bytes.size());
+  return parse_model(stream, {}, budget);
 }
 
 }  // namespace nngen::onnx_import

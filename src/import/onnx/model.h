@@ -50,6 +50,7 @@ struct Model {
 };
 
 Model read_model(const std::filesystem::path& path, ImportBudget budget = {});
+Model decode_model(const std::string& bytes);
 
 // For a TensorProto.DataType. Booleans are held as uint8.
 std::optional<ElementType> element_type(int64_t data_type);

@@ -1,6 +1,6 @@
+#include "graph/shape_rules.h"
 #include "import/normalization.h"
 #include "import/onnx/call.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {

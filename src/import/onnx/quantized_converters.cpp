@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "base/integers.h"
+#include "graph/shape_rules.h"
 #include "import/gather.h"
 #include "import/layers.h"
 #include "import/onnx/qonnx_converters.h"
 #include "import/quantization.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {

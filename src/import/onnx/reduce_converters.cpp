@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include "base/rows.h"
+#include "graph/shape_rules.h"
 #include "import/normalization.h"
 #include "import/onnx/call.h"
-#include "ops/rows.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {

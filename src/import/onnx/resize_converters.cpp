@@ -2,9 +2,9 @@
 #include <cmath>
 #include <functional>
 
+#include "graph/shape_rules.h"
 #include "import/onnx/call.h"
 #include "import/resize.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {

@@ -1,11 +1,11 @@
 // Operators that read or write at a constant list of places.
 #include <algorithm>
 
+#include "base/rows.h"
+#include "graph/shape_rules.h"
 #include "import/gather.h"
 #include "import/onnx/call.h"
 #include "import/scatter.h"
-#include "ops/rows.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {

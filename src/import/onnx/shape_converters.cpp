@@ -1,10 +1,10 @@
 // Operators that keep every element, and give it another place.
 #include <algorithm>
 
+#include "graph/shape_rules.h"
 #include "import/gather.h"
 #include "import/onnx/call.h"
 #include "ops/broadcast.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {

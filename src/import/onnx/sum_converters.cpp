@@ -1,12 +1,12 @@
 // Running sums, and logarithms of sums.
 #include <algorithm>
 
+#include "base/rows.h"
+#include "graph/shape_rules.h"
 #include "import/layers.h"
 #include "import/logic.h"
 #include "import/numbering.h"
 #include "import/onnx/call.h"
-#include "ops/rows.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::onnx_import {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "graph/shape_rules.h"
 #include "import/tflite/sparse.h"
 #include "io/half.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::tflite_import {
 namespace {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "graph/shape_rules.h"
 #include "import/tflite/operation.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::tflite_import {
 namespace {

@@ -1,8 +1,8 @@
 // Operators that keep every element and give it another place, and those that make shapes and constants.
 #include <algorithm>
 
+#include "graph/shape_rules.h"
 #include "import/tflite/operation.h"
-#include "ops/shape_rules.h"
 
 namespace nngen::tflite_import {
 namespace {

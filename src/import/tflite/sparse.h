@@ -1,6 +1,6 @@
 #pragma once
 
-#include "graph/tensor.h"
+#include "base/tensor.h"
 #include "import/tflite/format.h"
 
 namespace nngen::tflite_import {

@@ -1,0 +1,46 @@
+# Run by the build: fails if a file includes a header of a folder that is not below its own.
+cmake_minimum_required(VERSION 3.25)
+
+# From the bottom up. Of folders joined by +, neither may use the other.
+set(order base io graph ops reference+passes+hardware+axi import quantize ramplan scheduler lower design tools gen+sim
+  api examples cli+python)
+# The public headers of plain values lie at the bottom, and the rest belong to the api.
+set(plain_values "^nngen/(data|diagnostics|error|tensor)\\.h$")
+
+set(height 0)
+foreach(layer IN LISTS order)
+  string(REPLACE "+" ";" folders ${layer})
+  foreach(folder IN LISTS folders)
+    set(height_of_${folder} ${height})
+  endforeach()
+  math(EXPR height "${height} + 1")
+endforeach()
+
+function(folder_of path result)
+  string(REGEX REPLACE "^(src|include)/" "" path ${path})
+  string(REGEX MATCH "^[^/]+" folder ${path})
+  if(path MATCHES "${plain_values}")
+    set(folder base)
+  elseif(folder STREQUAL "nngen")
+    set(folder api)
+  endif()
+  set(${result} ${folder} PARENT_SCOPE)
+endfunction()
+
+file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/src/* ${ROOT}/include/* ${ROOT}/gen/* ${ROOT}/sim/* ${ROOT}/python/*)
+list(FILTER files INCLUDE REGEX "\\.(h|cpp)$")
+foreach(file IN LISTS files)
+  folder_of(${file} own)
+  if(NOT DEFINED height_of_${own})
+    message(SEND_ERROR "${file}: give its folder a place in cmake/layers.cmake")
+    continue()
+  endif()
+  file(STRINGS ${ROOT}/${file} lines REGEX "^#include \"")
+  foreach(line IN LISTS lines)
+    string(REGEX REPLACE "^#include \"([^\"]+)\".*" "\\1" header "${line}")
+    folder_of(${header} used)
+    if(DEFINED height_of_${used} AND NOT used STREQUAL own AND NOT height_of_${used} LESS height_of_${own})
+      message(SEND_ERROR "${file} includes ${header}, but ${used} is not below ${own}")
+    endif()
+  endforeach()
+endforeach()

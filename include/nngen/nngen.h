@@ -1,0 +1,5 @@
+#pragma once
+
+#include "nngen/compile.h"
+#include "nngen/error.h"
+#include "nngen/onnx_writer.h"

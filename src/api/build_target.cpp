@@ -1,0 +1,55 @@
+#include "api/build_target.h"
+
+#include "api/stage_options.h"
+#include "base/error.h"
+#include "design/design.h"
+#include "hardware/hardware_yaml.h"
+#include "hardware/resources.h"
+#include "io/files.h"
+
+namespace nngen {
+namespace {
+
+namespace fs = std::filesystem;
+
+void check_agreement(const Options& options, const Hardware& hardware, const Board& board) {
+  const auto require = [&](bool agrees, const char* option) {
+    if (!agrees)
+      refuse("{} differs from '{}'; leave out one of it and `hardware`", option, options.hardware.string());
+  };
+  const std::optional<ArrayShape> array = lowering_options(options).array;
+  require(!array || (array->pixels == array_pixels && array->inputs == hardware.lanes &&
+                     array->outputs == hardware.outputs),
+          "`array`");
+  require(options.axi_width.value_or(hardware.axi_width) == hardware.axi_width, "`axi_width`");
+  require(options.name.value_or(hardware.name) == hardware.name, "`name`");
+  require(!options.all_units || hardware.units == every_unit, "`all_units`");
+
+  const Resources needed = estimate_resources(hardware);
+  require(!options.max_bram || needed.bram36 <= *options.max_bram, "`max_bram`");
+  const bool has_dsps = hardware.dsp_kind == board.dsp_kind || hardware.dsp_kind == DspKind::inferred;
+  if (!has_dsps || needed.dsp > board.capacity.dsp || needed.bram36 > board.capacity.bram36 ||
+      needed.uram > board.capacity.uram) {
+    refuse(
+        "board '{}' cannot hold '{}', which takes {} DSP ({}), {} BRAM36 and {} URAM; give the board that it "
+        "was built for",
+        board.name, options.hardware.string(), needed.dsp,
+        dsp_kind_names[static_cast<size_t>(hardware.dsp_kind)], needed.bram36, needed.uram);
+  }
+}
+
+}  // namespace
+
+BuildTarget chosen_target(const Options& options) {
+  if (options.board.empty()) refuse("`board` is required; `nngen-cpp boards` lists the names");
+  Board board = chosen_board(options);
+  if (options.hardware.empty()) return {board};
+  if (fs::is_directory(options.hardware))
+    refuse("`hardware` takes a file, such as '{}'", (options.hardware / design_path::hardware).string());
+  const Hardware hardware = parse_hardware_yaml(read_file(options.hardware), options.hardware.string());
+  check_agreement(options, hardware, board);
+  board.axi_width = hardware.axi_width;
+  return {board, hardware};
+}
+
+}  // namespace nngen

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "design/design.h"
+#include "design/frame_writer.h"
+#include "design/frames.h"
+#include "design/input_spans.h"
+#include "nngen/design.h"
+
+// What running and simulating share: frames in, results out.
+namespace nngen {
+
+// As read_frames, and says what was skipped.
+DataSet open_data(const std::vector<ModelInput>& inputs, const Data& data, const Diagnostics& diagnostics,
+                  int64_t most = INT64_MAX);
+void warn_of_unsuited_data(const InputSpans& spans, const IntegerGraph& graph,
+                           const Diagnostics& diagnostics);
+
+// Gathers a design's outputs in the model's own terms: a .npy file for each, or without a folder, in memory.
+class OutputGatherer {
+ public:
+  OutputGatherer(const std::filesystem::path& folder, const IntegerGraph& graph, int64_t frames);
+
+  void append(Frame outputs);
+  void publish(Results& results) &&;
+
+ private:
+  std::filesystem::path folder_;
+  const IntegerGraph& graph_;
+  int64_t frames_;
+  std::optional<FrameWriter> writer_;
+  Outputs arrays_;
+};
+
+}  // namespace nngen

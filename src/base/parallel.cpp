@@ -1,0 +1,40 @@
+#include "base/parallel.h"
+
+#include <cblas.h>
+
+#include <algorithm>
+#include <future>
+#include <vector>
+
+namespace nngen {
+namespace {
+
+constexpr int64_t steps_worth_a_thread = 200'000;
+
+thread_local bool is_in_parallel = false;
+
+// OpenBLAS's own threads spin, which is ten times slower on a busy machine, so we take their place. The
+// library links a private copy of it, so the process's own OpenBLAS keeps its threads.
+int64_t take_over_threads() {
+  const int threads = openblas_get_num_threads();
+  openblas_set_num_threads(1);
+  return threads;
+}
+
+}  // namespace
+
+void in_parallel(int64_t count, int64_t steps_each, const std::function<void(int64_t, int64_t)>& work) {
+  static const int64_t most_threads = take_over_threads();
+  const int64_t threads = std::min({most_threads, count, count * steps_each / steps_worth_a_thread});
+  if (threads <= 1 || is_in_parallel) return work(0, count);
+  std::vector<std::future<void>> shares;
+  for (int64_t thread = 0; thread < threads; ++thread) {
+    shares.push_back(std::async(std::launch::async, [&, thread] {
+      is_in_parallel = true;
+      work(count * thread / threads, count * (thread + 1) / threads);
+    }));
+  }
+  for (std::future<void>& share : shares) share.get();
+}
+
+}  // namespace nngen

@@ -1,0 +1,89 @@
+#include "cli/commands.h"
+
+#include <fmt/core.h>
+
+#include "cli/console.h"
+#include "cli/interruption.h"
+#include "nngen/error.h"
+
+namespace nngen {
+namespace {
+
+const Diagnostics on_console{show_progress, print_warning, [](const std::function<void()>& work) {
+                               const auto gate = put_off_interruption();
+                               work();
+                             }};
+
+void fail_if_any(const std::string& failure) {
+  if (!failure.empty()) throw CheckError(failure);
+}
+
+void print_written(const Results& results) {
+  for (const std::string& what : results.written) print_result("Wrote " + what + "\n");
+}
+
+std::filesystem::path result_folder(const FrameArguments& arguments) {
+  using std::filesystem::path;
+  return arguments.output_folder.empty() ? path(arguments.folder) / "out" : path(arguments.output_folder);
+}
+
+}  // namespace
+
+void build_command(const BuildArguments& arguments) {
+  const std::filesystem::path folder =
+      arguments.folder.empty() ? std::filesystem::path(arguments.model).stem().string() : arguments.folder;
+  Design design = compile({arguments.model}, parsed_options(arguments), on_console);
+  design.write(folder, on_console);
+  print_verdict(design.verdict());
+  if (arguments.verbose) print_result("\n" + design.tables());
+  print_result(
+      fmt::format("\nWrote the design to {}; its schedule, RAMs, register map and memory map are in {}{}\n",
+                  folder.string(), (folder / "report.html").string(),
+                  arguments.verbose ? "" : ", or here with --verbose"));
+  fail_if_any(design.shortfall());
+}
+
+void analyze_command(const BuildArguments& arguments) {
+  if (arguments.sweep) {
+    const TradeOffs found = sweep({arguments.model}, parsed_options(arguments), on_console);
+    print_result(arguments.as_json ? found.json : found.table);
+    return fail_if_any(found.shortfall);
+  }
+  const Analysis analysis = analyze({arguments.model}, parsed_options(arguments), on_console);
+  if (arguments.as_json) {
+    print_result(analysis.report);
+  } else {
+    print_verdict(analysis.verdict);
+    if (arguments.verbose) print_result("\n" + analysis.tables);
+  }
+  fail_if_any(analysis.shortfall);
+}
+
+void run_command(const RunArguments& arguments) {
+  const RunOptions options{arguments.in_float, result_folder(arguments), arguments.dump};
+  print_written(
+      Design::load(arguments.folder, on_console).run(data_at(arguments.inputs), options, on_console));
+}
+
+void sim_command(const SimArguments& arguments) {
+  const SimulationOptions options{result_folder(arguments), arguments.stall_seed, arguments.trace,
+                                  arguments.export_folder};
+  const Simulation simulation =
+      Design::load(arguments.folder, on_console).simulate(data_at(arguments.inputs), options, on_console);
+  print_verdict(simulation.summary);
+  print_written(simulation);
+  fail_if_any(simulation.failure);
+}
+
+void synth_command(const std::string& folder) {
+  const SynthesisCount count = Design::load(folder, on_console).synthesize(on_console);
+  print_verdict(
+      fmt::format("{}Wrote {}\n", count.summary, (std::filesystem::path(folder) / "synth.json").string()));
+  fail_if_any(count.failure);
+}
+
+void listing_command(const std::string& folder) {
+  print_result(Design::load(folder, on_console).commands(on_console));
+}
+
+}  // namespace nngen

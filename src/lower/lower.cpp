@@ -1,0 +1,102 @@
+#include "lower/lower.h"
+
+#include "base/error.h"
+#include "base/integers.h"
+#include "lower/describe.h"
+#include "lower/sizing.h"
+#include "scheduler/assign.h"
+#include "scheduler/tasks.h"
+
+namespace nngen {
+namespace {
+
+constexpr int64_t address_space = int64_t{1} << 32;
+
+void check_size(int64_t bytes, std::string_view what) {
+  if (bytes >= address_space) {
+    refuse("{} would take {} bytes of DRAM, and addresses have 32 bits; use a smaller input shape", what,
+           bytes);
+  }
+}
+
+// The default map: outputs, inputs, parameters, temporaries.
+void map_memory(Program& program, const Schedule& schedule) {
+  const auto next_region = [&](const Buffer& buffer, int64_t bytes) {
+    const Region region{address_register_of(schedule.graph, buffer), program.map_bytes, bytes};
+    program.map_bytes += round_up(bytes, region_alignment);
+    return region;
+  };
+  const auto port_layout = [&](const View& view) {
+    const Buffer& buffer = schedule.graph.buffers[view.buffer];
+    PortLayout layout{next_region(buffer, buffer.bytes()), view.strides};
+    for (int64_t& stride : layout.byte_strides) stride *= buffer.element_bytes;
+    return layout;
+  };
+  for (const View& view : schedule.graph.outputs) program.outputs.push_back(port_layout(view));
+  for (const View& view : schedule.graph.inputs) program.inputs.push_back(port_layout(view));
+  program.parameters =
+      next_region({.kind = Buffer::Kind::constant}, static_cast<int64_t>(program.parameter_image.size()));
+  program.temporaries = next_region({.kind = Buffer::Kind::temporary}, schedule.temporaries_bytes);
+  check_size(program.map_bytes, "the model");
+}
+
+Program lower(const IntegerGraph& graph, const Schedule& schedule, const Hardware& hardware,
+              const DramTiming& dram, bool overlap) {
+  check_size(schedule.temporaries_bytes, "the temporaries");
+  for (const Buffer& buffer : schedule.graph.buffers) check_size(buffer.bytes(), buffer.name);
+  const TaskList list = list_tasks(schedule, hardware);
+  const Dependencies dependencies = find_dependencies(list.tasks, overlap);
+  ParameterImage image = link_image(schedule, list, dependencies, hardware);
+
+  Program program;
+  describe_program(program, graph, schedule, image, list.tasks,
+                   estimate_timeline(schedule, list.tasks, dependencies, hardware, dram));
+  program.parameter_image = std::move(image.bytes);
+  map_memory(program, schedule);
+  return program;
+}
+
+int address_registers_needed(const IntegerGraph& graph) {
+  return static_cast<int>(graph.inputs.size() + graph.outputs.size()) + 2;
+}
+
+}  // namespace
+
+Lowered size_and_lower(const IntegerGraph& graph, const Board& board, const LoweringOptions& options) {
+  if (address_registers_needed(graph) > max_address_registers) {
+    refuse("the model has {} inputs and outputs, and the limit is {}; keep fewer with `outputs`",
+           graph.inputs.size() + graph.outputs.size(), max_address_registers - 2);
+  }
+  auto [hardware, schedule] =
+      size_hardware(graph, board, {options.array, options.all_units}, options.optimisations);
+  Program program = lower(graph, schedule, hardware, board.dram, options.optimisations.overlap);
+  hardware.name = options.name;
+  hardware.default_map_bytes = program.map_bytes;
+  hardware.default_addresses = {static_cast<uint32_t>(program.temporaries.offset)};
+  for (const auto* ports : {&program.outputs, &program.inputs}) {
+    for (const PortLayout& port : *ports) hardware.default_addresses.push_back(port.region.offset);
+  }
+  hardware.default_addresses.push_back(program.parameters.offset);
+  hardware.default_addresses.resize(hardware.default_addresses.size() + hardware.spare_registers);
+  stamp_image(program.parameter_image, hardware_id(hardware));
+  return {std::move(hardware), std::move(program)};
+}
+
+Program lower_for(const IntegerGraph& graph, const Hardware& hardware, const DramTiming& dram,
+                  const Optimisations& optimisations) {
+  check_units(graph, hardware);
+  const int registers = static_cast<int>(hardware.default_addresses.size());
+  if (address_registers_needed(graph) > registers) {
+    refuse(
+        "the model has {} inputs and outputs, and hardware '{}' has address registers for {}; build new "
+        "hardware, with `all_units` for more",
+        graph.inputs.size() + graph.outputs.size(), hardware.name, registers - 2);
+  }
+  Program program = lower(
+      graph, make_schedule(assign_kernels(graph, hardware, optimisations), hardware, dram, optimisations),
+      hardware, dram, optimisations.overlap);
+  stamp_image(program.parameter_image, hardware_id(hardware));
+  return program;
+}
+
+}  // namespace nngen

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "graph/integer_graph.h"
+#include "hardware/hardware.h"
+#include "lower/program.h"
+#include "scheduler/optimisations.h"
+
+namespace nngen {
+
+struct LoweringOptions {
+  std::string name = "nngen";
+  std::optional<ArrayShape> array;
+  Optimisations optimisations;
+  bool all_units = false;  // Hardware for any model, not trimmed to this one.
+};
+
+struct Lowered {
+  Hardware hardware;
+  Program program;
+};
+
+// Sizes hardware for the graph within the board's budget, and compiles the graph for it.
+Lowered size_and_lower(const IntegerGraph& graph, const Board& board, const LoweringOptions& options = {});
+
+// Compiles the graph for hardware that exists already.
+Program lower_for(const IntegerGraph& graph, const Hardware& hardware, const DramTiming& dram,
+                  const Optimisations& optimisations = {});
+
+}  // namespace nngen

@@ -1,0 +1,29 @@
+#include "passes/simplify.h"
+
+#include "passes/passes.h"
+
+namespace nngen {
+namespace {
+
+void run_passes(Graph& graph, std::initializer_list<void (*)(Graph&)> passes) {
+  for (const auto pass : passes) {
+    pass(graph);
+    remove_dead_nodes(graph);
+  }
+}
+
+// Merged views may cancel, which in turn brings others together.
+void tidy_views(Graph& graph) {
+  run_passes(graph, {remove_identities, merge_views, remove_identities, merge_views, remove_identities});
+}
+
+}  // namespace
+
+Graph simplify(Graph graph) {
+  run_passes(graph, {tidy_views, keep_small_shares, merge_duplicates, hoist_rounding, tidy_views,
+                     sink_transposes, tidy_views, fold_padding, hoist_above_views, tidy_views,
+                     hoist_above_concats, fold_into_conv, merge_duplicates, chain_pools});
+  return graph;
+}
+
+}  // namespace nngen

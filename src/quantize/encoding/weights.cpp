@@ -1,0 +1,88 @@
+#include "quantize/encoding/weights.h"
+
+#include <span>
+
+namespace nngen {
+namespace {
+
+constexpr int largest_wide_weight = 127 * 256 + 127;
+constexpr double sum_budget = static_cast<double>(int64_t{1} << (total_bits - 2));  // The rest is the bias's.
+
+int16_t nearest_legal_weight(double value, int bits) {
+  // Biased to be positive, so that truncation rounds down.
+  const int nearest = static_cast<int>(value + (0.5 - INT16_MIN)) + INT16_MIN;
+  if (bits == 8 || WeightBytes(nearest).is_legal()) return static_cast<int16_t>(nearest);
+  return static_cast<int16_t>(value < nearest ? nearest - 1 : nearest + 1);
+}
+
+// For each tap of the kernel, the share of output pixels at which it lies inside the input.
+std::vector<double> tap_shares(const Window& window, const Shape& input) {
+  const auto share = [&](int axis, int64_t tap) {
+    const int64_t size = input[2 + axis], outputs = window.output_size(axis, size);
+    int64_t inside = 0;
+    for (int64_t output = 0; output < outputs; ++output) {
+      const int64_t at = output * window.stride[axis] + tap * window.dilation[axis] - window.pad_begin[axis];
+      inside += at >= 0 && at < size;
+    }
+    return static_cast<double>(inside) / outputs;
+  };
+  std::vector<double> shares;
+  for (int64_t y = 0; y < window.kernel[0]; ++y) {
+    for (int64_t x = 0; x < window.kernel[1]; ++x) shares.push_back(share(0, y) * share(1, x));
+  }
+  return shares;
+}
+
+// Each factor 2 is a margin: rounding at most doubles a weight, and bias correction moves a bias.
+double weight_scale(std::span<const float> weights, double bias, const Format& input, int bits,
+                    double given_step) {
+  double largest = 0, total = 0;
+  for (const float weight : weights) {
+    largest = std::max<double>(largest, std::abs(weight));
+    total += std::abs(weight);
+  }
+  const double finest = largest / (bits == 8 ? INT8_MAX : largest_wide_weight);
+  const double least = std::max({2 * std::abs(bias) / (input.quantization.scale * offset_budget),
+                                 2 * total * (input.highest() + 1) / sum_budget,
+                                 2 * total * std::abs(input.quantization.zero_point) / (offset_budget / 2)});
+  if (given_step == 0 || std::abs(given_step) < least) return std::max(finest, least);
+  // A whole fraction of the step. At 16 bits, a multiple of 256 has no low byte that could be illegal.
+  const double room = std::floor(std::abs(given_step) / std::max(finest, least) + 1e-3);
+  return given_step / (room >= 256 ? room - std::fmod(room, 256) : std::max(room, 1.0));
+}
+
+}  // namespace
+
+QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input, int bits,
+                                  const ChannelAffine& after, const std::vector<double>& given_steps) {
+  const Conv& op = std::get<Conv>(conv.core);
+  const FloatTensor& weights = *conv.weights;
+  const int64_t outputs = weights.shape[0], depth = weights.shape[1],
+                row = std::ssize(weights.data) / outputs;
+  const std::vector<double> shares = tap_shares(op.window, input.shape);
+  QuantizedWeights result{{weights.shape, std::vector<int16_t>(weights.data.size())}};
+  for (int64_t output = 0; output < outputs; ++output) {
+    const double bias = conv.bias->data[output];
+    const auto [gain, offset] = after.at(output);
+    const double whole_bias = gain == 0 ? bias : bias + offset / gain;
+    const double scale = weight_scale(std::span(weights.data).subspan(output * row, row), whole_bias,
+                                      input.format, bits, given_steps.empty() ? 0 : given_steps[output]);
+    const double inverse = scale == 0 ? 0 : 1 / scale;
+    const int64_t first_channel = output / (outputs / op.groups) * depth;
+    SumMeaning sum{scale * input.format.quantization.scale, 0, bias};
+    for (int64_t channel = 0, at = output * row; channel < depth; ++channel) {
+      const double mean = input.channels[first_channel + channel].mean;
+      for (const double share : shares) {
+        const int16_t code = nearest_legal_weight(weights.data[at] * inverse, bits);
+        result.inexact += !given_steps.empty() && std::abs(code - weights.data[at] * inverse) > 0.05;
+        sum.zero_sum += int64_t{code} * input.format.quantization.zero_point;
+        sum.offset -= (code * scale - weights.data[at]) * share * mean;
+        result.codes.data[at++] = code;
+      }
+    }
+    result.sums.push_back(sum);
+  }
+  return result;
+}
+
+}  // namespace nngen

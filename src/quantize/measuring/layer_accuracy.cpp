@@ -1,0 +1,107 @@
+#include "quantize/measuring/layer_accuracy.h"
+
+#include <queue>
+
+#include "reference/float_reference.h"
+#include "reference/integer_reference.h"
+
+namespace nngen {
+namespace {
+
+constexpr size_t most_probes = 24;
+
+// One frame's rounded values, by the float graph's ValueId.
+class RoundedValues {
+ public:
+  struct Entry {
+    CodeTensor codes;
+    Format format;
+    int layer = -1;  // That of an input.
+
+    FloatTensor reals() const {
+      FloatTensor tensor{codes.shape, std::vector<float>(codes.data.size())};
+      std::ranges::transform(codes.data, tensor.data.begin(), [&](int code) { return format.real(code); });
+      return tensor;
+    }
+  };
+
+  RoundedValues(const EncodedGraph& encoded, const Frame& frame) {
+    const IntegerGraph& graph = encoded.graph;
+    std::map<ValueId, int> rounding_layers;
+    for (const Port& input : graph.inputs) rounding_layers[input.value] = -1;
+    for (int index = 0; index < std::ssize(graph.layers); ++index) {
+      const Layer& layer = graph.layers[index];
+      if (std::visit(
+              [](const auto& op) {
+                return requires { op.epilogue; };
+              },
+              layer.op))
+        rounding_layers[layer.output] = index;
+    }
+    run_integer(graph, quantize_inputs(graph, frame), [&](ValueId value, const CodeTensor& codes) {
+      const auto found = rounding_layers.find(value);
+      if (found == rounding_layers.end()) return;
+      entries_[encoded.planned[value]] = {
+          codes, {.quantization = graph.values[value].quantization}, found->second};
+    });
+  }
+
+  const Entry* find(ValueId value) const {
+    const auto found = entries_.find(value);
+    return found == entries_.end() ? nullptr : &found->second;
+  }
+
+ private:
+  std::map<ValueId, Entry> entries_;
+};
+
+// The layers from `first` up to `last`, with the output's noise before and after them.
+struct LayerSpan {
+  int first, last;
+  double before, after;
+
+  bool operator<(const LayerSpan& other) const { return after - before < other.after - other.before; }
+};
+
+}  // namespace
+
+std::vector<double> layer_sqnr_db(const Graph& graph, const EncodedGraph& encoded, const Frame& frame) {
+  const RoundedValues rounded(encoded, frame);
+  std::vector<double> ratios(encoded.graph.layers.size(), std::nan(""));
+  run_float(graph, frame, [&](ValueId value, const FloatTensor& tensor) {
+    if (const auto* entry = rounded.find(value); entry && entry->layer >= 0)
+      ratios[entry->layer] = sqnr_db(tensor, entry->reals());
+  });
+  return ratios;
+}
+
+const Layer* noisiest_layer(const Graph& graph, const EncodedGraph& encoded, const Yardstick& yardstick,
+                            size_t output) {
+  std::vector<RoundedValues> rounded;
+  while (rounded.size() < yardstick.affordable_frames(4 * most_probes))
+    rounded.emplace_back(encoded, yardstick.frames()[rounded.size()]);
+  const auto noise_before = [&](int layer) {
+    const auto run = [&](size_t frame) {
+      return run_float(graph, yardstick.frames()[frame], [&](ValueId value, FloatTensor& tensor) {
+        if (const auto* entry = rounded[frame].find(value); entry && entry->layer < layer)
+          tensor = entry->reals();
+      });
+    };
+    return yardstick.measure(run, rounded.size())[output].noise;
+  };
+  const int layers = static_cast<int>(encoded.graph.layers.size());
+  std::priority_queue<LayerSpan> spans;
+  spans.push({-1, layers, 0, noise_before(layers)});
+  for (size_t probes = 1; spans.top().last - spans.top().first > 1; ++probes) {
+    const LayerSpan span = spans.top();
+    spans.pop();
+    if (probes >= most_probes) spans = {};  // The noise is spread evenly: follow this span down.
+    const int middle = std::midpoint(span.first, span.last);
+    const double noise = noise_before(middle);
+    spans.push({span.first, middle, span.before, noise});
+    spans.push({middle, span.last, noise, span.after});
+  }
+  return spans.top().first < 0 ? nullptr : &encoded.graph.layers[spans.top().first];
+}
+
+}  // namespace nngen

@@ -1,0 +1,52 @@
+#include "lower/sizing.h"
+
+#include <gmock/gmock.h>
+
+#include "base/error.h"
+#include "hardware/resources.h"
+#include "tests/support/cosimulation.h"
+#include "tests/support/network.h"
+
+namespace nngen::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+IntegerGraph two_convolutions(int64_t channels, int64_t side) {
+  Network net;
+  const ValueId hidden =
+      net.node(Unary{Unary::Kind::tanh}, {net.conv(net.input({1, channels, side, side}), channels, 3)});
+  return quantized(net.with_outputs({net.conv(hidden, channels, 3)}));
+}
+
+TEST(Sizing, ALargeModelGetsTheLargestArrayAndASmallOneTheSmallest) {
+  const Board board = load_board("ultra96");
+  EXPECT_EQ(size_hardware(two_convolutions(64, 32), board, {}, {}).hardware.weight_row_bytes(), 256);
+  EXPECT_EQ(size_hardware(two_convolutions(4, 8), board, {}, {}).hardware.weight_row_bytes(), 16);
+}
+
+TEST(Sizing, ASmallBudgetIsKept) {
+  Board board = load_board("ultra96");
+  board.budget.dsp = 100;
+  board.budget.bram36 = 40;
+  const Resources used = estimate_resources(size_hardware(two_convolutions(64, 32), board, {}, {}).hardware);
+  EXPECT_EQ(used.dsp, 88);
+  EXPECT_LE(used.bram36, 40);
+}
+
+TEST(Sizing, RefusalsNameTheResourceOrUnit) {
+  const IntegerGraph graph = two_convolutions(4, 8);
+  Board board = load_board("ultra96");
+  EXPECT_THAT(
+      [&] {
+        size_hardware(graph, board, {ArrayShape{2, 5, 5}}, {});
+      },
+      ThrowsMessage<InputError>(HasSubstr("2x5x5")));
+  board.budget.bram36 = 4;
+  EXPECT_THAT([&] { size_hardware(graph, board, {}, {}); }, ThrowsMessage<InputError>(HasSubstr("BRAM36")));
+  EXPECT_THAT([&] { check_units(graph, Hardware{}); }, ThrowsMessage<InputError>(HasSubstr("'tables'")));
+}
+
+}  // namespace
+}  // namespace nngen::testing
