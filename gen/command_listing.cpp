@@ -47,7 +47,7 @@ std::string command_listing(const Program& program) {
   }
   std::string text;
   for (const auto& [layer, lines] : by_layer) {
-    const LayerPlan plan = layer < std::ssize(program.layers) ? program.layers[layer] : LayerPlan{};
+    const KernelPlan plan = layer < std::ssize(program.layers) ? program.layers[layer] : KernelPlan{};
     text += fmt::format("layer {}: {} {}\n{}", layer, plan.kind, plan.name, lines);
   }
   return text;

@@ -41,7 +41,7 @@ OrderedJson entry_of(const ControlRegister& control) {
           {"description", control.description}};
 }
 
-OrderedJson layer_entry(const LayerPlan& layer, const BuildRecord& record) {
+OrderedJson layer_entry(const KernelPlan& layer, const BuildRecord& record) {
   const bool has_sqnr = layer.result && layer.graph_layer >= 0 && !record.layer_sqnr_db.empty();
   return {{"name", layer.name},
           {"kind", layer.kind},
@@ -78,13 +78,13 @@ OrderedJson tensor_entry(const TensorPlan& tensor, const Program& program, const
                        {"place", tensor.place},
                        {"address", tensor.address},
                        {"bytes", tensor.bytes},
-                       {"first_layer", tensor.first_layer},
-                       {"last_layer", tensor.last_layer}};
+                       {"first_layer", tensor.first_kernel},
+                       {"last_layer", tensor.last_kernel}};
   if (!record.has_scales()) return entry;
   if (tensor.quantization)
     entry.update({{"scale", tensor.quantization->scale}, {"zero_point", tensor.quantization->zero_point}});
   if (is_weights && !record.weight_scales.empty()) {
-    const Range& scales = record.weight_scales.at(program.layers[tensor.first_layer].graph_layer);
+    const Range& scales = record.weight_scales.at(program.layers[tensor.first_kernel].graph_layer);
     entry.update({{"filter_scales", {scales.low, scales.high}}, {"zero_point", 0}});
   }
   return entry;
@@ -152,10 +152,10 @@ OrderedJson mismatch_entry(const std::optional<Mismatch>& mismatch) {
           {"actual", mismatch->actual}};
 }
 
-OrderedJson wrong_layer_entry(const std::optional<WrongLayer>& wrong) {
+OrderedJson wrong_layer_entry(const std::optional<WrongKernel>& wrong) {
   if (!wrong) return nullptr;
   const Mismatch& element = wrong->element;
-  return {{"layer", wrong->layer},
+  return {{"layer", wrong->kernel},
           {"tensor", element.output},
           {"index", element.index},
           {"expected", element.expected},
@@ -167,7 +167,7 @@ OrderedJson wrong_layer_entry(const std::optional<WrongLayer>& wrong) {
 std::string report_json(const CompiledDesign& design, const BuildRecord& record) {
   const Program& program = design.program;
   OrderedJson layers = OrderedJson::array(), tensors = OrderedJson::array();
-  for (const LayerPlan& layer : program.layers) layers.push_back(layer_entry(layer, record));
+  for (const KernelPlan& layer : program.layers) layers.push_back(layer_entry(layer, record));
   for (const TensorPlan& tensor : program.tensors) tensors.push_back(tensor_entry(tensor, program, record));
   return json_text({
       {"format", report_format},
@@ -221,11 +221,11 @@ std::string trade_offs_json(const CompiledDesign& design, const std::vector<Trad
 }
 
 std::string simulation_json(const CompiledDesign& design, const SimulatedFrames& simulation,
-                            const Comparison& comparison, const std::optional<WrongLayer>& wrong) {
+                            const Comparison& comparison, const std::optional<WrongKernel>& wrong) {
   OrderedJson layers = OrderedJson::array();
   for (size_t i = 0; i < simulation.layers.size(); ++i) {
-    const LayerPlan& plan = design.program.layers.at(i);
-    const LayerProfile& profile = simulation.layers[i];
+    const KernelPlan& plan = design.program.layers.at(i);
+    const KernelProfile& profile = simulation.layers[i];
     layers.push_back({{"name", plan.name},
                       {"kind", plan.kind},
                       {"macs", plan.macs},

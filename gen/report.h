@@ -12,7 +12,7 @@ namespace nngen {
 std::string report_json(const CompiledDesign& design, const BuildRecord& record);
 std::string trade_offs_json(const CompiledDesign& design, const std::vector<TradeOff>& points);
 std::string simulation_json(const CompiledDesign& design, const SimulatedFrames& simulation,
-                            const Comparison& comparison, const std::optional<WrongLayer>& wrong);
+                            const Comparison& comparison, const std::optional<WrongKernel>& wrong);
 std::string synthesis_json(const CompiledDesign& design, const Synthesis& synthesis);
 
 }  // namespace nngen

@@ -97,7 +97,7 @@ std::string input_table(const CompiledDesign& design) {
 std::string schedule_table(const Program& program) {
   constexpr size_t name_length = 36;
   TextRows rows = {{"#", "layer", "kind", "result", "tiles", "tile", "MACs", "cycles"}};
-  for (const LayerPlan& layer : program.layers) {
+  for (const KernelPlan& layer : program.layers) {
     const std::string& name = layer.name;
     rows.push_back({std::to_string(rows.size() - 1),
                     name.size() > name_length ? "..." + name.substr(name.size() - name_length + 3) : name,

@@ -29,8 +29,8 @@ class VerilatedCore : public Core {
         model_(shim.create(static_cast<int>(options.seed % INT_MAX) + 1, options.trace.c_str()),
                shim.destroy) {}
 
-  void step(Pins& pins) override {
-    if (!shim_.step(model_.get(), &pins)) throw CheckError("the Verilog stopped the simulation");
+  void tick(Pins& pins) override {
+    if (!shim_.tick(model_.get(), &pins)) throw CheckError("the Verilog stopped the simulation");
   }
 
  private:

@@ -14,7 +14,7 @@ class Core {
  public:
   virtual ~Core() = default;
   // One cycle: takes the inputs, gives the outputs as they are just before the rising edge, then clocks.
-  virtual void step(Pins& pins) = 0;
+  virtual void tick(Pins& pins) = 0;
 };
 
 struct CoreOptions {

@@ -66,20 +66,20 @@ void Host::check(nngen_status status) {
 }
 
 std::string Host::position() const {
-  const std::string name = layer_ < layers_.size() ? program_->layers[layer_].name : "";
+  const std::string name = kernel_ < kernels_.size() ? program_->layers[kernel_].name : "";
   return fmt::format("cycle {} of an estimated {}, layer {} '{}'", bench_.cycle() - start_cycle_,
-                     program_->estimated_cycles, layer_, name);
+                     program_->estimated_cycles, kernel_, name);
 }
 
-// Gives the current layer all that the counters gained since it began.
+// Gives the current kernel all that the counters gained since it began.
 void Host::close_layer() {
   const nngen_profile now = nngen_read_profile(&device_);
-  if (layer_ < layers_.size()) {
-    layers_[layer_] = {now.cycles - layer_start_.cycles, now.weight_wait - layer_start_.weight_wait,
-                       now.load_wait - layer_start_.load_wait, now.store_wait - layer_start_.store_wait,
-                       now.bank_wait - layer_start_.bank_wait};
+  if (kernel_ < kernels_.size()) {
+    kernels_[kernel_] = {now.cycles - kernel_start_.cycles, now.weight_wait - kernel_start_.weight_wait,
+                         now.load_wait - kernel_start_.load_wait, now.store_wait - kernel_start_.store_wait,
+                         now.bank_wait - kernel_start_.bank_wait};
   }
-  layer_start_ = now;
+  kernel_start_ = now;
 }
 
 void Host::watch_frame(int64_t most_cycles) {
@@ -87,10 +87,10 @@ void Host::watch_frame(int64_t most_cycles) {
   const int64_t last_cycle = bench_.cycle() + most_cycles;
   int64_t next_report = bench_.cycle();
   do {
-    const uint32_t layer = bench_.read_register(NNGEN_REG_LAYER);
-    if (layer > layer_ && layer < layers_.size()) {
+    const uint32_t kernel = bench_.read_register(NNGEN_REG_LAYER);
+    if (kernel > kernel_ && kernel < kernels_.size()) {
       close_layer();
-      layer_ = layer;
+      kernel_ = kernel;
     }
     const int64_t quiet = bench_.cycle() - std::max(start_cycle_, bench_.last_transfer_cycle());
     if (quiet > most_quiet_cycles(*program_)) {
@@ -109,9 +109,9 @@ FrameRun Host::run_frame(const Program& program, std::span<const nngen_region> r
                          const std::function<void(double)>& on_progress) {
   program_ = &program;
   on_progress_ = on_progress;
-  layer_ = 0;
-  layer_start_ = {};
-  layers_.assign(program.layers.size(), {});
+  kernel_ = 0;
+  kernel_start_ = {};
+  kernels_.assign(program.layers.size(), {});
   const int64_t read_before = bench_.dram().read_bytes(), written_before = bench_.dram().write_bytes();
 
   check(nngen_prepare(&device_, regions.data(), regions.size()));
@@ -123,7 +123,7 @@ FrameRun Host::run_frame(const Program& program, std::span<const nngen_region> r
     throw CheckError("the accelerator used maxi after its interrupt");
   }
   return {bench_.last_irq_cycle() - start_cycle_, bench_.dram().read_bytes() - read_before,
-          bench_.dram().write_bytes() - written_before, layers_};
+          bench_.dram().write_bytes() - written_before, kernels_};
 }
 
 }  // namespace nngen

@@ -14,11 +14,11 @@ namespace nngen {
 struct FrameRun {
   int64_t cycles = 0;  // From the start write to the interrupt.
   int64_t read_bytes = 0, write_bytes = 0;
-  std::vector<LayerProfile> layers;
+  std::vector<KernelProfile> layers;
 };
 
 // The processor: runs the C driver on a testbench, where a cycle stands for a microsecond.
-// While the driver waits for the interrupt, it follows the layer counter and watches for a hang.
+// While the driver waits for the interrupt, it follows the kernel counter and watches for a hang.
 class Host {
  public:
   Host(Testbench& bench, const Memory& memory);
@@ -48,9 +48,9 @@ class Host {
   const Program* program_ = nullptr;
   std::function<void(double)> on_progress_;
   int64_t start_cycle_ = 0;
-  uint32_t layer_ = 0;
-  nngen_profile layer_start_{};
-  std::vector<LayerProfile> layers_;
+  uint32_t kernel_ = 0;
+  nngen_profile kernel_start_{};
+  std::vector<KernelProfile> kernels_;
 };
 
 }  // namespace nngen

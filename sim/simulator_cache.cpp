@@ -26,7 +26,7 @@ using Words = std::vector<std::string>;
 
 constexpr ExternalProgram verilator{"verilator", "verilator"};
 constexpr ExternalProgram compiler{"g++", "g++"};
-constexpr std::string_view compile_step = "Compiling the simulator";
+constexpr std::string_view compile_label = "Compiling the simulator";
 constexpr std::string_view shim_folder = "sim/shim/";
 
 Words joined(Words first, const Words& second) {
@@ -131,7 +131,7 @@ void compile_in_two_jobs(const std::vector<CompileUnit>& units, const Recipe& re
     for (size_t index = taken++; index < units.size(); index = taken++) {
       compile_unit(units[index], recipe, work);
       const double fraction = static_cast<double>(++done) / (units.size() + 1);
-      if (report) report(compile_step, fraction);
+      if (report) report(compile_label, fraction);
     }
   };
   auto other = std::async(std::launch::async, job, Progress());
@@ -142,7 +142,7 @@ void compile_in_two_jobs(const std::vector<CompileUnit>& units, const Recipe& re
 // Results enter the cache by renaming, so another run sees a whole file or none.
 void build_library(const VerilogSources& sources, const std::string& top, const Recipe& recipe,
                    const fs::path& library, const Progress& progress) {
-  if (progress) progress(compile_step, 0);
+  if (progress) progress(compile_label, 0);
   const TemporaryFolder temporary(library.parent_path());
   const fs::path& work = temporary.path();
   for (const auto& [path, text] : embedded_files()) {
@@ -167,7 +167,7 @@ void build_library(const VerilogSources& sources, const std::string& top, const 
   if (!has_runtime) fs::rename(work / "runtime.o", runtime);
   mark_as_used(runtime);
   fs::rename(work / "simulator.so", library);
-  if (progress) progress(compile_step, 1);
+  if (progress) progress(compile_label, 1);
 }
 
 }  // namespace

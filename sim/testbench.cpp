@@ -25,7 +25,7 @@ Testbench::Testbench(Core& core, Memory& memory, const DramTiming& timing, int a
       checker_(memory, axi_width / 8),
       control_stalls_(brief_stalls(stalls), 0) {
   // The reset is synchronous, so the outputs are random at first: only its last cycle is checked.
-  for (int i = 0; i < reset_cycles; ++i) core_.step(pins_);
+  for (int i = 0; i < reset_cycles; ++i) core_.tick(pins_);
   checker_.observe(pins_);
   pins_.reset_n = true;
   tick();
@@ -34,7 +34,7 @@ Testbench::Testbench(Core& core, Memory& memory, const DramTiming& timing, int a
 void Testbench::tick() {
   const bool irq_before = pins_.irq;
   dram_.drive(pins_.maxi);
-  core_.step(pins_);
+  core_.tick(pins_);
   checker_.observe(pins_);
   dram_.clock(pins_.maxi);
   ++cycle_;

@@ -32,6 +32,8 @@ struct Options {
   std::filesystem::path hardware;
   bool all_units = false;
   std::vector<std::string> disable;
+
+  std::filesystem::path dump_stages;
 };
 
 // Refuses a senseless value without reading a model. The board may still be missing.

@@ -68,7 +68,7 @@ struct ShimFunctions {
   void* (*create)(int seed, const char* trace_path);
   // One cycle: takes the inputs, gives the outputs as they are just before the rising edge, then clocks.
   // Returns false once the Verilog has run $finish or $stop.
-  bool (*step)(void* model, Pins* pins);
+  bool (*tick)(void* model, Pins* pins);
   void (*destroy)(void* model);
 };
 

@@ -113,7 +113,7 @@ class Model {
 #endif
   }
 
-  bool step(Pins& pins) {
+  bool tick(Pins& pins) {
     top_->RESETN = pins.reset_n;
     drive_master(*top_, pins.maxi);
     drive_control(*top_, pins.saxi);
@@ -147,6 +147,6 @@ class Model {
 
 extern "C" [[gnu::visibility("default")]] const nngen::ShimFunctions nngen_shim = {
     [](int seed, const char* trace_path) -> void* { return new nngen::Model(seed, trace_path); },
-    [](void* model, nngen::Pins* pins) { return static_cast<nngen::Model*>(model)->step(*pins); },
+    [](void* model, nngen::Pins* pins) { return static_cast<nngen::Model*>(model)->tick(*pins); },
     [](void* model) { delete static_cast<nngen::Model*>(model); },
 };

@@ -9,7 +9,7 @@
 #include "gen/report.h"
 #include "gen/summary.h"
 #include "reference/integer_reference.h"
-#include "sim/stepping.h"
+#include "sim/wrong_kernel.h"
 
 namespace nngen {
 namespace {
@@ -56,10 +56,10 @@ std::string write_testbench(const fs::path& folder, const DesignFiles& files) {
   return fmt::format("{}, whose first lines say how to run it", (folder / "testbench.v").string());
 }
 
-std::optional<WrongLayer> locate(const fs::path& verilog, const CompiledDesign& design,
-                                 const CodeFrame& frame, const Diagnostics& diagnostics) {
+std::optional<WrongKernel> locate(const fs::path& verilog, const CompiledDesign& design,
+                                  const CodeFrame& frame, const Diagnostics& diagnostics) {
   try {
-    return first_wrong_layer(verilog, design, frame, diagnostics.progress);
+    return first_wrong_kernel(verilog, design, frame, diagnostics.progress);
   } catch (const std::runtime_error& error) {
     diagnostics.warn(fmt::format("the search for the first wrong layer failed: {}", error.what()));
     return std::nullopt;
@@ -71,10 +71,10 @@ std::string mismatch_text(const Mismatch& mismatch) {
                      mismatch.output, fmt::join(mismatch.index, ", "), mismatch.actual, mismatch.expected);
 }
 
-std::string wrong_layer_text(const CompiledDesign& design, const std::optional<WrongLayer>& wrong) {
+std::string wrong_kernel_text(const CompiledDesign& design, const std::optional<WrongKernel>& wrong) {
   if (!wrong) return "No layer goes wrong when they run one at a time";
-  const LayerPlan& layer = design.program.layers[wrong->layer];
-  return fmt::format("The first wrong layer is {}, the {} of {}: {}", wrong->layer, layer.kind,
+  const KernelPlan& layer = design.program.layers[wrong->kernel];
+  return fmt::format("The first wrong layer is {}, the {} of {}: {}", wrong->kernel, layer.kind,
                      fmt::join(layer.sources.empty() ? std::vector{layer.name} : layer.sources, ", "),
                      mismatch_text(wrong->element));
 }
@@ -109,7 +109,7 @@ Simulation simulate_and_compare(const DesignState& state, const Data& data, cons
 
   const Comparison comparison = compare_outputs(graph, expected, simulated.outputs);
   const std::optional<Mismatch>& first = comparison.first;
-  const std::optional<WrongLayer> wrong =
+  const std::optional<WrongKernel> wrong =
       first && has_own_parameters ? locate(verilog, design, inputs[first->frame], diagnostics) : std::nullopt;
   result.cycles = simulated.cycles;
   result.mismatches = comparison.mismatches;
@@ -123,7 +123,7 @@ Simulation simulate_and_compare(const DesignState& state, const Data& data, cons
   if (first) {
     result.failure =
         fmt::format("in frame {}, the first mismatch is {}.{}", first->frame, mismatch_text(*first),
-                    has_own_parameters ? "\n" + wrong_layer_text(design, wrong) : "");
+                    has_own_parameters ? "\n" + wrong_kernel_text(design, wrong) : "");
   }
   return result;
 }

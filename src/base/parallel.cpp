@@ -9,7 +9,7 @@
 namespace nngen {
 namespace {
 
-constexpr int64_t steps_worth_a_thread = 200'000;
+constexpr int64_t cost_worth_a_thread = 200'000;
 
 thread_local bool is_in_parallel = false;
 
@@ -23,9 +23,9 @@ int64_t take_over_threads() {
 
 }  // namespace
 
-void in_parallel(int64_t count, int64_t steps_each, const std::function<void(int64_t, int64_t)>& work) {
+void in_parallel(int64_t count, int64_t cost_each, const std::function<void(int64_t, int64_t)>& work) {
   static const int64_t most_threads = take_over_threads();
-  const int64_t threads = std::min({most_threads, count, count * steps_each / steps_worth_a_thread});
+  const int64_t threads = std::min({most_threads, count, count * cost_each / cost_worth_a_thread});
   if (threads <= 1 || is_in_parallel) return work(0, count);
   std::vector<std::future<void>> shares;
   for (int64_t thread = 0; thread < threads; ++thread) {

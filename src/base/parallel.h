@@ -5,8 +5,8 @@
 
 namespace nngen {
 
-// Calls work(first, last) on ranges that tile 0..count, on as many threads as `steps_each` simple steps an
-// item pay for. The cut depends on the machine, so no result may depend on it.
-void in_parallel(int64_t count, int64_t steps_each, const std::function<void(int64_t, int64_t)>& work);
+// Calls work(first, last) on ranges that tile 0..count, on as many threads as `cost_each` simple operations
+// an item pay for. The cut depends on the machine, so no result may depend on it.
+void in_parallel(int64_t count, int64_t cost_each, const std::function<void(int64_t, int64_t)>& work);
 
 }  // namespace nngen

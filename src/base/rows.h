@@ -27,7 +27,7 @@ inline void fill_row(Element* out, int64_t count, Function element) {
 // Rows that are independent may say what an element costs, and then run on several threads.
 template <size_t N, typename Row>
 void for_each_row(const Shape& shape, const std::array<Shape, N>& strides, Row row,
-                  int64_t parallel_steps = 0) {
+                  int64_t element_cost = 0) {
   using PerView = std::array<int64_t, N>;
   struct Axis {
     int64_t size = 1;
@@ -52,7 +52,7 @@ void for_each_row(const Shape& shape, const std::array<Shape, N>& strides, Row r
 
   const int64_t length = axes[0].size;
   if (element_count(shape) == 0) return;
-  in_parallel(element_count(shape) / length, length * parallel_steps, [&](int64_t first, int64_t last) {
+  in_parallel(element_count(shape) / length, length * element_cost, [&](int64_t first, int64_t last) {
     PerView offsets{};
     Shape index(axes.size());
     const auto advance = [&](size_t axis, int64_t move) {

@@ -23,7 +23,7 @@ using ProgressClock = std::chrono::steady_clock;
 struct ProgressState {
   bool on_terminal = isatty(STDERR_FILENO) != 0;
   bool bar_is_shown = false;
-  std::set<std::string> steps;  // Steps may alternate, and each is announced once.
+  std::set<std::string> labels;  // Labels may alternate, and each is announced once.
   ProgressClock::time_point shown_at;
 };
 
@@ -83,18 +83,18 @@ void print_error(std::string_view message) {
   fmt::print(stderr, "{} {}\n", styled("error:", "1;31", STDERR_FILENO), with_flags(message));
 }
 
-void show_progress(std::string_view step, double fraction) {
+void show_progress(std::string_view label, double fraction) {
   using namespace std::chrono_literals;
   ProgressState& state = progress_state();
-  const bool is_new = state.steps.emplace(step).second;
+  const bool is_new = state.labels.emplace(label).second;
   if (!is_new && ProgressClock::now() - state.shown_at < (state.on_terminal ? 100ms : 10'000ms)) return;
   state.shown_at = ProgressClock::now();
   const int percent = static_cast<int>(100 * std::clamp(fraction, 0.0, 1.0));
   if (state.on_terminal) {
-    fmt::print(stderr, "\r[{:<25}] {:3}% {:.44}\033[K", std::string(percent / 4, '#'), percent, step);
+    fmt::print(stderr, "\r[{:<25}] {:3}% {:.44}\033[K", std::string(percent / 4, '#'), percent, label);
     state.bar_is_shown = true;
   } else {
-    fmt::print(stderr, "{}{}\n", step, is_new ? "..." : fmt::format(": {}%", percent));
+    fmt::print(stderr, "{}{}\n", label, is_new ? "..." : fmt::format(": {}%", percent));
   }
 }
 

@@ -12,7 +12,7 @@ void print_verdict(std::string_view text);  // Whole lines, of which the first s
 void print_warning(std::string_view message);
 void print_error(std::string_view message);
 
-// A bar on a terminal. Elsewhere, a line when a step starts and at most one more every ten seconds.
-void show_progress(std::string_view step, double fraction);
+// A bar on a terminal. Elsewhere, a line when a label is new and at most one more every ten seconds.
+void show_progress(std::string_view label, double fraction);
 
 }  // namespace nngen

@@ -102,6 +102,9 @@ std::pair<CLI::App&, BuildArguments&> add_model_command(CLI::App& app, const cha
   add_design_options(command, *arguments);
   command.add_option("--config", arguments->config, "These options in YAML, and overrides for single nodes")
       ->type_name("FILE");
+  command
+      .add_option("--dump-stages", arguments->options.dump_stages, "Write each stage of the compiler as text")
+      ->type_name("DIR");
   command.add_flag("-v,--verbose", arguments->verbose,
                    "Also print the schedule, RAMs, registers and memory map");
   command.callback([&command, arguments, run] {

@@ -54,9 +54,9 @@ void check_is_folder_or_free(const fs::path& path) {
 
 void check_place_is_free(const fs::path& folder, const fs::path& path, bool is_earlier_file) {
   fs::path parent = folder;
-  for (const fs::path& step : path) {
+  for (const fs::path& component : path) {
     check_is_folder_or_free(parent);
-    parent /= step;
+    parent /= component;
   }
   const fs::file_status status = fs::symlink_status(folder / path);
   if (fs::is_directory(status) || (fs::exists(status) && !is_earlier_file)) {

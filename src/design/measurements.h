@@ -6,7 +6,7 @@
 namespace nngen {
 
 // What the hardware's counters showed while a layer was the compute unit's current one.
-struct LayerProfile {
+struct KernelProfile {
   int64_t cycles = 0;
   int64_t weight_wait = 0, load_wait = 0, store_wait = 0, bank_wait = 0;
 };
@@ -16,11 +16,11 @@ struct SimulatedFrames {
   std::vector<int64_t> cycles;     // From the start write to the interrupt.
   int64_t read_bytes = 0;          // Of the last frame, like the rest.
   int64_t write_bytes = 0;
-  std::vector<LayerProfile> layers;  // One for each of the program's layers.
+  std::vector<KernelProfile> layers;  // One for each of the program's kernels.
 };
 
-struct WrongLayer {
-  int layer = 0;
+struct WrongKernel {
+  int kernel = 0;
   Mismatch element;  // Its `output` is the tensor's name.
 };
 

@@ -13,7 +13,7 @@ NNGEN_RECORD(PortLayout, region, byte_strides)
 // Of these, only what the later commands use: report.json has the rest.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Resources, dsp, bram36, uram, lut)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Board, name, part, yosys_family, capacity, budget, clock_mhz, dram)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayerPlan, name, kind, sources, macs, estimated_cycles, result)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelPlan, name, kind, sources, macs, estimated_cycles, result)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, temporaries, parameters, inputs, outputs, map_bytes, macs,
                                    estimated_cycles, layers)
 

@@ -22,10 +22,10 @@ void check_constant(const Tensor<Element>& tensor) {
   check_rule(std::ssize(tensor.data) == element_count(tensor.shape), "a constant does not fill its shape");
 }
 
-// Each value is made once and before its use. `check_step` gets a step, and the shapes that it reads and
+// Each value is made once and before its use. `check_node` gets a node, and the shapes that it reads and
 // makes.
-template <typename AnyGraph, typename Steps, typename CheckStep>
-void check_dataflow(const AnyGraph& graph, const Steps& steps, CheckStep check_step) {
+template <typename AnyGraph, typename Nodes, typename CheckNode>
+void check_dataflow(const AnyGraph& graph, const Nodes& nodes, CheckNode check_node) {
   std::vector<bool> made(graph.values.size());
   const auto shape_if = [&](ValueId id, bool is_made) -> const Shape& {
     check_rule(id >= 0 && id < std::ssize(made), "a value's number is out of range");
@@ -36,17 +36,17 @@ void check_dataflow(const AnyGraph& graph, const Steps& steps, CheckStep check_s
   };
   for (size_t id = 0; id < made.size(); ++id) {
     const auto& value = graph.values[id];
-    check_size_limits(value.shape);  // The plan may name a value that no step does.
+    check_size_limits(value.shape);  // The plan may name a value that no node does.
     if (!value.constant) continue;
     check_constant(*value.constant);
     check_rule(value.constant->shape == value.shape, "a constant has another shape than its value");
     made[id] = true;
   }
   for (const auto& input : graph.inputs) shape_if(input.value, false);
-  for (const auto& step : steps) {
+  for (const auto& node : nodes) {
     Shapes operands;
-    for (const ValueId input : step.inputs) operands.push_back(shape_if(input, true));
-    check_step(step, operands, shape_if(step.output, false));
+    for (const ValueId input : node.inputs) operands.push_back(shape_if(input, true));
+    check_node(node, operands, shape_if(node.output, false));
   }
   check_rule(!graph.inputs.empty() && !graph.outputs.empty(), "the graph lacks an input or an output");
   for (const auto& output : graph.outputs) shape_if(output.value, true);

@@ -64,7 +64,7 @@ void validate_plan(const CompiledDesign& design) {
   const IntegerGraph& graph = design.graph;
   check_layouts(graph.inputs, program.inputs, design);
   check_layouts(graph.outputs, program.outputs, design);
-  for (const LayerPlan& layer : program.layers) {
+  for (const KernelPlan& layer : program.layers) {
     if (layer.result && !is_stored_within(*layer.result, design))
       refuse("the result of '{}' lies outside its memory", layer.name);
   }

@@ -5,22 +5,22 @@
 
 namespace nngen {
 
-void ImportBudget::spend(int64_t steps) {
-  if (steps > steps_left_) {
+void ImportBudget::spend(int64_t cost) {
+  if (cost > cost_left_) {
     is_spent_ = true;
     refuse(
         "working out the model's constants is past the limit of {} elements, and {} more for each byte of "
         "its files; export it with smaller shapes, or with its constants folded",
-        free_steps, steps_per_byte);
+        free_cost, cost_per_byte);
   }
-  steps_left_ -= steps;
+  cost_left_ -= cost;
 }
 
 void ImportBudget::spend_on_broadcast(const Shape& a, const Shape& b) { spend_on(broadcast_shape(a, b)); }
 
 void ImportBudget::count_folded(const OperatorWork& work) {
-  constexpr int64_t steps_per_operator = 512, operations_per_step = 4;
-  spend(steps_per_operator + work.elements + work.operations / operations_per_step);
+  constexpr int64_t cost_per_operator = 512, operations_per_cost = 4;
+  spend(cost_per_operator + work.elements + work.operations / operations_per_cost);
 }
 
 void ImportBudget::count_node(const OperatorWork& work) {

@@ -100,7 +100,7 @@ bool GraphBuilder::holds_reals(const Operand& x, const Grid& grid) {
 Graph GraphBuilder::finish() && {
   if (gather_masks(graph_)) remove_dead_nodes(graph_);
   refuse_infinities(graph_);
-  // The steps within one of the model's nodes have no tensor of the model's to be named after.
+  // The operators within one of the model's nodes have no tensor of the model's to be named after.
   for (const Node& node : graph_.nodes) {
     std::string& name = graph_.values[node.output].name;
     if (name.empty()) name = fmt::format("{}.{}", node.sources.front(), node.output);

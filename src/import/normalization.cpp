@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "import/layers.h"
+#include "import/composites.h"
 
 namespace nngen {
 

@@ -51,15 +51,15 @@ Operand phase_weights(ImportBudget& budget, const FloatTensor& weights, int64_t 
   check_tensor_shape(result.shape);
   budget.spend_on(result.shape);
   result.data.resize(element_count(result.shape));
-  const Shape step = row_major_strides(result.shape);
+  const Shape strides = row_major_strides(result.shape);
   auto weight = weights.data.begin();
   for (int64_t c = 0; c < weights.shape[0]; ++c) {
     for (int64_t m = 0; m < outputs; ++m) {
-      const int64_t filter = c / inputs * step[0] + m * step[3] + c % inputs * step[4];
+      const int64_t filter = c / inputs * strides[0] + m * strides[3] + c % inputs * strides[4];
       for (int64_t ky = 0; ky < weights.shape[2]; ++ky) {
-        const int64_t row = filter + y.phase(ky) * step[1] + y.tap(ky) * step[5];
+        const int64_t row = filter + y.phase(ky) * strides[1] + y.tap(ky) * strides[5];
         for (int64_t kx = 0; kx < weights.shape[3]; ++kx)
-          result.data[row + x.phase(kx) * step[2] + x.tap(kx)] = *weight++;
+          result.data[row + x.phase(kx) * strides[2] + x.tap(kx)] = *weight++;
       }
     }
   }

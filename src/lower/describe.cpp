@@ -36,36 +36,36 @@ int64_t own_macs(const Kernel& kernel, const IntegerGraph& graph) {
   return std::llround(std::get<IntegerMatMul>(layer.op).own_share * results * depth);
 }
 
-std::vector<LayerPlan> describe_layers(const IntegerGraph& graph, const Schedule& schedule,
-                                       const std::vector<Task>& tasks, const std::vector<TaskTime>& times) {
-  std::vector<LayerPlan> layers;
+std::vector<KernelPlan> describe_kernels(const IntegerGraph& graph, const Schedule& schedule,
+                                         const std::vector<Task>& tasks, const std::vector<TaskTime>& times) {
+  std::vector<KernelPlan> plans;
   for (size_t index = 0; index < schedule.tilings.size(); ++index) {
     const Kernel& kernel = schedule.graph.kernels[index];
     const Tiling& tiling = schedule.tilings[index].tiling;
-    layers.push_back({kernel.name, kernel.kind, kernel.sources, kernel.result_shape,
-                      tile_text(kernel, tiling), tiling.tiles, own_macs(kernel, graph)});
+    plans.push_back({kernel.name, kernel.kind, kernel.sources, kernel.result_shape, tile_text(kernel, tiling),
+                     tiling.tiles, own_macs(kernel, graph)});
   }
-  Shape ends(layers.size());
+  Shape ends(plans.size());
   for (size_t index = 0; index < tasks.size(); ++index) {
     const Task& task = tasks[index];
-    LayerPlan& layer = layers[task.kernel];
+    KernelPlan& plan = plans[task.kernel];
     const bool computes = task.queue == compute_queue;
     int64_t& end = computes ? ends[task.kernel] : ends.back();
     end = std::max<int64_t>(end, std::llround(times[index].end));
-    layer.dram_cycles += std::llround(times[index].bus);
+    plan.dram_cycles += std::llround(times[index].bus);
     if (computes) {
-      layer.compute_cycles += std::llround(times[index].work);
+      plan.compute_cycles += std::llround(times[index].work);
       continue;
     }
-    const int64_t bytes = std::get<Transfer>(task.work).runs.bytes();
-    (task.queue == store_queue  ? layer.write_bytes
-     : task.queue == load_queue ? layer.read_bytes
-                                : layer.weight_bytes) += bytes;
+    const int64_t bytes = std::get<Transfer>(task.work).stripes.bytes();
+    (task.queue == store_queue  ? plan.write_bytes
+     : task.queue == load_queue ? plan.read_bytes
+                                : plan.weight_bytes) += bytes;
   }
-  for (size_t index = 0; index < layers.size(); ++index) {
-    layers[index].estimated_cycles = ends[index] - (index > 0 ? ends[index - 1] : 0);
+  for (size_t index = 0; index < plans.size(); ++index) {
+    plans[index].estimated_cycles = ends[index] - (index > 0 ? ends[index - 1] : 0);
   }
-  return layers;
+  return plans;
 }
 
 Shape scaled(Shape strides, int factor) {
@@ -94,20 +94,20 @@ std::vector<int> describe_buffers(Program& program, const IntegerGraph& graph, c
   return indices;
 }
 
-void describe_operands(LayerPlan& layer, const Kernel& kernel, const IntegerGraph& graph,
+void describe_operands(KernelPlan& plan, const Kernel& kernel, const IntegerGraph& graph,
                        const KernelGraph& kernels, const std::vector<int>& tensor_of) {
-  layer.graph_layer = kernel.graph_layer;
-  layer.in_lane_mode = kernel.lane_mode;
+  plan.graph_layer = kernel.graph_layer;
+  plan.in_lane_mode = kernel.lane_mode;
   const bool is_copy = kernel.graph_layer < 0 || kernel.kind == "copy";
-  layer.input_shape = is_copy ? layer.shape : graph.values[graph.layers[kernel.graph_layer].inputs[0]].shape;
-  layer.input_bits = 8 * kernels.element_bytes(kernel, input_stream);
-  layer.weight_bits = kernel.has_weights() ? 8 * kernel.weight_bytes : 0;
-  layer.output_bits = 8 * kernels.element_bytes(kernel, output_stream);
+  plan.input_shape = is_copy ? plan.shape : graph.values[graph.layers[kernel.graph_layer].inputs[0]].shape;
+  plan.input_bits = 8 * kernels.element_bytes(kernel, input_stream);
+  plan.weight_bits = kernel.has_weights() ? 8 * kernel.weight_bytes : 0;
+  plan.output_bits = 8 * kernels.element_bytes(kernel, output_stream);
   for (const int buffer :
        {kernel.access[input_stream].buffer, kernel.access[operand_stream].buffer, kernel.weight_buffer}) {
-    if (buffer >= 0) layer.reads.push_back(tensor_of[buffer]);
+    if (buffer >= 0) plan.reads.push_back(tensor_of[buffer]);
   }
-  layer.writes = {tensor_of[kernel.access[output_stream].buffer]};
+  plan.writes = {tensor_of[kernel.access[output_stream].buffer]};
 }
 
 std::optional<StoredValue> result_of(const Kernel& kernel, const Schedule& schedule) {
@@ -128,7 +128,7 @@ void describe_timeline(Program& program, const std::vector<Task>& tasks, const s
     std::vector<Activity>& row = program.timeline[tasks[index].queue];
     const Activity next{std::llround(times[index].start), std::llround(times[index].end),
                         tasks[index].kernel};
-    if (!row.empty() && row.back().layer == next.layer &&
+    if (!row.empty() && row.back().kernel == next.kernel &&
         (next.start - row.back().end) * resolution <= program.estimated_cycles) {
       row.back().end = std::max(row.back().end, next.end);
     } else {
@@ -142,19 +142,19 @@ void describe_timeline(Program& program, const std::vector<Task>& tasks, const s
 void describe_program(Program& program, const IntegerGraph& graph, const Schedule& schedule,
                       const ParameterImage& image, const std::vector<Task>& tasks,
                       const std::vector<TaskTime>& times) {
-  program.layers = describe_layers(graph, schedule, tasks, times);
+  program.layers = describe_kernels(graph, schedule, tasks, times);
   const std::vector<int> tensor_of = describe_buffers(program, graph, schedule, image);
   for (int index = 0; index < std::ssize(program.layers); ++index) {
-    LayerPlan& layer = program.layers[index];
+    KernelPlan& plan = program.layers[index];
     const Kernel& kernel = schedule.graph.kernels[index];
-    describe_operands(layer, kernel, graph, schedule.graph, tensor_of);
-    layer.result = result_of(kernel, schedule);
-    program.macs += layer.macs;
-    program.estimated_cycles += layer.estimated_cycles;
+    describe_operands(plan, kernel, graph, schedule.graph, tensor_of);
+    plan.result = result_of(kernel, schedule);
+    program.macs += plan.macs;
+    program.estimated_cycles += plan.estimated_cycles;
     if (!kernel.weights) continue;
-    layer.reads.push_back(static_cast<int>(program.tensors.size()));
-    program.tensors.push_back({layer.name + ".weights", "parameters", image.weights[index].begin,
-                               image.weights[index].size(), index, index, layer.weight_bits,
+    plan.reads.push_back(static_cast<int>(program.tensors.size()));
+    program.tensors.push_back({plan.name + ".weights", "parameters", image.weights[index].begin,
+                               image.weights[index].size(), index, index, plan.weight_bits,
                                kernel.weights->shape});
   }
   describe_timeline(program, tasks, times);

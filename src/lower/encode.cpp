@@ -1,7 +1,7 @@
 #include "lower/encode.h"
 
 #include "base/error.h"
-#include "scheduler/step.h"
+#include "scheduler/walk.h"
 
 namespace nngen {
 namespace {
@@ -32,19 +32,19 @@ Shape jumps_of(const std::vector<Level>& levels, const Shape& strides) {
 }
 
 std::vector<Level> levels_along(const std::vector<int>& axes, const Box& box, size_t count) {
-  ensure(axes.size() <= count, "a step has more loops than a command");
+  ensure(axes.size() <= count, "a walk has more loops than a command");
   std::vector<Level> levels(count);
   for (size_t level = 0; level < axes.size(); ++level)
     levels[level] = {box.extent[axes[level]], axes[level], 1};
   return levels;
 }
 
-void encode_walk(Command& command, const Kernel& kernel, const Compute& compute, const Step& step,
+void encode_walk(Command& command, const Kernel& kernel, const Compute& compute, const Walk& walk,
                  int lanes) {
-  std::vector<Level> pixels = levels_along(step.pixel_axes, compute.box, pixel_levels);
-  pixels.push_back({step.groups, step.group_axis, step.group_axis == lane_axis ? step.group_lanes : 1});
-  std::vector<Level> taps = levels_along(step.tap_axes, compute.box, tap_levels);
-  taps.insert(taps.begin(), {step.run_vectors, run_axis, lanes});
+  std::vector<Level> pixels = levels_along(walk.pixel_axes, compute.box, pixel_levels);
+  pixels.push_back({walk.groups, walk.group_axis, walk.group_axis == lane_axis ? walk.group_size : 1});
+  std::vector<Level> taps = levels_along(walk.tap_axes, compute.box, tap_levels);
+  taps.insert(taps.begin(), {walk.depth_vectors, depth_axis, lanes});
   taps.push_back({kernel.weight_bytes});
 
   command.set_each("pixel_repeats", repeats_of(pixels));
@@ -55,23 +55,23 @@ void encode_walk(Command& command, const Kernel& kernel, const Compute& compute,
     command.set_modular(names[stream] + "_address", {compute.layouts[stream].address(compute.box.start)});
     command.set_modular(names[stream] + "_jumps", jumps_of(pixels, compute.layouts[stream].strides));
   }
-  for (const int sweep : {0, 1}) {
-    const std::string name = sweep == 0 ? "x" : "y";
-    const SweepRange range = sweep_range(kernel, sweep, compute.box);
+  for (const int track : {0, 1}) {
+    const std::string name = track == 0 ? "x" : "y";
+    const TrackRange range = track_range(kernel, track, compute.box);
     Shape steps;
-    for (const Axis& axis : kernel.axes) steps.push_back(axis.sweep[sweep]);
+    for (const Axis& axis : kernel.axes) steps.push_back(axis.track[track]);
     command.set_signed(name + "_start", range.count == 0 ? 0 : range.padded_first - range.first);
     command.set(name + "_limit", range.count);
     command.set_modular(name + "_jumps", jumps_of(pixels, steps));
     command.set_modular("tap_" + name + "_jumps", jumps_of(taps, steps));
   }
-  command.set("fold", kernel.axes[run_axis].sweep[0]);
-  command.set("pool_levels", step.pool_levels);
-  command.set("group_lanes", step.group_lanes);
-  command.set("last_group_lanes", step.last_group_lanes);
+  command.set("fold", kernel.axes[depth_axis].track[0]);
+  command.set("pool_levels", walk.pool_levels);
+  command.set("group_lanes", walk.group_size);
+  command.set("last_group_lanes", walk.last_group_size);
   command.set("last_run_lanes",
-              kernel.lane_mode ? lanes : compute.box.extent[run_axis] - (step.run_vectors - 1) * lanes);
-  command.set("interval", step.interval);
+              kernel.lane_mode ? lanes : compute.box.extent[depth_axis] - (walk.depth_vectors - 1) * lanes);
+  command.set("interval", walk.interval);
 }
 
 void encode_epilogue(Command& command, const Kernel& kernel) {
@@ -104,16 +104,16 @@ int64_t pad_bytes(int32_t code, bool wide) {
 Command encode_transfer(const Transfer& transfer, int address_register, int64_t base) {
   std::vector<Level> levels(2);
   Shape strides(2);
-  for (int loop = 0; loop < transfer.runs.loops.size(); ++loop) {
-    levels.at(loop) = {transfer.runs.loops[loop].count, loop, 1};
-    strides[loop] = transfer.runs.loops[loop].stride;
+  for (int loop = 0; loop < transfer.stripes.loops.size(); ++loop) {
+    levels.at(loop) = {transfer.stripes.loops[loop].count, loop, 1};
+    strides[loop] = transfer.stripes.loops[loop].stride;
   }
   Command command(transfer_layout());
   command.set("region", address_register);
-  command.set("offset", base + transfer.runs.offset);
+  command.set("offset", base + transfer.stripes.offset);
   command.set_each("repeats", repeats_of(levels));
   command.set_modular("jumps", jumps_of(levels, strides));
-  command.set("last_byte", transfer.runs.length - 1);
+  command.set("last_byte", transfer.stripes.length - 1);
   command.set("chip_address", transfer.chip_address);
   command.set("target", static_cast<int>(transfer.target));
   return command;
@@ -121,10 +121,10 @@ Command encode_transfer(const Transfer& transfer, int address_register, int64_t 
 
 Command encode_compute(const KernelGraph& graph, const Kernel& kernel, const Compute& compute,
                        const Hardware& hardware) {
-  const Step step = plan_step(graph, kernel, compute.box.extent, hardware);
+  const Walk walk = plan_walk(graph, kernel, compute.box.extent, hardware);
   const auto is_wide = [&](Stream stream) { return graph.element_bytes(kernel, stream) == 2; };
   Command command(compute_layout());
-  encode_walk(command, kernel, compute, step, hardware.lanes);
+  encode_walk(command, kernel, compute, walk, hardware.lanes);
   encode_epilogue(command, kernel);
   command.set("lane_mode", kernel.lane_mode);
   command.set("wide_input", is_wide(input_stream));
@@ -132,10 +132,10 @@ Command encode_compute(const KernelGraph& graph, const Kernel& kernel, const Com
   command.set("wide_output", is_wide(output_stream));
   command.set("pad_bytes", pad_bytes(kernel.pad_code, is_wide(input_stream)));
   command.set("weight_row", compute.weight_row);
-  command.set("group_rows", step.group_rows);
-  command.set("weights_advance", step.group_rows > 0);
+  command.set("group_rows", walk.group_rows);
+  command.set("weights_advance", walk.group_rows > 0);
   command.set("channel_entry", compute.channel_entry);
-  command.set("group_entries", step.group_entries);
+  command.set("group_entries", walk.group_entries);
   command.set("table_slot", compute.table_slot);
   command.set("read_partial", compute.reads_partial);
   command.set("write_partial", compute.writes_partial);

@@ -10,7 +10,7 @@
 namespace nngen {
 namespace {
 
-constexpr int64_t last_layer_number = 0xffff;
+constexpr int64_t last_kernel_number = 0xffff;
 
 void append_buffers(ParameterImage& image, const Schedule& schedule) {
   for (size_t index = 0; index < schedule.buffers.size(); ++index) {
@@ -81,7 +81,7 @@ ParameterImage link_image(const Schedule& schedule, const TaskList& list, const 
     completed_after.push_back(std::ssize(lists[task.queue]) + 1);
     Command command = encode(task);
     command.set("opcode", first_opcode + task.queue);
-    command.set("layer", std::min<int64_t>(task.kernel, last_layer_number));
+    command.set("layer", std::min<int64_t>(task.kernel, last_kernel_number));
     command.set_each("tokens", tokens);
     lists[task.queue].push_back(std::move(command));
   }

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/integers.h"
 #include "graph/integer_graph.h"
-#include "scheduler/step.h"
+#include "scheduler/walk.h"
 
 namespace nngen {
 namespace {
@@ -30,18 +30,18 @@ class BlockPacker {
       : kernel_(graph.kernels[block.kernel]),
         box_(block.box),
         hardware_(hardware),
-        step_(plan_step(graph, kernel_, box_.extent, hardware)),
+        walk_(plan_walk(graph, kernel_, box_.extent, hardware)),
         wide_input_(graph.element_bytes(kernel_, input_stream) == 2) {}
 
   Bytes weights() const {
     if (!kernel_.weights) return Bytes(word_bytes, 1);
     Bytes bytes;
-    const Shape taps = weight_offsets(kernel_, box_, step_.tap_axes);
-    for (int64_t group = 0; group < step_.groups; ++group) {
+    const Shape taps = weight_offsets(kernel_, box_, walk_.tap_axes);
+    for (int64_t group = 0; group < walk_.groups; ++group) {
       const int16_t* first = kernel_.weights->data.data() + start_of(group, &Axis::weight_stride);
       for (int pass = kernel_.weight_bytes; pass-- > 0;) {
         for (const int64_t tap : taps) {
-          for (int64_t vector = 0; vector < step_.run_vectors; ++vector)
+          for (int64_t vector = 0; vector < walk_.depth_vectors; ++vector)
             append_row(bytes, first + tap, group, vector, pass);
         }
       }
@@ -53,9 +53,9 @@ class BlockPacker {
     Bytes bytes;
     const Axis& lanes = kernel_.axes[lane_axis];
     const Shape terms = wide_input_ && kernel_.weights ? whole_reduction() : Shape{};
-    for (int64_t group = 0; group < (kernel_.has_channels() ? step_.groups : 1); ++group) {
-      for (int64_t lane = 0; lane < step_.slices * hardware_.lanes; ++lane) {
-        const int64_t used = std::min(lane, lanes_of(group) - 1);
+    for (int64_t group = 0; group < (kernel_.has_channels() ? walk_.groups : 1); ++group) {
+      for (int64_t lane = 0; lane < walk_.slices * hardware_.lanes; ++lane) {
+        const int64_t used = std::min(lane, size_of_group(group) - 1);
         ChannelScale channel = kernel_.epilogue.channels.at(start_of(group, &Axis::channel_stride) +
                                                             used * lanes.channel_stride);
         // The low byte of a 16-bit input enters the array less 128.
@@ -69,13 +69,13 @@ class BlockPacker {
   }
 
  private:
-  int64_t lanes_of(int64_t group) const {
-    return group + 1 == step_.groups ? step_.last_group_lanes : step_.group_lanes;
+  int64_t size_of_group(int64_t group) const {
+    return group + 1 == walk_.groups ? walk_.last_group_size : walk_.group_size;
   }
 
   int64_t start_of(int64_t group, int64_t Axis::*stride) const {
-    int64_t start = group * (step_.group_axis == lane_axis ? step_.group_lanes : 1) *
-                    kernel_.axes[step_.group_axis].*stride;
+    int64_t start = group * (walk_.group_axis == lane_axis ? walk_.group_size : 1) *
+                    kernel_.axes[walk_.group_axis].*stride;
     for (size_t axis = 0; axis < kernel_.axes.size(); ++axis)
       start += box_.start[axis] * kernel_.axes[axis].*stride;
     return start;
@@ -83,15 +83,15 @@ class BlockPacker {
 
   void append_row(Bytes& bytes, const int16_t* weights, int64_t group, int64_t vector, int pass) const {
     const int64_t lanes = hardware_.lanes;
-    const int64_t inputs = std::min(lanes, box_.extent[run_axis] - vector * lanes);
+    const int64_t inputs = std::min(lanes, box_.extent[depth_axis] - vector * lanes);
     const size_t row = bytes.size();
     bytes.resize(row + (kernel_.lane_mode ? word_bytes : hardware_.weight_row_bytes()));
-    for (int64_t output = 0; output < lanes_of(group); ++output) {
+    for (int64_t output = 0; output < size_of_group(group); ++output) {
       const int16_t* own = weights + output * kernel_.axes[lane_axis].weight_stride;
       uint8_t* cell = &bytes[row + output / lanes * lanes * lanes + output % lanes];
       int lowest = 0;
       for (int64_t input = 0; input < inputs; ++input) {
-        const WeightBytes weight(own[(vector * lanes + input) * kernel_.axes[run_axis].weight_stride]);
+        const WeightBytes weight(own[(vector * lanes + input) * kernel_.axes[depth_axis].weight_stride]);
         lowest += !weight.is_legal();
         cell[input * lanes] = static_cast<uint8_t>(pass == 1 ? weight.high : weight.low);
       }
@@ -133,7 +133,7 @@ class BlockPacker {
   const Kernel& kernel_;
   const Box& box_;
   const Hardware& hardware_;
-  const Step step_;
+  const Walk walk_;
   const bool wide_input_;
 };
 

@@ -32,8 +32,8 @@ struct StoredValue {
   Shape byte_strides;
 };
 
-// One step of the compute unit's work. Its index is the layer number that the hardware counts cycles by.
-struct LayerPlan {
+// What is reported of one kernel. Registers, reports and stored keys call a kernel a layer.
+struct KernelPlan {
   std::string name;
   std::string kind;  // conv, depthwise, matmul, sum, elementwise, pool, select or copy.
   std::vector<std::string> sources;
@@ -43,20 +43,20 @@ struct LayerPlan {
   int64_t macs = 0;
   int64_t compute_cycles = 0;    // Estimated, as if memory never held the array up.
   int64_t dram_cycles = 0;       // Estimated.
-  int64_t estimated_cycles = 0;  // From the end of the layer before to the end of this one.
+  int64_t estimated_cycles = 0;  // From the end of the kernel before to the end of this one.
   int64_t read_bytes = 0, write_bytes = 0, weight_bytes = 0;
   int graph_layer = -1;  // None for a copy into an output.
   bool in_lane_mode = false;
   Shape input_shape;
   int input_bits = 0, weight_bits = 0, output_bits = 0;  // 0 without weights.
   std::vector<int> reads, writes;                        // Indices of tensors.
-  std::optional<StoredValue> result;                     // The value that this step completes, if any.
+  std::optional<StoredValue> result;                     // The value that this kernel completes, if any.
 };
 
-// A stretch of estimated cycles in which one unit works for one layer.
+// A stretch of estimated cycles in which one unit works for one kernel.
 struct Activity {
   int64_t start = 0, end = 0;
-  int layer = 0;
+  int kernel = 0;
 };
 
 struct TensorPlan {
@@ -64,7 +64,7 @@ struct TensorPlan {
   std::string place;  // chip, temporaries, parameters, input or output.
   int64_t address = 0;
   int64_t bytes = 0;
-  int first_layer = 0, last_layer = 0;
+  int first_kernel = 0, last_kernel = 0;
   int bits = 8;
   Shape shape, byte_strides;                 // No strides for weights, which are packed for the array.
   std::optional<Quantization> quantization;  // None for weights, and for an output of several parts.
@@ -78,7 +78,7 @@ struct Program {
   int64_t map_bytes = 0;
   int64_t macs = 0;
   int64_t estimated_cycles = 0;
-  std::vector<LayerPlan> layers;
+  std::vector<KernelPlan> layers;
   std::vector<TensorPlan> tensors;
   std::array<std::vector<Activity>, 4> timeline;  // For each queue.
 };

@@ -9,7 +9,7 @@
 namespace nngen {
 namespace {
 
-constexpr double bram_step = 0.7;
+constexpr double bram_ratio = 0.7;
 
 // Ever less block RAM, until the array no longer fits.
 std::vector<TradeOff> designs_with(const ArrayShape& array, const IntegerGraph& graph, Board board,
@@ -18,7 +18,7 @@ std::vector<TradeOff> designs_with(const ArrayShape& array, const IntegerGraph& 
   options.array = array;
   try {
     for (int most = static_cast<int>(board.budget.bram36);;
-         most = static_cast<int>(points.back().resources.bram36 * bram_step)) {
+         most = static_cast<int>(points.back().resources.bram36 * bram_ratio)) {
       board.budget.bram36 = most;
       const Lowered compiled = size_and_lower(graph, board, options);
       points.push_back(

@@ -18,7 +18,7 @@ void gemm(int m, int n, int k, const double* a, const double* b, int b_stride, d
   cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, a, k, b, b_stride, 0, c, c_stride);
 }
 
-constexpr int64_t macs_per_step = 16;
+constexpr int64_t macs_per_cost = 16;
 
 // Convolves one group of channels of one frame at a time.
 template <typename Real>
@@ -41,7 +41,7 @@ class GroupConvolver {
         ceil_div(pixels_, std::clamp<int64_t>(column_budget / depth_, 1, most_block_pixels));
     const int64_t bands = blocks < few_blocks ? ceil_div(outputs_, band_filters) : 1;
     in_parallel(
-        blocks * bands, pixels_ * outputs_ * depth_ / (blocks * bands * macs_per_step),
+        blocks * bands, pixels_ * outputs_ * depth_ / (blocks * bands * macs_per_cost),
         [&](int64_t begin, int64_t end) {
           std::vector<Real> columns;
           for (int64_t job = begin; job < end; ++job) {

@@ -3,7 +3,7 @@
 #include "hardware/hardware.h"
 #include "ramplan/space.h"
 
-// Staging slots: the room in the banks for the tiles of one layer.
+// Staging slots: the room in the banks for the tiles of one kernel.
 namespace nngen {
 
 enum class SlotFit { no, sharing_banks, own_banks };
@@ -16,7 +16,7 @@ class SlotSpace {
   SlotFit fit(const std::vector<int64_t>& slot_bytes) const;
 
   // Places slots that fit. Where it can, it gives each its own banks and keeps the first `early` off `busy`,
-  // which the layer before is still using.
+  // which the kernel before is still using.
   std::vector<int64_t> place(const std::vector<int64_t>& slot_bytes, size_t early,
                              const std::vector<Interval>& busy) const;
 

@@ -30,16 +30,16 @@ std::optional<Interval> place_near_an_end(const std::vector<Interval>& taken, in
   return Interval{begin, begin + bytes};
 }
 
-std::vector<Interval> Occupancy::during(Interval steps) const {
+std::vector<Interval> Occupancy::during(Interval kernels) const {
   std::vector<Interval> ranges;
-  for (int64_t step = steps.begin; step < steps.end; ++step) {
-    ranges.insert(ranges.end(), taken_[step].begin(), taken_[step].end());
+  for (int64_t kernel = kernels.begin; kernel < kernels.end; ++kernel) {
+    ranges.insert(ranges.end(), taken_[kernel].begin(), taken_[kernel].end());
   }
   return ranges;
 }
 
-void Occupancy::take(Interval steps, Interval addresses) {
-  for (int64_t step = steps.begin; step < steps.end; ++step) taken_[step].push_back(addresses);
+void Occupancy::take(Interval kernels, Interval addresses) {
+  for (int64_t kernel = kernels.begin; kernel < kernels.end; ++kernel) taken_[kernel].push_back(addresses);
 }
 
 }  // namespace nngen

@@ -20,14 +20,14 @@ std::vector<Interval> free_ranges(std::vector<Interval> taken, int64_t capacity,
 std::optional<Interval> place_near_an_end(const std::vector<Interval>& taken, int64_t capacity, int64_t grain,
                                           int64_t bytes);
 
-// Which addresses of one memory are in use during each step of a schedule.
+// Which addresses of one memory are in use during each kernel of a schedule.
 class Occupancy {
  public:
-  explicit Occupancy(size_t steps) : taken_(steps) {}
+  explicit Occupancy(size_t kernels) : taken_(kernels) {}
 
-  const std::vector<Interval>& at(int64_t step) const { return taken_[step]; }
-  std::vector<Interval> during(Interval steps) const;
-  void take(Interval steps, Interval addresses);
+  const std::vector<Interval>& at(int64_t kernel) const { return taken_[kernel]; }
+  std::vector<Interval> during(Interval kernels) const;
+  void take(Interval kernels, Interval addresses);
 
  private:
   std::vector<std::vector<Interval>> taken_;

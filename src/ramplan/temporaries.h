@@ -6,7 +6,7 @@ namespace nngen {
 
 struct LiveBuffer {
   int64_t bytes = 0;
-  Interval steps;
+  Interval kernels;
 };
 
 struct Temporaries {
@@ -16,6 +16,6 @@ struct Temporaries {
 
 // DRAM addresses, on 64-byte boundaries, that buffers share when their live ranges do not meet.
 // First fit, largest first; then, a few times over, whichever buffer ended highest goes first.
-Temporaries place_temporaries(const std::vector<LiveBuffer>& buffers, size_t steps);
+Temporaries place_temporaries(const std::vector<LiveBuffer>& buffers, size_t kernels);
 
 }  // namespace nngen

@@ -14,7 +14,7 @@ namespace {
 
 // A float adds integers exactly, in any order, while their sizes add up to no more than this.
 constexpr int64_t exact_in_float = int64_t{1} << std::numeric_limits<float>::digits;
-constexpr int64_t epilogue_steps = 10;
+constexpr int64_t epilogue_cost = 10;
 
 int64_t largest_filter_weight(const CodeTensor& weights) {
   const int64_t length = std::ssize(weights.data) / weights.shape[0];
@@ -81,7 +81,7 @@ struct LayerRunner {
     };
     for_each_row<3>(output.shape,
                     {broadcast_strides(sums.shape), channel_strides, broadcast_strides(operand.shape)}, row,
-                    epilogue_steps);
+                    epilogue_cost);
     return result;
   }
 };

@@ -9,19 +9,19 @@ int64_t constant_unit_bytes(Target target, const Hardware& hardware) {
   return target == Target::table ? Table::size * word_bytes : word_bytes;
 }
 
-std::optional<Use> dram_use(const Schedule& schedule, int buffer, const Runs& runs, bool writes) {
+std::optional<Use> dram_use(const Schedule& schedule, int buffer, const Stripes& stripes, bool writes) {
   const Buffer& source = schedule.graph.buffers[buffer];
   if (source.kind == Buffer::Kind::output)
-    return Use{first_output_memory + source.port, {runs.offset, runs.end()}, writes};
+    return Use{first_output_memory + source.port, {stripes.offset, stripes.end()}, writes};
   if (source.kind != Buffer::Kind::temporary) return std::nullopt;
   const int64_t base = schedule.buffers[buffer].address;
-  return Use{temporaries_memory, {base + runs.offset, base + runs.end()}, writes};
+  return Use{temporaries_memory, {base + stripes.offset, base + stripes.end()}, writes};
 }
 
 void ConstantLoader::load_for(Task& task) {
   auto& compute = std::get<Compute>(task.work);
   const Kernel& kernel = schedule_.graph.kernels[task.kernel];
-  const Step step = plan_step(schedule_.graph, kernel, compute.box.extent, hardware_);
+  const Walk walk = plan_walk(schedule_.graph, kernel, compute.box.extent, hardware_);
 
   if (kernel.epilogue.table) {
     if (table_kernel_ < 0 || schedule_.graph.kernels[table_kernel_].epilogue.table != kernel.epilogue.table) {
@@ -30,14 +30,14 @@ void ConstantLoader::load_for(Task& task) {
     compute.table_slot = load(task, tables_, table_memory, block_of(Target::table, table_kernel_, {}), 1);
   }
   const int channels = block_of(Target::channels, task.kernel, compute.box);
-  const Step of_channels = plan_step(schedule_.graph, kernel, list_.blocks[channels].box.extent, hardware_);
+  const Walk of_channels = plan_walk(schedule_.graph, kernel, list_.blocks[channels].box.extent, hardware_);
   compute.channel_entry = load(task, channels_, channel_memory, channels, of_channels.channel_entries());
   const Target target = kernel.has_weights() && !kernel.lane_mode ? Target::weights : Target::lane_weights;
   compute.weight_row =
-      load(task, weights_, weight_memory, block_of(target, task.kernel, compute.box), step.weight_rows());
+      load(task, weights_, weight_memory, block_of(target, task.kernel, compute.box), walk.weight_rows());
 }
 
-// Steps that differ only along axes that the constants do not depend on share a block.
+// Walks that differ only along axes that the constants do not depend on share a block.
 int ConstantLoader::block_of(Target target, int kernel, Box box) {
   const Kernel& source = schedule_.graph.kernels[kernel];
   const bool of_channels = target == Target::channels;
@@ -67,7 +67,7 @@ int64_t ConstantLoader::load(Task& task, Ring& ring, Storage memory, int block, 
   std::ranges::copy(uses_of(place.first, entries, false), std::back_inserter(task.uses));
   if (!place.needs_loading) return place.first;
   if (source.target == Target::weights && kernel.weight_buffer >= 0) {
-    load_computed_weights(task, plan_step(schedule_.graph, kernel, source.box.extent, hardware_),
+    load_computed_weights(task, plan_walk(schedule_.graph, kernel, source.box.extent, hardware_),
                           uses_of(place.first, entries, true), place.first);
     return place.first;
   }
@@ -84,21 +84,21 @@ int64_t ConstantLoader::load(Task& task, Ring& ring, Storage memory, int block, 
   return place.first;
 }
 
-void ConstantLoader::load_computed_weights(const Task& task, const Step& step, const std::vector<Use>& uses,
+void ConstantLoader::load_computed_weights(const Task& task, const Walk& walk, const std::vector<Use>& uses,
                                            int64_t first_row) {
   const Kernel& kernel = schedule_.graph.kernels[task.kernel];
   const Box& box = std::get<Compute>(task.work).box;
-  Runs runs{0, step.run_vectors * hardware_.weight_row_bytes()};
-  for (const int axis : {select_axis, lane_axis, run_axis})
-    runs.offset += box.start[axis] * kernel.axes[axis].weight_stride;
-  const int64_t group_step = step.group_axis == lane_axis ? step.group_lanes : 1;
-  runs.loops = {{step.taps / step.run_vectors, 0},
-                {step.groups, group_step * kernel.axes[step.group_axis].weight_stride}};
+  Stripes stripes{0, walk.depth_vectors * hardware_.weight_row_bytes()};
+  for (const int axis : {select_axis, lane_axis, depth_axis})
+    stripes.offset += box.start[axis] * kernel.axes[axis].weight_stride;
+  const int64_t group_step = walk.group_axis == lane_axis ? walk.group_size : 1;
+  stripes.loops = {{walk.taps / walk.depth_vectors, 0},
+                   {walk.groups, group_step * kernel.axes[walk.group_axis].weight_stride}};
   list_.tasks.push_back(
       {constants_queue, task.kernel,
-       Transfer{Target::weights, kernel.weight_buffer, -1, runs, first_row * hardware_.weight_row_bytes()},
+       Transfer{Target::weights, kernel.weight_buffer, -1, stripes, first_row * hardware_.weight_row_bytes()},
        uses});
-  list_.tasks.back().uses.push_back(dram_use(schedule_, kernel.weight_buffer, runs, false).value());
+  list_.tasks.back().uses.push_back(dram_use(schedule_, kernel.weight_buffer, stripes, false).value());
 }
 
 }  // namespace nngen

@@ -12,7 +12,7 @@ namespace nngen {
 int64_t constant_unit_bytes(Target target, const Hardware& hardware);
 
 // The use of DRAM, if any task could clash with it.
-std::optional<Use> dram_use(const Schedule& schedule, int buffer, const Runs& runs, bool writes);
+std::optional<Use> dram_use(const Schedule& schedule, int buffer, const Stripes& stripes, bool writes);
 
 // Adds the loads of weights, channel scales and tables that compute tasks need, unless they are still on
 // chip.
@@ -27,7 +27,7 @@ class ConstantLoader {
  private:
   int block_of(Target target, int kernel, Box box);
   int64_t load(Task& task, Ring& ring, Storage memory, int block, int64_t entries);
-  void load_computed_weights(const Task& task, const Step& step, const std::vector<Use>& uses,
+  void load_computed_weights(const Task& task, const Walk& walk, const std::vector<Use>& uses,
                              int64_t first_row);
 
   const Schedule& schedule_;

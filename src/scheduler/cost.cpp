@@ -7,13 +7,13 @@ namespace {
 
 constexpr double round_trip_cycles =
     90;  // From a token to a transfer's first byte, or from its last to a token.
-constexpr double command_bus_cycles = 20;  // To fetch a step's commands.
+constexpr double command_bus_cycles = 20;  // To fetch a walk's commands.
 constexpr double friction = 0.05;          // Array and bus never overlap perfectly.
 constexpr double traffic_weight =
-    0.02;  // Bus time that seems free here is taken from the next layer's weights.
+    0.02;  // Bus time that seems free here is taken from the next kernel's weights.
 
 double estimate_cycles(const Tiling& tiling, const std::array<int, 3>& slots) {
-  double bus = tiling.weight_cycles + command_bus_cycles * static_cast<double>(tiling.steps);
+  double bus = tiling.weight_cycles + command_bus_cycles * static_cast<double>(tiling.walks);
   double array = tiling.compute_cycles + tiling.exposed_weight_cycles;
   std::array<double, 2> queues{};  // Loads, stores.
   double ends = 0;                 // The first loads and the last store have nothing to hide behind.

@@ -26,14 +26,14 @@ bool folding_pays(const IntegerConv& conv, const View& input, int lanes) {
          ceil_div(width * channels, lanes) < width * ceil_div(channels, lanes);
 }
 
-// A kernel row is one run of bytes when pixels are dense, so its taps and channels can share the lanes.
+// A kernel row is one stripe of bytes when pixels are dense, so its taps and channels can share the lanes.
 void fold_kernel_row(Kernel& kernel, Axis& row_tap, Axis& column_tap) {
-  Axis& run = kernel.axes[run_axis];
-  const int64_t channels = run.size;
-  for (Axis& axis : kernel.axes) axis.sweep[0] *= channels;
-  kernel.sweeps[0] = {kernel.sweeps[0].size * channels, 1, kernel.sweeps[0].origin * channels};
-  run = {Role::run, channels * column_tap.size, {}, {1, 0}, 1};
-  row_tap.weight_stride = run.size;
+  Axis& depth = kernel.axes[depth_axis];
+  const int64_t channels = depth.size;
+  for (Axis& axis : kernel.axes) axis.track[0] *= channels;
+  kernel.tracks[0] = {kernel.tracks[0].size * channels, 1, kernel.tracks[0].origin * channels};
+  depth = {Role::depth, channels * column_tap.size, {}, {1, 0}, 1};
+  row_tap.weight_stride = depth.size;
   column_tap = {Role::tap};
   kernel.weights = with_channels_last(*kernel.weights);
 }
@@ -51,7 +51,7 @@ PackedStrides packed_strides(int64_t depth, int64_t columns, const Hardware& har
 }  // namespace
 
 Kernel conv_kernel(const IntegerConv& conv, const KernelViews& views, int32_t pad_code, Window::Pair pool,
-                   int fold_lanes) {
+                   int fold_width) {
   const Shape& filter = conv.weights->shape;
   const Shape weight_strides = row_major_strides(filter);
   const int64_t group_outputs = filter[0] / conv.groups;
@@ -72,7 +72,7 @@ Kernel conv_kernel(const IntegerConv& conv, const KernelViews& views, int32_t pa
   if (!depthwise) {
     lane.size = group_outputs;
     lane.stride[input_stream] = 0;
-    kernel.axes[run_axis] = {Role::run, filter[1], {1, 0, 0}, {}, weight_strides[1]};
+    kernel.axes[depth_axis] = {Role::depth, filter[1], {1, 0, 0}, {}, weight_strides[1]};
     kernel.axes[select_axis] = {Role::select,
                                 conv.groups,
                                 {filter[1], lane.stride[operand_stream] * group_outputs, group_outputs},
@@ -87,7 +87,7 @@ Kernel conv_kernel(const IntegerConv& conv, const KernelViews& views, int32_t pa
     kernel.axes.back().weight_stride = weight_strides[2 + direction];
     taps[direction] = kernel.axes.size() - 1;
   }
-  if (folding_pays(conv, views.input, fold_lanes))
+  if (folding_pays(conv, views.input, fold_width))
     fold_kernel_row(kernel, kernel.axes[taps[0]], kernel.axes[taps[1]]);
   return kernel;
 }
@@ -140,7 +140,7 @@ Kernel matmul_kernel(const IntegerMatMul& matmul, const KernelViews& views, bool
   kernel.axes[lane_axis] = axis_of(views, 2, Role::lane);
   kernel.axes[lane_axis].stride[input_stream] = 0;
   kernel.axes[lane_axis].weight_stride = packed.group / hardware.lanes;
-  kernel.axes[run_axis] = {Role::run, depth, {1, 0, 0}, {}, packed.row / hardware.lanes};
+  kernel.axes[depth_axis] = {Role::depth, depth, {1, 0, 0}, {}, packed.row / hardware.lanes};
   kernel.axes.push_back(axis_of(views, 1));
   if (wide_input) {
     // Low bytes enter less 128, which no bias can make up for with weights unknown. A second pass over

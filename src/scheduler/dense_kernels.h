@@ -3,15 +3,15 @@
 #include <utility>
 
 #include "hardware/hardware.h"
-#include "scheduler/lane_kernels.h"
+#include "scheduler/vector_kernels.h"
 
 // Kernels that multiply by weights. All their views are contiguous along the channels.
 namespace nngen {
 
-// The output view is the one after `pool`, a max pool of disjoint windows. `fold_lanes` is the array's input
+// The output view is the one after `pool`, a max pool of disjoint windows. `fold_width` is the array's input
 // width if kernel rows may be folded into it, and 0 if not.
 Kernel conv_kernel(const IntegerConv& conv, const KernelViews& views, int32_t pad_code, Window::Pair pool,
-                   int fold_lanes);
+                   int fold_width);
 
 // A computed right-hand side (B, K, N) is first copied into the layout of weight rows.
 int64_t packed_matrix_bytes(const Shape& shape, const Hardware& hardware);

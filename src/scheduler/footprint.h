@@ -6,13 +6,13 @@
 
 namespace nngen {
 
-constexpr int64_t max_loop_count = 32768;  // Of any loop in a command, and the longest sweep.
+constexpr int64_t max_loop_count = 32768;  // Of any loop in a command, and the longest track.
 
-// What a box covers of one sweep. `first` and `count` leave out the padding.
-struct SweepRange {
+// What a box covers of one track. `first` and `count` leave out the padding.
+struct TrackRange {
   int64_t padded_first, padded_count, first, count;
 };
-SweepRange sweep_range(const Kernel& kernel, int sweep, const Box& box);
+TrackRange track_range(const Kernel& kernel, int track, const Box& box);
 
 struct TransferLoop {
   int64_t count = 1;
@@ -20,8 +20,8 @@ struct TransferLoop {
   bool operator==(const TransferLoop&) const = default;
 };
 
-// Bytes of a buffer: equal runs, in nested loops, innermost first. On chip the runs lie end to end.
-struct Runs {
+// Bytes of a buffer: equal stripes, in nested loops, innermost first. On chip the stripes lie end to end.
+struct Stripes {
   int64_t offset = 0;
   int64_t length = 0;
   std::vector<TransferLoop> loops;
@@ -29,7 +29,7 @@ struct Runs {
   int64_t count() const;
   int64_t bytes() const { return length * count(); }
   int64_t end() const;
-  bool operator==(const Runs&) const = default;
+  bool operator==(const Stripes&) const = default;
 };
 
 // Finds a stream's elements on chip, in bytes: origin + the position on each axis times its stride.
@@ -42,7 +42,7 @@ struct ChipLayout {
 
 // What a tile needs of a buffer, and how that lies in a staging slot at address 0.
 struct Footprint {
-  Runs runs;
+  Stripes stripes;
   ChipLayout layout;
 };
 
@@ -60,6 +60,7 @@ struct TransferTime {
   double bus = 0;    // Cycles of the bandwidth that all transfers share.
   double alone = 0;  // Cycles with the bus to itself: more, if bursts are short.
 };
-TransferTime transfer_time(const Runs& runs, bool is_write, const Hardware& hardware, const DramTiming& dram);
+TransferTime transfer_time(const Stripes& stripes, bool is_write, const Hardware& hardware,
+                           const DramTiming& dram);
 
 }  // namespace nngen

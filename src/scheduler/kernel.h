@@ -37,24 +37,24 @@ struct Axis {
     tap,     // Terms of a sum.
     select,  // Independent results that have their own weights or scales.
     lane,    // Results side by side in a vector.
-    run,     // Terms of a sum side by side in a vector.
+    depth,   // Terms of a sum side by side in a vector.
   };
   Role role = Role::pixel;
   int64_t size = 1;
   std::array<int64_t, 3> stride{};  // In elements, by Stream.
-  std::array<int64_t, 2> sweep{};   // Steps along the kernel's two sweeps.
+  std::array<int64_t, 2> track{};   // Steps along the kernel's two tracks.
   int64_t weight_stride = 0;
   int64_t channel_stride = 0;
 
-  bool reduces() const { return role == Role::tap || role == Role::run; }
+  bool reduces() const { return role == Role::tap || role == Role::depth; }
   bool moves(Stream stream) const {
-    return stride[stream] != 0 || (stream == input_stream && (sweep[0] != 0 || sweep[1] != 0));
+    return stride[stream] != 0 || (stream == input_stream && (track[0] != 0 || track[1] != 0));
   }
 };
 
 // An input dimension that several axes move along, and that a window may overhang: padding lies outside
 // 0..size.
-struct Sweep {
+struct Track {
   int64_t size = 1;
   int64_t stride = 0;
   int64_t origin = 0;
@@ -68,7 +68,7 @@ struct Access {
 // Every kernel has these three axes first, if only with size 1; the rest follow, outermost first.
 constexpr int select_axis = 0;
 constexpr int lane_axis = 1;
-constexpr int run_axis = 2;
+constexpr int depth_axis = 2;
 
 struct Kernel {
   std::string name;
@@ -80,12 +80,12 @@ struct Kernel {
   int completed_value = -1;  // The graph's value that lies whole in `completed` once this kernel has run.
   View completed;
 
-  std::vector<Axis> axes = {{Axis::Role::select}, {Axis::Role::lane}, {Axis::Role::run}};
+  std::vector<Axis> axes = {{Axis::Role::select}, {Axis::Role::lane}, {Axis::Role::depth}};
   std::array<Access, 3> access;  // By Stream.
-  std::array<Sweep, 2> sweeps;   // x, then y.
+  std::array<Track, 2> tracks;   // x, then y.
   int32_t pad_code = 0;
 
-  bool lane_mode = true;                      // Each lane reads its own input; otherwise all read the run.
+  bool lane_mode = true;  // Each lane reads its own input; otherwise all read the depth axis.
   std::shared_ptr<const CodeTensor> weights;  // Without these or a weight buffer, every weight is 1.
   int weight_buffer = -1;                     // Computed weights, packed in rows.
   int weight_bytes = 1;

@@ -4,7 +4,7 @@ namespace nngen {
 
 // Each changes the cycle count only: results are the same bit for bit with any of them off.
 struct Optimisations {
-  bool keep_on_chip = true;      // Tensors that fit stay in the banks between layers.
+  bool keep_on_chip = true;      // Tensors that fit stay in the banks between kernels.
   bool concat_in_place = true;   // Producers write straight into a Concat's result.
   bool fuse_pools = true;        // A max pool of disjoint windows runs in its producer's epilogue.
   bool split_pools = true;       // A large maximum runs along rows, then along columns.

@@ -19,7 +19,7 @@ struct Schedule {
   Occupancy banks{0};
   int64_t temporaries_bytes = 0;
 
-  double cycles() const;  // A first estimate, layer by layer.
+  double cycles() const;  // A first estimate, kernel by kernel.
 };
 
 // Throws InputError if a kernel's smallest tile is too large for the banks.

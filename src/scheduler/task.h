@@ -14,7 +14,7 @@ constexpr int queue_count = 4;
 // The on-chip memory that a transfer fills or empties, in the hardware's order.
 enum class Target { activations, weights, lane_weights, channels, table };
 
-// Constants for one step of a kernel, which lowering packs into the parameters.
+// Constants for one walk of a kernel, which lowering packs into the parameters.
 struct ConstantBlock {
   Target target;
   int kernel;
@@ -25,9 +25,9 @@ struct ConstantBlock {
 
 struct Transfer {
   Target target = Target::activations;
-  int buffer = -1;  // Either this or `block` says what `runs` counts from.
+  int buffer = -1;  // Either this or `block` says what `stripes` counts from.
   int block = -1;
-  Runs runs;  // With at most two loops.
+  Stripes stripes;  // With at most two loops.
   int64_t chip_address = 0;
 };
 

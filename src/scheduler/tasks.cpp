@@ -10,7 +10,7 @@ namespace {
 struct StreamState {
   std::vector<int64_t> slots;
   size_t tiles = 0;
-  std::optional<Runs> runs;  // What the latest slot holds.
+  std::optional<Stripes> stripes;  // What the latest slot holds.
   Interval range;
   ChipLayout layout;
 };
@@ -23,13 +23,13 @@ class TaskLister {
   TaskList run() && {
     for (index_ = 0; index_ < schedule_.graph.kernels.size(); ++index_) {
       const Tiling& tiling = schedule_.tilings[index_].tiling;
-      const std::vector<int> order = loop_order(kernel(), tiling.lanes_outermost);
+      const std::vector<int> order = loop_order(kernel(), tiling.groups_outermost);
       Box whole{Shape(kernel().axes.size(), 0)};
       for (const Axis& axis : kernel().axes) whole.extent.push_back(axis.size);
       place_streams();
       for_each_piece(whole, tiling.tile, order, [&](const Box& tile) {
         for (const Stream stream : all_streams) stage(stream, tile);
-        for_each_piece(tile, tiling.step, order, [&](const Box& step) { add_compute(step); });
+        for_each_piece(tile, tiling.walk, order, [&](const Box& walk) { add_compute(walk); });
         if (ends_reduction(tile) && !streams_[output_stream].slots.empty()) add_transfers(output_stream);
       });
     }
@@ -81,11 +81,11 @@ class TaskLister {
     Footprint needed = footprint(
         kernel(), stream, tile,
         {schedule_.graph.element_bytes(kernel(), stream), tiling.fill_gaps && stream != output_stream});
-    ensure(needed.runs.bytes() <= tiling.staging[stream].slot_bytes, "a tile is larger than its slot");
-    if (state.runs != needed.runs) {
+    ensure(needed.stripes.bytes() <= tiling.staging[stream].slot_bytes, "a tile is larger than its slot");
+    if (state.stripes != needed.stripes) {
       const int64_t address = state.slots[state.tiles++ % state.slots.size()];
-      state.range = {address, address + needed.runs.bytes()};
-      state.runs = std::move(needed.runs);
+      state.range = {address, address + needed.stripes.bytes()};
+      state.stripes = std::move(needed.stripes);
       if (stream != output_stream && state.range.size() > 0) add_transfers(stream);
     }
     state.layout = std::move(needed.layout);
@@ -93,25 +93,25 @@ class TaskLister {
   }
 
   void add_transfers(Stream stream) {
-    add_transfers(stream, streams_[stream].runs.value(), streams_[stream].range.begin);
+    add_transfers(stream, streams_[stream].stripes.value(), streams_[stream].range.begin);
   }
 
   // A command has two loops; any outside them are unrolled.
-  void add_transfers(Stream stream, Runs runs, int64_t chip_address) {
-    if (runs.loops.size() > 2) {
-      const TransferLoop outer = runs.loops.back();
-      runs.loops.pop_back();
-      for (int64_t pass = 0; pass < outer.count; ++pass, runs.offset += outer.stride) {
-        add_transfers(stream, runs, chip_address + pass * runs.bytes());
+  void add_transfers(Stream stream, Stripes stripes, int64_t chip_address) {
+    if (stripes.loops.size() > 2) {
+      const TransferLoop outer = stripes.loops.back();
+      stripes.loops.pop_back();
+      for (int64_t pass = 0; pass < outer.count; ++pass, stripes.offset += outer.stride) {
+        add_transfers(stream, stripes, chip_address + pass * stripes.bytes());
       }
       return;
     }
     const bool stores = stream == output_stream;
     const int buffer = kernel().access[stream].buffer;
-    std::vector<Use> uses{{banks_memory, {chip_address, chip_address + runs.bytes()}, !stores}};
-    if (const std::optional<Use> use = dram_use(schedule_, buffer, runs, stores)) uses.push_back(*use);
+    std::vector<Use> uses{{banks_memory, {chip_address, chip_address + stripes.bytes()}, !stores}};
+    if (const std::optional<Use> use = dram_use(schedule_, buffer, stripes, stores)) uses.push_back(*use);
     add({stores ? store_queue : load_queue, index_,
-         Transfer{Target::activations, buffer, -1, std::move(runs), chip_address}, std::move(uses)});
+         Transfer{Target::activations, buffer, -1, std::move(stripes), chip_address}, std::move(uses)});
   }
 
   bool ends_reduction(const Box& box) const {

@@ -40,9 +40,9 @@ class TilingLister {
     };
     if (std::ranges::any_of(tilings_, roomy)) return std::move(tilings_);
     std::vector<int> reductions = axes_with(Role::tap);
-    reductions.push_back(run_axis);
+    reductions.push_back(depth_axis);
     for (const Shape& tile : results) {
-      if (plan_step(graph_, kernel_, tile, hardware_).results() > hardware_.partial_sums) continue;
+      if (plan_walk(graph_, kernel_, tile, hardware_).results() > hardware_.partial_sums) continue;
       for (const Shape& split : cuts(tile, reductions)) {
         if (split != tile) consider(split);
       }
@@ -60,7 +60,7 @@ class TilingLister {
   }
 
   int64_t grain(int axis) const {
-    return axis == lane_axis ? width_ : axis == run_axis ? hardware_.lanes : 1;
+    return axis == lane_axis ? width_ : axis == depth_axis ? hardware_.lanes : 1;
   }
 
   // Shrinks the axes one after the other, so that what is left of the tile stays contiguous.
@@ -81,7 +81,7 @@ class TilingLister {
     std::set<Shape> tiles;
     for (Shape tile : cuts(whole_, {select_axis, lane_axis})) {
       // Strips of columns keep a window's overlap small when whole rows are too long.
-      const bool strips = pixels.size() > 1 && kernel_.axes[pixels.back()].sweep[0] != 0;
+      const bool strips = pixels.size() > 1 && kernel_.axes[pixels.back()].track[0] != 0;
       while (true) {
         for (Shape& cut : cuts(tile, pixels)) tiles.insert(std::move(cut));
         if (!strips || tile[pixels.back()] < 2 * narrowest_strip) break;
@@ -92,17 +92,17 @@ class TilingLister {
   }
 
   // The largest command inside a tile. Its constants take a third of their rings, so that loads run ahead.
-  Shape step_within(const Shape& tile) const {
+  Shape walk_within(const Shape& tile) const {
     Shape extent = tile;
     if (tile[lane_axis] > width_) extent[select_axis] = 1;
-    const Step step = plan_step(graph_, kernel_, extent, hardware_);
-    for (size_t level = pixel_levels; level < step.pixel_axes.size(); ++level)
-      extent[step.pixel_axes[level]] = 1;
-    int64_t groups = step.groups;
-    if (step.group_rows > 0) groups = std::min(groups, hardware_.weight_rows / 3 / step.group_rows);
-    if (step.group_entries > 0) groups = std::min(groups, channel_entries / 3 / step.group_entries);
-    groups = ceil_div(step.groups, ceil_div(step.groups, std::max<int64_t>(groups, 1)));
-    extent[step.group_axis] = std::min(extent[step.group_axis], groups * grain(step.group_axis));
+    const Walk walk = plan_walk(graph_, kernel_, extent, hardware_);
+    for (size_t level = pixel_levels; level < walk.pixel_axes.size(); ++level)
+      extent[walk.pixel_axes[level]] = 1;
+    int64_t groups = walk.groups;
+    if (walk.group_rows > 0) groups = std::min(groups, hardware_.weight_rows / 3 / walk.group_rows);
+    if (walk.group_entries > 0) groups = std::min(groups, channel_entries / 3 / walk.group_entries);
+    groups = ceil_div(walk.groups, ceil_div(walk.groups, std::max<int64_t>(groups, 1)));
+    extent[walk.group_axis] = std::min(extent[walk.group_axis], groups * grain(walk.group_axis));
     return extent;
   }
 
@@ -113,46 +113,46 @@ class TilingLister {
     return false;
   }
 
-  bool fits_fields(const Shape& tile, const Step& step) const {
+  bool fits_fields(const Shape& tile, const Walk& walk) const {
     constexpr int64_t most_taps = 1 << 20;  // Their sum stays within the array's accumulators.
     const Box box{Shape(tile.size(), 0), tile};
-    return std::ranges::max(tile) <= max_loop_count && step.tap_axes.size() <= tap_levels &&
-           step.taps <= most_taps && step.weight_rows() <= hardware_.weight_rows &&
-           sweep_range(kernel_, 0, box).padded_count < max_loop_count &&
-           sweep_range(kernel_, 1, box).padded_count < max_loop_count;
+    return std::ranges::max(tile) <= max_loop_count && walk.tap_axes.size() <= tap_levels &&
+           walk.taps <= most_taps && walk.weight_rows() <= hardware_.weight_rows &&
+           track_range(kernel_, 0, box).padded_count < max_loop_count &&
+           track_range(kernel_, 1, box).padded_count < max_loop_count;
   }
 
   void consider(const Shape& tile) {
-    Tiling tiling{tile, step_within(tile)};
-    const Step step = plan_step(graph_, kernel_, tiling.step, hardware_);
-    if (!fits_fields(tile, step) || (splits_reduction(tile) && tiling.step != tile)) return;
-    count_compute(tiling, step);
+    Tiling tiling{tile, walk_within(tile)};
+    const Walk walk = plan_walk(graph_, kernel_, tiling.walk, hardware_);
+    if (!fits_fields(tile, walk) || (splits_reduction(tile) && tiling.walk != tile)) return;
+    count_compute(tiling, walk);
     for (const Stream stream : all_streams) measure_slot(tiling, stream);
-    add_both_orders(tiling, step);
+    add_both_orders(tiling, walk);
     const std::array<Staging, 3> exact = tiling.staging;
     tiling.fill_gaps = true;
     for (const Stream stream : {input_stream, operand_stream}) measure_slot(tiling, stream);
     const auto quicker = [&](Stream stream) {
       return tiling.staging[stream].each.alone < exact[stream].each.alone;
     };
-    if (quicker(input_stream) || quicker(operand_stream)) add_both_orders(tiling, step);
+    if (quicker(input_stream) || quicker(operand_stream)) add_both_orders(tiling, walk);
   }
 
   int64_t pieces(const Tiling& tiling, int axis) const { return ceil_div(whole_[axis], tiling.tile[axis]); }
 
-  void count_compute(Tiling& tiling, const Step& step) const {
-    double full_steps = 1;
-    tiling.tiles = tiling.steps = 1;
+  void count_compute(Tiling& tiling, const Walk& walk) const {
+    double full_walks = 1;
+    tiling.tiles = tiling.walks = 1;
     for (int axis = 0; axis < whole_.size(); ++axis) {
       const int64_t rest = whole_[axis] % tiling.tile[axis];
       tiling.tiles *= pieces(tiling, axis);
-      tiling.steps *= whole_[axis] / tiling.tile[axis] * ceil_div(tiling.tile[axis], tiling.step[axis]) +
-                      ceil_div(rest, tiling.step[axis]);
-      full_steps *= static_cast<double>(ceil_div(whole_[axis], grain(axis))) /
-                    static_cast<double>(ceil_div(tiling.step[axis], grain(axis)));
+      tiling.walks *= whole_[axis] / tiling.tile[axis] * ceil_div(tiling.tile[axis], tiling.walk[axis]) +
+                      ceil_div(rest, tiling.walk[axis]);
+      full_walks *= static_cast<double>(ceil_div(whole_[axis], grain(axis))) /
+                    static_cast<double>(ceil_div(tiling.walk[axis], grain(axis)));
     }
-    tiling.compute_cycles = full_steps * static_cast<double>(step.cycles() - command_cycles) +
-                            static_cast<double>(tiling.steps * command_cycles);
+    tiling.compute_cycles = full_walks * static_cast<double>(walk.cycles() - command_cycles) +
+                            static_cast<double>(tiling.walks * command_cycles);
   }
 
   void measure_slot(Tiling& tiling, Stream stream) const {
@@ -167,11 +167,11 @@ class TilingLister {
       staging.fill *=
           static_cast<double>(whole_[axis]) / static_cast<double>(pieces(tiling, axis) * tiling.tile[axis]);
     }
-    const Runs runs =
+    const Stripes stripes =
         footprint(kernel_, stream, second, {graph_.element_bytes(kernel_, stream), tiling.fill_gaps, true})
-            .runs;
-    staging.slot_bytes = runs.bytes();
-    staging.each = transfer_time(runs, stream == output_stream, hardware_, dram_);
+            .stripes;
+    staging.slot_bytes = stripes.bytes();
+    staging.each = transfer_time(stripes, stream == output_stream, hardware_, dram_);
   }
 
   // How often something changes that depends on the chosen axes only.
@@ -186,35 +186,35 @@ class TilingLister {
     return count;
   }
 
-  void count_weights(Tiling& tiling, const Step& step) const {
-    const Step all = plan_step(graph_, kernel_, whole_, hardware_);
+  void count_weights(Tiling& tiling, const Walk& walk) const {
+    const Walk all = plan_walk(graph_, kernel_, whole_, hardware_);
     const auto groups_of = [&](const Shape& extent) {
       return extent[select_axis] * ceil_div(extent[lane_axis], width_);
     };
-    const int64_t kept_rows = groups_of(tiling.lanes_outermost ? tiling.tile : whole_) * all.group_rows;
+    const int64_t kept_rows = groups_of(tiling.groups_outermost ? tiling.tile : whole_) * all.group_rows;
     int64_t passes = 1;
     for (const int axis : axes_with(Role::pixel)) {
-      if (kept_rows > hardware_.weight_rows) passes *= ceil_div(whole_[axis], tiling.step[axis]);
+      if (kept_rows > hardware_.weight_rows) passes *= ceil_div(whole_[axis], tiling.walk[axis]);
     }
     const int64_t row_bytes = kernel_.lane_mode ? word_bytes : hardware_.weight_row_bytes();
-    const Runs weights{0, groups_of(whole_) * all.group_rows * row_bytes * passes};
+    const Stripes weights{0, groups_of(whole_) * all.group_rows * row_bytes * passes};
     tiling.weight_cycles = transfer_time(weights, false, hardware_, dram_).alone;
     const double shortage =
-        2 - static_cast<double>(hardware_.weight_rows) / static_cast<double>(step.weight_rows());
+        2 - static_cast<double>(hardware_.weight_rows) / static_cast<double>(walk.weight_rows());
     tiling.exposed_weight_cycles = std::max(shortage, 0.0) * tiling.weight_cycles;
   }
 
-  void add_both_orders(Tiling tiling, const Step& step) {
-    const int64_t lane_tiles = pieces(tiling, lane_axis) * pieces(tiling, select_axis);
-    for (const bool lanes_outermost : {false, true}) {
-      if (lanes_outermost && (lane_tiles == 1 || lane_tiles == tiling.tiles)) continue;
-      tiling.lanes_outermost = lanes_outermost;
-      const std::vector<int>& order = orders_[lanes_outermost ? 1 : 0];
+  void add_both_orders(Tiling tiling, const Walk& walk) {
+    const int64_t group_tiles = pieces(tiling, lane_axis) * pieces(tiling, select_axis);
+    for (const bool groups_outermost : {false, true}) {
+      if (groups_outermost && (group_tiles == 1 || group_tiles == tiling.tiles)) continue;
+      tiling.groups_outermost = groups_outermost;
+      const std::vector<int>& order = orders_[groups_outermost ? 1 : 0];
       for (const Stream stream : all_streams) {
         tiling.staging[stream].transfers =
             changes(tiling, order, [&](const Axis& axis) { return axis.moves(stream); });
       }
-      count_weights(tiling, step);
+      count_weights(tiling, walk);
       tilings_.push_back(tiling);
     }
   }
@@ -231,12 +231,12 @@ class TilingLister {
 
 }  // namespace
 
-std::vector<int> loop_order(const Kernel& kernel, bool lanes_outermost) {
+std::vector<int> loop_order(const Kernel& kernel, bool groups_outermost) {
   std::vector<int> order(kernel.axes.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](int axis) {
     if (kernel.axes[axis].reduces()) return 3;
-    return axis > lane_axis ? 1 : lanes_outermost ? 0 : 2;
+    return axis > lane_axis ? 1 : groups_outermost ? 0 : 2;
   });
   return order;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scheduler/footprint.h"
-#include "scheduler/step.h"
+#include "scheduler/walk.h"
 
 namespace nngen {
 
@@ -13,25 +13,25 @@ struct Staging {
   double fill = 1;  // The mean tile against the largest.
 };
 
-// One way to cut a kernel: into tiles, which are loaded and stored, and each tile into steps, which are
+// One way to cut a kernel: into tiles, which are loaded and stored, and each tile into walks, which are
 // commands.
 struct Tiling {
-  Shape tile, step;
-  bool lanes_outermost =
+  Shape tile, walk;
+  bool groups_outermost =
       false;  // Keeps weights and reloads the input, where the other order reloads weights.
   bool fill_gaps = false;
 
   int64_t tiles = 0;
-  int64_t steps = 0;
+  int64_t walks = 0;
   double compute_cycles = 0;
   double weight_cycles = 0;          // Of the bus.
-  double exposed_weight_cycles = 0;  // While the array waits, because two steps' weights do not fit the ring.
+  double exposed_weight_cycles = 0;  // While the array waits, because two walks' weights do not fit the ring.
   std::array<Staging, 3> staging;    // By Stream.
 };
 
 // The axes from outermost to innermost; reductions come last, so that partial sums finish before others
 // begin.
-std::vector<int> loop_order(const Kernel& kernel, bool lanes_outermost);
+std::vector<int> loop_order(const Kernel& kernel, bool groups_outermost);
 
 // Every tiling worth costing that the command fields, the weight ring and the partial sums allow.
 std::vector<Tiling> list_tilings(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware,

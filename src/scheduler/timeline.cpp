@@ -22,14 +22,14 @@ double shared_banks(const Interval& range, const Interval& other, const Hardware
 
 double compute_cycles(const Schedule& schedule, const Task& task, const Hardware& hardware) {
   const Kernel& kernel = schedule.graph.kernels[task.kernel];
-  const Step step = plan_step(schedule.graph, kernel, std::get<Compute>(task.work).box.extent, hardware);
-  auto cycles = static_cast<double>(step.cycles());
+  const Walk walk = plan_walk(schedule.graph, kernel, std::get<Compute>(task.work).box.extent, hardware);
+  auto cycles = static_cast<double>(walk.cycles());
   // A result or operand in the bank that the array is reading takes the port from it.
   const Use& input = task.uses.front();
   for (size_t index = 1; index < task.uses.size() && task.uses[index].memory == banks_memory; ++index) {
     const Interval& other = task.uses[index].range;
-    const double busy = std::min(1.0, static_cast<double>(step.taps) / static_cast<double>(step.interval));
-    cycles += busy * step.results() * shared_banks(input.range, other, hardware) *
+    const double busy = std::min(1.0, static_cast<double>(walk.taps) / static_cast<double>(walk.interval));
+    cycles += busy * walk.results() * shared_banks(input.range, other, hardware) *
               shared_banks(other, input.range, hardware);
   }
   return cycles;
@@ -122,7 +122,7 @@ std::vector<TaskTime> estimate_timeline(const Schedule& schedule, const std::vec
   for (const Task& task : tasks) {
     TaskTime time{.end = never};
     if (const auto* transfer = std::get_if<Transfer>(&task.work)) {
-      const TransferTime cost = transfer_time(transfer->runs, task.queue == store_queue, hardware, dram);
+      const TransferTime cost = transfer_time(transfer->stripes, task.queue == store_queue, hardware, dram);
       time.work = std::max(cost.alone, least_transfer_cycles);
       time.bus = cost.bus;
     } else {

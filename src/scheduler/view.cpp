@@ -18,22 +18,22 @@ View dense_view(int buffer, const Shape& shape, int innermost) {
 
 std::optional<View> reshaped(const View& view, const Shape& shape) {
   View result{view.buffer, view.offset, shape, Shape(shape.size(), 0)};
-  // From the last axis up, each new axis is cut from a run of old ones that are evenly spaced.
+  // From the last axis up, each new axis is cut from a stretch of old ones that are evenly spaced.
   size_t old_axis = view.shape.size();
-  int64_t run = 1;
+  int64_t stretch = 1;
   int64_t stride = 0;
   for (size_t axis = shape.size(); axis-- > 0;) {
     if (shape[axis] == 1) continue;
-    while (run % shape[axis] != 0) {
+    while (stretch % shape[axis] != 0) {
       --old_axis;
       if (view.shape[old_axis] == 1) continue;
-      if (run == 1) stride = view.strides[old_axis];
-      if (view.strides[old_axis] != run * stride) return std::nullopt;
-      run *= view.shape[old_axis];
+      if (stretch == 1) stride = view.strides[old_axis];
+      if (view.strides[old_axis] != stretch * stride) return std::nullopt;
+      stretch *= view.shape[old_axis];
     }
     result.strides[axis] = stride;
     stride *= shape[axis];
-    run /= shape[axis];
+    stretch /= shape[axis];
   }
   return result;
 }

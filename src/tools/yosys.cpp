@@ -14,7 +14,7 @@
 namespace nngen {
 namespace {
 
-constexpr std::string_view synthesis_step = "Synthesising";
+constexpr std::string_view synthesis_label = "Synthesising";
 
 // The word goes into a Yosys script.
 void require_plain_word(const char* what, const std::string& word) {
@@ -29,11 +29,11 @@ std::function<void(std::string_view)> progress_from_log(const Progress& progress
   static constexpr std::array<std::string_view, 8> passes = {
       "SYNTH_XILINX", "FLATTEN", "ALUMACC", "MEMORY_LIBMAP", "MEMORY_MAP", "ABC", "XILINX_DFFOPT", "JSON"};
   if (!progress) return {};
-  progress(synthesis_step, 0);
+  progress(synthesis_label, 0);
   return [&progress, passed = size_t{0}](std::string_view line) mutable {
     if (passed == passes.size() || line.find(fmt::format("Executing {} ", passes[passed])) == line.npos)
       return;
-    progress(synthesis_step, static_cast<double>(passed++) / passes.size());
+    progress(synthesis_label, static_cast<double>(passed++) / passes.size());
   };
 }
 
@@ -70,7 +70,7 @@ Synthesis synthesize(const std::filesystem::path& verilog_folder, const std::str
       yosys_family, top);
   run_program({"yosys", "yosys"}, {"-p", script}, work.path(), progress_from_log(progress));
   Synthesis result = measure_netlist(parse_netlist(read_file(work.path() / "netlist.json"), top));
-  if (progress) progress(synthesis_step, 1);
+  if (progress) progress(synthesis_label, 1);
   return result;
 }
 

@@ -13,7 +13,7 @@ class ChannelBlocker : public Core {
   ChannelBlocker(Core& core, int channel, int transfers)
       : core_(core), channel_(channel), transfers_left_(transfers) {}
 
-  void step(Pins& pins) override {
+  void tick(Pins& pins) override {
     AxiBus& bus = pins.maxi;
     const std::array<std::pair<bool*, bool*>, 5> channels = {{{&bus.aw.valid, &bus.aw.ready},
                                                               {&bus.w.valid, &bus.w.ready},
@@ -24,7 +24,7 @@ class ChannelBlocker : public Core {
     const bool blocks = transfers_left_ == 0 && blocked_cycles < long_stall, to_core = channel_ >= 3;
     const bool offered = *valid;
     if (blocks) *(to_core ? valid : ready) = false;
-    core_.step(pins);
+    core_.tick(pins);
     if (blocks && to_core) *valid = offered;
     if (blocks) *ready = false;
     blocked_cycles += blocks && *valid;

@@ -47,7 +47,7 @@ TEST_F(Tilings, InputChannelsBeyondTheWeightRing) {
   for (const Precision precision : {Precision::int8, Precision::int16}) {
     net = {};
     check({net.conv(net.input({1, 301, 3, 5}), 11, 1)}, precision);
-    EXPECT_TRUE(is_cut_along(Axis::Role::run));
+    EXPECT_TRUE(is_cut_along(Axis::Role::depth));
   }
 }
 
@@ -63,7 +63,7 @@ TEST_F(Tilings, GroupsBeyondTheBanks) {
 
 TEST_F(Tilings, SumBeyondTheBanks) {
   check({net.node(Reduce{Reduce::Kind::mean, {2, 3}}, {net.input({1, 3, 90, 90})})});
-  EXPECT_TRUE(is_cut_along(Axis::Role::run) || is_cut_along(Axis::Role::tap));
+  EXPECT_TRUE(is_cut_along(Axis::Role::depth) || is_cut_along(Axis::Role::tap));
 }
 
 TEST_F(Tilings, MaximumBeyondTheBanksRunsInStages) {
@@ -74,7 +74,7 @@ TEST_F(Tilings, MaximumBeyondTheBanksRunsInStages) {
 TEST_F(Tilings, FewChannelsFoldAndThePoolIsFused) {
   check({net.max_pool(net.relu(net.conv(net.input({1, 2, 21, 23}), 9, 3)), 2, 2)});
   EXPECT_EQ(kernels(), 1);
-  EXPECT_EQ(schedule.graph.kernels[0].axes[run_axis].size, 6);
+  EXPECT_EQ(schedule.graph.kernels[0].axes[depth_axis].size, 6);
 }
 
 TEST_F(Tilings, ALargePoolRunsAlongRowsThenColumns) {
@@ -106,7 +106,7 @@ TEST_F(Tilings, ComputedMatricesPassThroughTheWeightRing) {
   for (const Precision precision : {Precision::int8, Precision::w8a16}) {
     net = {};
     check({net.node(MatMul{}, {net.input({2, 5, 150}), net.input({2, 150, 7})})}, precision);
-    EXPECT_TRUE(is_cut_along(Axis::Role::run, kernels() - 1));
+    EXPECT_TRUE(is_cut_along(Axis::Role::depth, kernels() - 1));
   }
 }
 

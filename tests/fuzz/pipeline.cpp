@@ -10,7 +10,7 @@
 namespace nngen::fuzz {
 namespace {
 
-constexpr int64_t most_elements = 1 << 12, most_steps = 48, most_window_side = 16;
+constexpr int64_t most_elements = 1 << 12, most_nodes = 48, most_window_side = 16;
 
 template <typename AnyOperator>
 bool has_small_window(const AnyOperator& op) {
@@ -25,12 +25,12 @@ bool has_small_window(const AnyOperator& op) {
   return std::visit(is_small_window, op);
 }
 
-template <typename Values, typename Steps>
-bool are_small(const Values& values, const Steps& steps) {
-  return std::ssize(steps) <= most_steps &&
+template <typename Values, typename Nodes>
+bool are_small(const Values& values, const Nodes& nodes) {
+  return std::ssize(nodes) <= most_nodes &&
          std::ranges::all_of(values,
                              [](const auto& value) { return element_count(value.shape) <= most_elements; }) &&
-         std::ranges::all_of(steps, [](const auto& step) { return has_small_window(step.op); });
+         std::ranges::all_of(nodes, [](const auto& node) { return has_small_window(node.op); });
 }
 
 }  // namespace

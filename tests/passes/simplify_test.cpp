@@ -63,7 +63,7 @@ TEST(Simplify, ChannelsLastCostsNothing) {
     const Program program =
         size_and_lower(quantized(classifier(channels_last)), load_board("ultra96")).program;
     costs.reserve(program.layers.size());
-    for (const LayerPlan& layer : program.layers) costs.emplace_back(layer.kind, layer.estimated_cycles);
+    for (const KernelPlan& layer : program.layers) costs.emplace_back(layer.kind, layer.estimated_cycles);
     return costs;
   };
   EXPECT_EQ(layers(true), layers(false));

@@ -195,9 +195,9 @@ TEST(SimulatorCache, TwoRunsAtOnceLeaveOneSimulatorWhichTheNextRunReuses) {
   EXPECT_TRUE(std::filesystem::exists(other.get()));
   EXPECT_EQ(cache.entries(), 2);  // With Verilator's run-time code.
 
-  std::vector<std::string> steps;
-  copier.run(frames, {.progress = [&](std::string_view step, double) { steps.emplace_back(step); }});
-  EXPECT_THAT(steps, ::testing::AllOf(::testing::Not(::testing::IsEmpty()), ::testing::Each("Simulating")));
+  std::vector<std::string> labels;
+  copier.run(frames, {.progress = [&](std::string_view label, double) { labels.emplace_back(label); }});
+  EXPECT_THAT(labels, ::testing::AllOf(::testing::Not(::testing::IsEmpty()), ::testing::Each("Simulating")));
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ SimulatedFrames simulate_program(const Graph& graph, const IntegerGraph& integer
     auto failure = ::testing::AssertionFailure()
                    << "output " << output << ", element " << wanted - expected[output].data.begin() << ": "
                    << *got << " for " << *wanted;
-    for (const LayerPlan& layer : program.layers) {
+    for (const KernelPlan& layer : program.layers) {
       failure << "\n  " << layer.kind << " " << ::testing::PrintToString(layer.shape) << " in tiles of "
               << layer.tile;
     }

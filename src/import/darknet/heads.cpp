@@ -25,7 +25,7 @@ std::vector<std::array<float, 2>> masked_anchors(ConfigSection& section, Shape m
   return anchors;
 }
 
-LayerOutput with_head(LayerOutput x, ConfigSection& section, const DetectionHead& head) {
+SectionOutput with_head(SectionOutput x, ConfigSection& section, const DetectionHead& head) {
   const int64_t classes = section.integer("classes", 20);
   if (const int64_t needed = std::ssize(head.anchors) * (5 + classes); x.channels != needed) {
     refuse("{} anchors and {} classes need filters={} in the layer before, not {}", head.anchors.size(),
@@ -38,19 +38,19 @@ LayerOutput with_head(LayerOutput x, ConfigSection& section, const DetectionHead
 
 }  // namespace
 
-LayerOutput translate_yolo(DarknetNetwork& net, ConfigSection& section) {
+SectionOutput translate_yolo(DarknetNetwork& net, ConfigSection& section) {
   using enum DetectionHead::Kind;
   return with_head(net.previous(), section,
                    {masked_anchors(section, section.integers("mask")), section.real("scale_x_y", 1),
                     section.integer("new_coords", 0) != 0 ? new_coords : yolo});
 }
 
-LayerOutput translate_region(DarknetNetwork& net, ConfigSection& section) {
+SectionOutput translate_region(DarknetNetwork& net, ConfigSection& section) {
   if (section.text("tree")) throw UnsupportedUse{"a tree of classes"};
   if (section.integer("coords", 4) != 4) throw UnsupportedUse{"other than 4 coords"};
   // Darknet's forks disagree on what the scores are then.
   if (section.integer("softmax", 0) == 0) throw UnsupportedUse{"softmax=0"};
-  const LayerOutput& x = net.previous();
+  const SectionOutput& x = net.previous();
   DetectionHead head{.anchors = masked_anchors(section, {}), .kind = DetectionHead::Kind::region};
   for (auto& [width, height] : head.anchors) {  // From cells to pixels.
     width *= static_cast<float>(net.input.width) / x.width;

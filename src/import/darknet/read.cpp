@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "graph/shape_rules.h"
-#include "import/darknet/layers.h"
+#include "import/darknet/sections.h"
 
 namespace nngen::darknet_import {
 namespace {
@@ -37,16 +37,16 @@ class NetworkReader {
   void read_input(ConfigSection& section) {
     net_.input = {net_.writer.unique_name("images"), section.integer("channels", 0, 1),
                   section.integer("height", 0, 1), section.integer("width", 0, 1)};
-    const LayerOutput& x = net_.input;
+    const SectionOutput& x = net_.input;
     const Shape shape{1, x.channels, x.height, x.width};
     check_tensor_shape(shape);
     net_.writer.model.inputs.push_back({x.tensor, ElementType::float32, shape});
   }
 
-  void read_layer(ConfigSection& section) {
+  void read_section(ConfigSection& section) {
     std::string name = net_.writer.unique_name(fmt::format("{}_{}", section.type, net_.layers.size()));
     net_.writer.begin_operator(name);
-    LayerOutput result = translate(section, name);
+    SectionOutput result = translate(section, name);
     if (result.head) {
       const double stride = static_cast<double>(net_.input.width) / result.width;
       name = net_.writer.unique_name(fmt::format("head{}", std::lround(stride)));
@@ -66,13 +66,13 @@ class NetworkReader {
   }
 
  private:
-  LayerOutput translate(ConfigSection& section, const std::string& name) {
+  SectionOutput translate(ConfigSection& section, const std::string& name) {
     const std::string type = "[" + section.type + "]";
-    const auto translator = layer_translators().find(section.type);
-    if (translator == layer_translators().end()) return unsupported(section, type);
+    const auto translator = section_translators().find(section.type);
+    if (translator == section_translators().end()) return unsupported(section, type);
     if (is_lost_) return behind_unsupported();
     try {
-      LayerOutput result = translator->second(net_, section);
+      SectionOutput result = translator->second(net_, section);
       for (const auto& [key, value] : section.unread) {
         if (!leaves_inference_alone(key, value)) throw UnsupportedUse{fmt::format("{}={}", key, value)};
       }
@@ -86,15 +86,15 @@ class NetworkReader {
   }
 
   // A node of a type that no converter has, which is reported together with any others.
-  LayerOutput unsupported(const ConfigSection& section, const std::string& type) {
-    LayerOutput result = net_.layers.empty() ? net_.input : net_.layers.back();
+  SectionOutput unsupported(const ConfigSection& section, const std::string& type) {
+    SectionOutput result = net_.layers.empty() ? net_.input : net_.layers.back();
     result.tensor = net_.writer.node(type, {result.tensor});
     result.head.reset();
     is_lost_ |= !is_head(section.type);
     return result;
   }
 
-  LayerOutput behind_unsupported() { return {net_.layers.back().tensor}; }
+  SectionOutput behind_unsupported() { return {net_.layers.back().tensor}; }
 
   DarknetNetwork net_;
   bool is_lost_ = false;  // An unsupported layer may own weights, so later layers cannot find theirs.
@@ -108,7 +108,7 @@ onnx_import::Model read_model(const std::string& config, std::string_view weight
     refuse("a Darknet .cfg file starts with [net], and has layers after it");
   NetworkReader reader(weights);
   reader.read_input(sections[0]);
-  for (size_t i = 1; i < sections.size(); ++i) reader.read_layer(sections[i]);
+  for (size_t i = 1; i < sections.size(); ++i) reader.read_section(sections[i]);
   onnx_import::Model model = std::move(reader).finish();
   budget.allow_for_file(std::ssize(config) + std::ssize(weights));
   model.budget = budget;

@@ -99,7 +99,7 @@ const Converters& all_converters() {
     Converters all;
     for (const auto family :
          {cast_converters, constant_converters, control_converters, einsum_converters, elementwise_converters,
-          indexing_converters, layer_converters, logic_converters, normalization_converters,
+          indexing_converters, neural_converters, logic_converters, normalization_converters,
           quantized_converters, reduce_converters, resize_converters, shape_converters}) {
       all.merge(family());
     }

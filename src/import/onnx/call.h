@@ -100,7 +100,7 @@ Converters control_converters();
 Converters einsum_converters();
 Converters elementwise_converters();
 Converters indexing_converters();
-Converters layer_converters();
+Converters neural_converters();
 Converters logic_converters();
 Converters normalization_converters();
 Converters quantized_converters();

@@ -4,7 +4,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/split.hpp>
 
-#include "import/layers.h"
+#include "import/composites.h"
 #include "import/onnx/call.h"
 
 namespace nngen::onnx_import {

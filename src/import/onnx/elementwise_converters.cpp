@@ -130,14 +130,14 @@ Results convert_gelu(Call& call) {
     return builder.multiply(x, Operand::scalar(factor));
   };
   const Operand& x = call.input(0);
-  Operand step;  // Rises from -1 to 1.
+  Operand gate;  // Rises from -1 to 1.
   if (call.choice<bool>("approximate", {{"none", false}, {"tanh", true}})) {
     const Operand cubic = builder.add(x, scaled(call_function(call, x, Function::power, 3), 0.044715));
-    step = call_function(call, scaled(cubic, std::sqrt(2 / std::numbers::pi)), Function::tanh);
+    gate = call_function(call, scaled(cubic, std::sqrt(2 / std::numbers::pi)), Function::tanh);
   } else {
-    step = call_function(call, scaled(x, 1 / std::numbers::sqrt2), Function::erf);
+    gate = call_function(call, scaled(x, 1 / std::numbers::sqrt2), Function::erf);
   }
-  return {builder.multiply(x, scaled(builder.add(step, Operand::scalar(1)), 0.5))};
+  return {builder.multiply(x, scaled(builder.add(gate, Operand::scalar(1)), 0.5))};
 }
 
 Results convert_sign(Call& call) {

@@ -3,8 +3,8 @@
 
 #include "base/integers.h"
 #include "graph/shape_rules.h"
+#include "import/composites.h"
 #include "import/gather.h"
-#include "import/layers.h"
 #include "import/onnx/qonnx_converters.h"
 #include "import/quantization.h"
 
@@ -172,8 +172,8 @@ Results convert_mat_mul_n_bits(Call& call) {
   if (const Operand* given = call.optional_input(3))
     zero = spread(given->integers ? unpack_rows(builder, *given, blocks, bits) : *given);
   const Operand* bias = call.optional_input(5);
-  return {dense_layer(builder, call.input(0), to_reals(builder, codes, {spread(call.input(2)), zero}),
-                      bias ? *bias : zero_bias(builder, shape[0]))};
+  return {fully_connected(builder, call.input(0), to_reals(builder, codes, {spread(call.input(2)), zero}),
+                          bias ? *bias : zero_bias(builder, shape[0]))};
 }
 
 // The hardware's scales are fixed, so calibration takes the place of the run-time range.

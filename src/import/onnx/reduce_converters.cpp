@@ -57,7 +57,7 @@ Results convert_l2(Call& call) {
   return {call.builder.apply(Unary{Unary::Kind::sqrt}, convert_sum_square(call))};
 }
 
-// Halves are multiplied until one element is left, so a long axis takes few steps.
+// Halves are multiplied until one element is left, so a long axis takes few operators.
 Operand product_along(GraphBuilder& builder, const Operand& x, int axis) {
   const int64_t size = x.shape[axis], half = size / 2;
   if (size == 1) return x;

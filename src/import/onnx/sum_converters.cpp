@@ -3,7 +3,7 @@
 
 #include "base/rows.h"
 #include "graph/shape_rules.h"
-#include "import/layers.h"
+#include "import/composites.h"
 #include "import/logic.h"
 #include "import/numbering.h"
 #include "import/onnx/call.h"
@@ -17,8 +17,8 @@ Tensor<Element> running_sums(Tensor<Element> x, int axis, bool exclusive, bool r
   const AxisSplit split(x.shape, axis);
   for (int64_t line = 0; line < split.outer * split.inner; ++line) {
     Total total = 0;
-    for (int64_t step = 0; step < split.size; ++step) {
-      const int64_t i = reverse ? split.size - 1 - step : step;
+    for (int64_t done = 0; done < split.size; ++done) {
+      const int64_t i = reverse ? split.size - 1 - done : done;
       Element& element = x.data[(line / split.inner * split.size + i) * split.inner + line % split.inner];
       const Total before = std::exchange(total, total + static_cast<Total>(element));
       element = static_cast<Element>(exclusive ? before : total);
@@ -42,8 +42,8 @@ Results convert_cumulative_sum(Call& call) {
               diagonal_numbers(builder, {size, size}), whole_number(reverse ? gap : -gap));
   std::vector<int> swap = resolve_axes(all_axes(x.rank()), x.rank());
   std::swap(swap[axis], swap.back());
-  const Operand sums = dense_layer(builder, builder.transpose(x, swap),
-                                   Operand::constant(*triangle.as_reals()), zero_bias(builder, size));
+  const Operand sums = fully_connected(builder, builder.transpose(x, swap),
+                                       Operand::constant(*triangle.as_reals()), zero_bias(builder, size));
   return {builder.transpose(sums, swap)};
 }
 

@@ -162,7 +162,7 @@ const Translators& all_translators() {
   static const Translators table = [] {
     Translators all;
     for (const auto family :
-         {elementwise_translators, indexing_translators, layer_translators, shape_translators})
+         {elementwise_translators, indexing_translators, neural_translators, shape_translators})
       all.merge(family());
     return all;
   }();

@@ -93,7 +93,7 @@ std::string padded_input(Operation& pad, bool as_nchw);
 // Each family of operators has a file, which ends in its table.
 Translators elementwise_translators();
 Translators indexing_translators();
-Translators layer_translators();
+Translators neural_translators();
 Translators shape_translators();
 
 const Translators& all_translators();

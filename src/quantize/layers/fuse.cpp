@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "ops/whole_numbers.h"
-#include "quantize/layers/steps.h"
+#include "quantize/layers/collapse.h"
 
 namespace nngen {
 namespace {
@@ -89,19 +89,19 @@ void drop_repeats(std::vector<std::string>& names) {
   std::erase_if(names, [&](const std::string& name) { return !seen.insert(name).second; });
 }
 
-// A layer stands in the slot of its last step, so all that it reads comes before it.
+// A layer stands in the slot of its last node, so all that it reads comes before it.
 class Fuser {
  public:
   explicit Fuser(const Graph& graph) : graph_(graph), whole_(graph), slot_of_(graph.values.size(), -1) {
-    const std::vector<FusionStep> steps = collapse_functions(graph);
-    uses_ = count_uses({graph.values, {steps.begin(), steps.end()}, graph.inputs, graph.outputs});
-    for (const FusionStep& step : steps) {
-      FusedLayer layer = step.function ? function_layer(step.inputs[0], *step.function)
-                         : std::holds_alternative<Binary>(step.op) ? binary_layer(step)
-                                                                   : core_layer(step);
-      layer.output = step.output;
-      layer.sources.insert(layer.sources.end(), step.sources.begin(), step.sources.end());
-      slot_of_[step.output] = static_cast<int>(slots_.size());
+    const std::vector<CollapsedNode> nodes = collapse_functions(graph);
+    uses_ = count_uses({graph.values, {nodes.begin(), nodes.end()}, graph.inputs, graph.outputs});
+    for (const CollapsedNode& node : nodes) {
+      FusedLayer layer = node.function ? function_layer(node.inputs[0], *node.function)
+                         : std::holds_alternative<Binary>(node.op) ? binary_layer(node)
+                                                                   : core_layer(node);
+      layer.output = node.output;
+      layer.sources.insert(layer.sources.end(), node.sources.begin(), node.sources.end());
+      slot_of_[node.output] = static_cast<int>(slots_.size());
       slots_.push_back(std::move(layer));
     }
   }

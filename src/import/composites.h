@@ -11,7 +11,7 @@ Operand zero_bias(GraphBuilder& builder, int64_t channels);
 Operand matrix_product(GraphBuilder& builder, const Operand& a, const Operand& b);
 
 // x (..., K) by constant weights (N, K), plus a constant bias (N).
-Operand dense_layer(GraphBuilder& builder, const Operand& x, const Operand& weights, const Operand& bias);
+Operand fully_connected(GraphBuilder& builder, const Operand& x, const Operand& weights, const Operand& bias);
 
 // Of an NCHW tensor. Of the window's padding, only `counted`'s is counted in the divisor.
 Operand average_pool(GraphBuilder& builder, const Operand& x, const Window& window, const Window& counted);

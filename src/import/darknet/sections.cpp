@@ -1,4 +1,4 @@
-#include "import/darknet/layers.h"
+#include "import/darknet/sections.h"
 
 #include <algorithm>
 
@@ -10,7 +10,7 @@ namespace {
 
 constexpr float batch_norm_epsilon = 1e-5F;
 
-LayerOutput activate(DarknetNetwork& net, ConfigSection& section, LayerOutput x, const char* fallback) {
+SectionOutput activate(DarknetNetwork& net, ConfigSection& section, SectionOutput x, const char* fallback) {
   static const std::map<std::string, std::pair<const char*, NodeAttributes>> activations{
       {"elu", {"Elu", {}}},
       {"gelu", {"Gelu", {{"approximate", "tanh"}}}},
@@ -38,7 +38,7 @@ Shape read_strides(ConfigSection& section) {
 }
 
 // `padding` is that of both ends together.
-void slide_window(LayerOutput& x, int64_t size, int64_t padding, const Shape& strides) {
+void slide_window(SectionOutput& x, int64_t size, int64_t padding, const Shape& strides) {
   if (std::min(x.height, x.width) + padding < size) refuse("its window is larger than its input");
   x.height = (x.height + padding - size) / strides[0] + 1;
   x.width = (x.width + padding - size) / strides[1] + 1;
@@ -60,12 +60,12 @@ std::string batch_normalized(ModelWriter& writer, const std::string& x, const Na
                      {{"epsilon", batch_norm_epsilon}});
 }
 
-std::string as_planes(ModelWriter& writer, const std::string& x, const LayerOutput& size) {
+std::string as_planes(ModelWriter& writer, const std::string& x, const SectionOutput& size) {
   return writer.node("Reshape", {x, writer.list({1, size.channels, size.height, size.width})});
 }
 
-LayerOutput translate_convolution(DarknetNetwork& net, ConfigSection& section) {
-  LayerOutput x = net.previous();
+SectionOutput translate_convolution(DarknetNetwork& net, ConfigSection& section) {
+  SectionOutput x = net.previous();
   const int64_t filters = section.integer("filters", 1, 1), groups = section.integer("groups", 1, 1),
                 size = section.integer("size", 1, 1), given_dilation = section.integer("dilation", 1, 1),
                 given_padding = section.integer("padding", 0);
@@ -91,9 +91,9 @@ LayerOutput translate_convolution(DarknetNetwork& net, ConfigSection& section) {
 }
 
 // Unlike a convolution's, its weights come before those of its normalization.
-LayerOutput translate_connected(DarknetNetwork& net, ConfigSection& section) {
-  const LayerOutput& x = net.previous();
-  LayerOutput y{"", section.integer("output", 1, 1), 1, 1};
+SectionOutput translate_connected(DarknetNetwork& net, ConfigSection& section) {
+  const SectionOutput& x = net.previous();
+  SectionOutput y{"", section.integer("output", 1, 1), 1, 1};
   const bool normalizes = section.integer("batch_normalize", 0) != 0;
   const std::string bias = take_weights(net, {y.channels});
   const std::string weights = take_weights(net, {y.channels, x.channels * x.height * x.width});
@@ -105,8 +105,8 @@ LayerOutput translate_connected(DarknetNetwork& net, ConfigSection& section) {
   return y;
 }
 
-LayerOutput translate_max_pool(DarknetNetwork& net, ConfigSection& section) {
-  LayerOutput x = net.previous();
+SectionOutput translate_max_pool(DarknetNetwork& net, ConfigSection& section) {
+  SectionOutput x = net.previous();
   const int64_t size = section.integer("size", ConfigSection(section).integer("stride", 1, 1), 1);
   const int64_t padding = section.integer("padding", size - 1), before = padding / 2,
                 after = padding - before;
@@ -119,12 +119,12 @@ LayerOutput translate_max_pool(DarknetNetwork& net, ConfigSection& section) {
   return x;
 }
 
-LayerOutput translate_average_pool(DarknetNetwork& net, ConfigSection&) {
+SectionOutput translate_average_pool(DarknetNetwork& net, ConfigSection&) {
   return {net.writer.node("GlobalAveragePool", {net.previous().tensor}), net.previous().channels, 1, 1};
 }
 
-LayerOutput translate_upsample(DarknetNetwork& net, ConfigSection& section) {
-  const LayerOutput& x = net.previous();
+SectionOutput translate_upsample(DarknetNetwork& net, ConfigSection& section) {
+  const SectionOutput& x = net.previous();
   const int64_t stride = section.integer("stride", 2, 1), height = x.height * stride,
                 width = x.width * stride;
   const float scale = section.real("scale", 1);
@@ -135,10 +135,10 @@ LayerOutput translate_upsample(DarknetNetwork& net, ConfigSection& section) {
 }
 
 // Outside training it takes the middle, and maps 0..1 to -1..1.
-LayerOutput translate_crop(DarknetNetwork& net, ConfigSection& section) {
+SectionOutput translate_crop(DarknetNetwork& net, ConfigSection& section) {
   ModelWriter& writer = net.writer;
-  const LayerOutput& x = net.previous();
-  LayerOutput y{"", x.channels, section.integer("crop_height", 1, 1), section.integer("crop_width", 1, 1)};
+  const SectionOutput& x = net.previous();
+  SectionOutput y{"", x.channels, section.integer("crop_height", 1, 1), section.integer("crop_width", 1, 1)};
   if (y.height > x.height || y.width > x.width) refuse("its crop is larger than its input");
   const int64_t top = (x.height - y.height) / 2, left = (x.width - y.width) / 2;
   y.tensor = writer.slice(writer.slice(x.tensor, 2, top, top + y.height), 3, left, left + y.width);
@@ -148,25 +148,25 @@ LayerOutput translate_crop(DarknetNetwork& net, ConfigSection& section) {
   return y;
 }
 
-LayerOutput blocks_as_channels(const LayerOutput& x, int64_t stride) {
+SectionOutput blocks_as_channels(const SectionOutput& x, int64_t stride) {
   if (x.height % stride != 0 || x.width % stride != 0)
     refuse("its stride of {} does not divide {} x {}; make width and height multiples of 32", stride, x.width,
            x.height);
   return {"", x.channels * stride * stride, x.height / stride, x.width / stride};
 }
 
-LayerOutput translate_reorg3d(DarknetNetwork& net, ConfigSection& section) {
+SectionOutput translate_reorg3d(DarknetNetwork& net, ConfigSection& section) {
   const int64_t stride = section.integer("stride", 1, 1);
-  LayerOutput y = blocks_as_channels(net.previous(), stride);
+  SectionOutput y = blocks_as_channels(net.previous(), stride);
   y.tensor = net.writer.node("SpaceToDepth", {net.previous().tensor}, {{"blocksize", stride}});
   return y;
 }
 
 // YOLOv2's: it reads its input's memory as fewer and larger planes, and takes the blocks of those.
-LayerOutput translate_reorg(DarknetNetwork& net, ConfigSection& section) {
-  const LayerOutput& x = net.previous();
+SectionOutput translate_reorg(DarknetNetwork& net, ConfigSection& section) {
+  const SectionOutput& x = net.previous();
   const int64_t stride = section.integer("stride", 1, 1), block = stride * stride;
-  LayerOutput y = blocks_as_channels(x, stride);
+  SectionOutput y = blocks_as_channels(x, stride);
   if (x.channels % block != 0)
     refuse("its stride needs a multiple of {} channels, not {}", block, x.channels);
   const std::string planes =
@@ -175,23 +175,23 @@ LayerOutput translate_reorg(DarknetNetwork& net, ConfigSection& section) {
   return y;
 }
 
-std::vector<LayerOutput> named_layers(const DarknetNetwork& net, ConfigSection& section, const char* key) {
-  std::vector<LayerOutput> layers;
+std::vector<SectionOutput> named_layers(const DarknetNetwork& net, ConfigSection& section, const char* key) {
+  std::vector<SectionOutput> layers;
   for (const int64_t index : section.integers(key)) layers.push_back(net.layer(index));
   if (layers.empty()) refuse("'{}' is missing", key);
   return layers;
 }
 
-bool same_size(const LayerOutput& a, const LayerOutput& b) {
+bool same_size(const SectionOutput& a, const SectionOutput& b) {
   return a.height == b.height && a.width == b.width;
 }
 
-LayerOutput translate_route(DarknetNetwork& net, ConfigSection& section) {
-  const std::vector<LayerOutput> layers = named_layers(net, section, "layers");
+SectionOutput translate_route(DarknetNetwork& net, ConfigSection& section) {
+  const std::vector<SectionOutput> layers = named_layers(net, section, "layers");
   const int64_t groups = section.integer("groups", 1, 1), group = section.integer("group_id", 0);
-  LayerOutput result{"", 0, layers.front().height, layers.front().width};
+  SectionOutput result{"", 0, layers.front().height, layers.front().width};
   Names parts;
-  for (const LayerOutput& layer : layers) {
+  for (const SectionOutput& layer : layers) {
     if (!same_size(layer, result)) refuse("its layers differ in size; make width and height multiples of 32");
     if (group >= groups || layer.channels % groups != 0)
       refuse("{} channels have no group {} of {}", layer.channels, group, groups);
@@ -205,14 +205,14 @@ LayerOutput translate_route(DarknetNetwork& net, ConfigSection& section) {
 }
 
 // Pads with zeros, or crops, at the end of each axis.
-std::string fitted(ModelWriter& writer, const LayerOutput& x, const LayerOutput& to) {
+std::string fitted(ModelWriter& writer, const SectionOutput& x, const SectionOutput& to) {
   if (x.channels == to.channels && same_size(x, to)) return x.tensor;
   return writer.node("Pad", {x.tensor, writer.list({0, 0, 0, 0, 0, to.channels - x.channels,
                                                     to.height - x.height, to.width - x.width})});
 }
 
 // A larger layer gives every n-th pixel, and a smaller one goes to every n-th.
-LayerOutput at_pitch_of(ModelWriter& writer, LayerOutput x, const LayerOutput& target) {
+SectionOutput at_pitch_of(ModelWriter& writer, SectionOutput x, const SectionOutput& target) {
   const int64_t stride = x.width / target.width, spacing = target.width / x.width;
   if (stride != x.height / target.height || spacing != target.height / x.height)
     refuse("its layers' widths and heights are in different ratios; make width and height multiples of 32");
@@ -231,24 +231,24 @@ LayerOutput at_pitch_of(ModelWriter& writer, LayerOutput x, const LayerOutput& t
 }
 
 // Where the layers differ in size, the elements that both have are added.
-LayerOutput translate_shortcut(DarknetNetwork& net, ConfigSection& section) {
-  LayerOutput x = net.previous();
-  for (const LayerOutput& other : named_layers(net, section, "from"))
+SectionOutput translate_shortcut(DarknetNetwork& net, ConfigSection& section) {
+  SectionOutput x = net.previous();
+  for (const SectionOutput& other : named_layers(net, section, "from"))
     x.tensor = net.writer.node("Add", {x.tensor, fitted(net.writer, at_pitch_of(net.writer, other, x), x)});
   return activate(net, section, x, "linear");
 }
 
 // [sam] and [scale_channels]: the previous layer weighs an earlier one.
-LayerOutput translate_gate(DarknetNetwork& net, ConfigSection& section) {
-  std::vector<LayerOutput> layers = named_layers(net, section, "from");
+SectionOutput translate_gate(DarknetNetwork& net, ConfigSection& section) {
+  std::vector<SectionOutput> layers = named_layers(net, section, "from");
   if (layers.size() != 1) refuse("'from' takes one layer");
   section.integer("scale_wh", 0);  // The shapes say the same.
   layers[0].tensor = net.writer.node("Mul", {layers[0].tensor, net.previous().tensor});
   return activate(net, section, layers[0], "linear");
 }
 
-LayerOutput translate_softmax(DarknetNetwork& net, ConfigSection& section) {
-  LayerOutput x = net.previous();
+SectionOutput translate_softmax(DarknetNetwork& net, ConfigSection& section) {
+  SectionOutput x = net.previous();
   ModelWriter& writer = net.writer;
   const std::string rows =
       writer.node("Reshape", {x.tensor, writer.list({section.integer("groups", 1, 1), -1})});
@@ -257,14 +257,14 @@ LayerOutput translate_softmax(DarknetNetwork& net, ConfigSection& section) {
   return x;
 }
 
-LayerOutput translate_training_aid(DarknetNetwork& net, ConfigSection& section) {
+SectionOutput translate_training_aid(DarknetNetwork& net, ConfigSection& section) {
   section.unread.clear();
   return net.previous();
 }
 
 }  // namespace
 
-const LayerOutput& DarknetNetwork::layer(int64_t index) const {
+const SectionOutput& DarknetNetwork::layer(int64_t index) const {
   const int64_t position = index < 0 ? std::ssize(layers) + index : index;
   if (position < 0 || position >= std::ssize(layers)) refuse("there is no layer {} before it", index);
   if (layers[position].head)
@@ -272,8 +272,8 @@ const LayerOutput& DarknetNetwork::layer(int64_t index) const {
   return layers[position];
 }
 
-const std::map<std::string, LayerTranslator>& layer_translators() {
-  static const std::map<std::string, LayerTranslator> table{
+const std::map<std::string, SectionTranslator>& section_translators() {
+  static const std::map<std::string, SectionTranslator> table{
       {"avg", translate_average_pool},     {"avgpool", translate_average_pool},
       {"conn", translate_connected},       {"connected", translate_connected},
       {"conv", translate_convolution},     {"convolutional", translate_convolution},

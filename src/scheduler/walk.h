@@ -6,19 +6,19 @@
 namespace nngen {
 
 constexpr int pixel_levels = 4;         // Of a compute command, pools included.
-constexpr int tap_levels = 2;           // Beside the run.
+constexpr int tap_levels = 2;           // Beside the depth axis.
 constexpr int64_t command_cycles = 66;  // To fetch a compute command and to empty the pipeline after it.
 
 // How one compute command walks a box of a kernel.
-struct Step {
+struct Walk {
   int group_axis = lane_axis;  // Each group has its own weights and channel scales.
   int64_t groups = 1;
-  int64_t group_lanes = 1, last_group_lanes = 1;
+  int64_t group_size = 1, last_group_size = 1;
   int64_t slices = 1;           // Vectors in a group.
   std::vector<int> pixel_axes;  // Innermost first; the pool axes lead.
   int pool_levels = 0;
   std::vector<int> tap_axes;  // Innermost first.
-  int64_t run_vectors = 1;
+  int64_t depth_vectors = 1;
   int64_t pixels = 1;
   int64_t taps = 1;           // Cycles of the array for one pair of pixels.
   int64_t interval = 2;       // Cycles of the epilogue for one pair.
@@ -32,9 +32,9 @@ struct Step {
   int64_t cycles() const { return groups * pairs * std::max(taps, interval) + command_cycles; }
 };
 
-// The most lanes that the array serves at once.
+// The most results that the array makes for a pixel at once.
 int64_t group_width(const Kernel& kernel, const Hardware& hardware);
 
-Step plan_step(const KernelGraph& graph, const Kernel& kernel, const Shape& extent, const Hardware& hardware);
+Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Shape& extent, const Hardware& hardware);
 
 }  // namespace nngen

@@ -4,7 +4,7 @@
 
 #include "base/integers.h"
 #include "graph/shape_rules.h"
-#include "import/layers.h"
+#include "import/composites.h"
 #include "import/logic.h"
 #include "import/numbering.h"
 #include "import/onnx/call.h"
@@ -254,7 +254,7 @@ Results convert_gemm(Call& call) {
   const Operand addend = builder.with_rank(c ? scaled(*c, beta) : Operand::scalar(0), 2);
   if (b.is_constant() && addend.is_constant() && addend.shape[0] == 1) {
     const Operand bias = builder.reshape(builder.expand(addend, {1, b.shape[1]}), {b.shape[1]});
-    return {dense_layer(builder, a, builder.transpose(scaled(b, alpha), {1, 0}), bias)};
+    return {fully_connected(builder, a, builder.transpose(scaled(b, alpha), {1, 0}), bias)};
   }
   const Operand product = scaled(matrix_product(builder, a, b), alpha);
   return {c ? builder.add(product, addend) : product};
@@ -262,7 +262,7 @@ Results convert_gemm(Call& call) {
 
 }  // namespace
 
-Converters layer_converters() {
+Converters neural_converters() {
   return {
       {"AveragePool", convert_average_pool},
       {"Col2Im", convert_columns_to_image},

@@ -203,7 +203,7 @@ Names translate_local_norm(Operation& op) {
 
 }  // namespace
 
-Translators layer_translators() {
+Translators neural_translators() {
   return {
       {"AVERAGE_POOL_2D", passing_codes(translate_average_pool)},
       {"BATCH_MATMUL", translate_mat_mul},

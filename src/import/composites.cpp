@@ -1,4 +1,4 @@
-#include "import/layers.h"
+#include "import/composites.h"
 
 #include <algorithm>
 
@@ -36,12 +36,12 @@ Operand batched_product(GraphBuilder& builder, Operand a, Operand b) {
     return shape;
   };
   if (b.is_constant() && element_count(b.shape) == k * n) {
-    return dense_layer(builder, a, builder.transpose(builder.reshape(b, {k, n}), {1, 0}),
-                       zero_bias(builder, n));
+    return fully_connected(builder, a, builder.transpose(builder.reshape(b, {k, n}), {1, 0}),
+                           zero_bias(builder, n));
   }
   if (a.is_constant() && element_count(a.shape) == m * k) {
-    return swap_last_axes(builder, dense_layer(builder, swap_last_axes(builder, b),
-                                               builder.reshape(a, {m, k}), zero_bias(builder, m)));
+    return swap_last_axes(builder, fully_connected(builder, swap_last_axes(builder, b),
+                                                   builder.reshape(a, {m, k}), zero_bias(builder, m)));
   }
   a = builder.reshape(builder.expand(a, batched(m, k)), {count, m, k});
   b = builder.reshape(builder.expand(b, batched(k, n)), {count, k, n});
@@ -82,7 +82,8 @@ Operand zero_bias(GraphBuilder& builder, int64_t channels) {
   return builder.expand(Operand::scalar(0), {channels});
 }
 
-Operand dense_layer(GraphBuilder& builder, const Operand& x, const Operand& weights, const Operand& bias) {
+Operand fully_connected(GraphBuilder& builder, const Operand& x, const Operand& weights,
+                        const Operand& bias) {
   check_tensor_shape(x.shape);
   if (weights.rank() != 2 || x.rank() == 0 || x.shape.back() != weights.shape[1]) {
     refuse("weights of {} do not suit an input of {}", shape_text(weights.shape), shape_text(x.shape));

@@ -1,4 +1,4 @@
-#include "quantize/layers/steps.h"
+#include "quantize/layers/collapse.h"
 
 #include <boost/range/adaptor/reversed.hpp>
 #include <map>
@@ -22,17 +22,17 @@ class Collapser {
     keep_shared_roundings();
   }
 
-  std::vector<FusionStep> steps() const {
-    std::vector<FusionStep> steps;
+  std::vector<CollapsedNode> collapsed_nodes() const {
+    std::vector<CollapsedNode> collapsed;
     for (const Node& node : graph_.nodes) {
       const Place& place = places_[node.output];
       if (place.dominator < 0) {
-        steps.push_back({node});
+        collapsed.push_back({node});
       } else if (place.exists) {
-        steps.push_back(function_step(node.output));
+        collapsed.push_back(function_node(node.output));
       }
     }
-    return steps;
+    return collapsed;
   }
 
  private:
@@ -104,11 +104,11 @@ class Collapser {
     return nodes;
   }
 
-  FusionStep function_step(ValueId output) const {
+  CollapsedNode function_node(ValueId output) const {
     ValueId source = places_[output].dominator;
     while (!places_[source].exists) source = places_[source].dominator;
-    FusionStep step{{Unary{}, {source}, output}, ScalarFunction{}};
-    auto& program = step.function->instructions;
+    CollapsedNode collapsed{{Unary{}, {source}, output}, ScalarFunction{}};
+    auto& program = collapsed.function->instructions;
     std::map<ValueId, int> registers{{source, 0}};
     const auto define = [&](ValueId value, const ScalarFunction::Instruction& instruction) {
       program.push_back(instruction);
@@ -123,9 +123,9 @@ class Collapser {
       if (const auto* unary = std::get_if<Unary>(&node.op)) instruction.op = *unary;
       if (const auto* binary = std::get_if<Binary>(&node.op)) instruction.op = *binary;
       define(node.output, instruction);
-      step.sources.insert(step.sources.end(), node.sources.begin(), node.sources.end());
+      collapsed.sources.insert(collapsed.sources.end(), node.sources.begin(), node.sources.end());
     }
-    return step;
+    return collapsed;
   }
 
   const Graph& graph_;
@@ -136,6 +136,8 @@ class Collapser {
 
 }  // namespace
 
-std::vector<FusionStep> collapse_functions(const Graph& graph) { return Collapser(graph).steps(); }
+std::vector<CollapsedNode> collapse_functions(const Graph& graph) {
+  return Collapser(graph).collapsed_nodes();
+}
 
 }  // namespace nngen

@@ -1,4 +1,4 @@
-#include "scheduler/lane_kernels.h"
+#include "scheduler/vector_kernels.h"
 
 #include <algorithm>
 #include <tuple>
@@ -15,14 +15,14 @@ bool continues(const Axis& outer, const Axis& inner) {
     return outer_stride == inner_stride * inner.size;
   };
   return outer.role == inner.role && follows(outer.channel_stride, inner.channel_stride) &&
-         follows(outer.sweep[0], inner.sweep[0]) && follows(outer.sweep[1], inner.sweep[1]) &&
+         follows(outer.track[0], inner.track[0]) && follows(outer.track[1], inner.track[1]) &&
          std::ranges::all_of(all_streams,
                              [&](Stream s) { return follows(outer.stride[s], inner.stride[s]); });
 }
 
 // The free loops in memory order, with those that continue one another merged.
 std::vector<Axis> merged_loops(const Kernel& kernel) {
-  std::vector<Axis> loops(kernel.axes.begin() + run_axis + 1, kernel.axes.end());
+  std::vector<Axis> loops(kernel.axes.begin() + depth_axis + 1, kernel.axes.end());
   std::erase_if(loops, [](const Axis& axis) { return axis.size == 1; });
   std::ranges::stable_sort(loops, {}, [](const Axis& axis) {
     return std::tuple(axis.role, -std::abs(axis.stride[output_stream]), -std::abs(axis.stride[input_stream]));
@@ -43,7 +43,7 @@ bool can_be_lanes(const Axis& axis) {
     return axis.stride[stream] == 0 || axis.stride[stream] == 1;
   };
   return axis.role == Role::pixel && axis.stride[output_stream] == 1 && unit_or_splat(input_stream) &&
-         unit_or_splat(operand_stream) && axis.sweep == decltype(axis.sweep){};
+         unit_or_splat(operand_stream) && axis.track == decltype(axis.track){};
 }
 
 // The array works on pairs of pixels, so a long flat tensor runs best as rows of a few vectors.
@@ -67,7 +67,7 @@ void move_to_slot(std::vector<Axis>& loops, std::vector<Axis>::iterator loop, Ax
 // Picks the loop that runs across the lanes. Without one, the kernel moves one element a cycle.
 Kernel vectorised(Kernel kernel, int lanes) {
   std::vector<Axis> loops = merged_loops(kernel);
-  kernel.axes.resize(run_axis + 1);
+  kernel.axes.resize(depth_axis + 1);
   Axis& lane = kernel.axes[lane_axis];
   const auto contiguous_tap = [](const Axis& axis) {
     return axis.role == Role::tap && axis.stride[input_stream] == 1;
@@ -76,7 +76,7 @@ Kernel vectorised(Kernel kernel, int lanes) {
     move_to_slot(loops, loop, lane);
     kernel.lane_mode = lane.stride[input_stream] == 1;
   } else if (const auto tap = std::ranges::find_if(loops, contiguous_tap); tap != loops.end()) {
-    move_to_slot(loops, tap, kernel.axes[run_axis]);
+    move_to_slot(loops, tap, kernel.axes[depth_axis]);
     kernel.lane_mode = false;
   }
   const auto has_channels = [](const Axis& axis) { return axis.channel_stride != 0; };
@@ -125,12 +125,12 @@ void add_window(Kernel& kernel, const KernelViews& views, const Window& window, 
   if (tap.size == 1 && pool == 1 && window.pad_begin[direction] == 0 && window.pad_end[direction] == 0) {
     pixel.stride[input_stream] = stride * step;  // Loads then skip what the stride skips.
   } else {
-    const int sweep = 1 - direction;
-    kernel.sweeps[sweep] = {views.input.shape[axis], stride, -window.pad_begin[direction]};
+    const int track = 1 - direction;
+    kernel.tracks[track] = {views.input.shape[axis], stride, -window.pad_begin[direction]};
     pixel.stride[input_stream] = 0;
-    pixel.sweep[sweep] = step * pool;
-    pooled.sweep[sweep] = step;
-    tap.sweep[sweep] = window.dilation[direction];
+    pixel.track[track] = step * pool;
+    pooled.track[track] = step;
+    tap.track[track] = window.dilation[direction];
   }
   kernel.axes.insert(kernel.axes.end(), {pixel, pooled, tap});
 }
@@ -175,7 +175,7 @@ Kernel select_kernel(const Reduce& reduce, int axis, int64_t chunk, const Kernel
   if (views.output.shape[axis] == 1) {
     kernel.axes.push_back(axis_of(views, axis, Role::pool));
   } else {
-    kernel.sweeps[0] = {views.input.shape[axis], views.input.strides[axis], 0};
+    kernel.tracks[0] = {views.input.shape[axis], views.input.strides[axis], 0};
     kernel.axes.push_back(
         {Role::pixel, views.output.shape[axis], {0, 0, views.output.strides[axis]}, {chunk, 0}});
     kernel.axes.push_back({Role::pool, chunk, {}, {1, 0}});

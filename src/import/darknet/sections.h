@@ -8,7 +8,7 @@
 
 namespace nngen::darknet_import {
 
-struct LayerOutput {
+struct SectionOutput {
   std::string tensor;
   int64_t channels = 0, height = 0, width = 0;
   std::optional<DetectionHead> head;
@@ -18,15 +18,15 @@ struct LayerOutput {
 struct DarknetNetwork {
   ModelWriter writer;
   WeightsFile weights;
-  LayerOutput input;
-  std::vector<LayerOutput> layers;
+  SectionOutput input;
+  std::vector<SectionOutput> layers;
 
   // A negative index counts back from the layer being translated.
-  const LayerOutput& layer(int64_t index) const;
-  const LayerOutput& previous() const { return layers.empty() ? input : layer(-1); }
+  const SectionOutput& layer(int64_t index) const;
+  const SectionOutput& previous() const { return layers.empty() ? input : layer(-1); }
 };
 
-using LayerTranslator = std::function<LayerOutput(DarknetNetwork&, ConfigSection&)>;
-const std::map<std::string, LayerTranslator>& layer_translators();
+using SectionTranslator = std::function<SectionOutput(DarknetNetwork&, ConfigSection&)>;
+const std::map<std::string, SectionTranslator>& section_translators();
 
 }  // namespace nngen::darknet_import

@@ -1,4 +1,4 @@
-#include "sim/stepping.h"
+#include "sim/wrong_kernel.h"
 
 #include "base/error.h"
 #include "base/integers.h"
@@ -17,12 +17,12 @@ class CommandCutter {
  public:
   explicit CommandCutter(const Bytes& image) : lists_(read_command_lists(image)) {}
 
-  CommandLists through(int layer) {
+  CommandLists through(int kernel) {
     const Shape before = taken_;
     CommandLists cut;
     for (int queue = 0; queue < queue_count; ++queue) {
       int64_t& next = taken_[queue];
-      for (; next < std::ssize(lists_[queue]) && lists_[queue][next].get("layer") <= layer; ++next) {
+      for (; next < std::ssize(lists_[queue]) && lists_[queue][next].get("layer") <= kernel; ++next) {
         Command& command = cut[queue].emplace_back(lists_[queue][next]);
         Shape tokens = command.get_each("tokens", queue_count);
         for (int other = 0; other < queue_count; ++other)
@@ -41,9 +41,9 @@ class CommandCutter {
 void add_store_from_banks(CommandLists& lists, const StoredValue& stored, const IntegerValue& value,
                           int64_t destination) {
   Transfer transfer{.chip_address = stored.offset};
-  transfer.runs.length = value.bits / 8;
+  transfer.stripes.length = value.bits / 8;
   for (size_t axis = 0; axis < value.shape.size(); ++axis)
-    transfer.runs.length += (value.shape[axis] - 1) * stored.byte_strides[axis];
+    transfer.stripes.length += (value.shape[axis] - 1) * stored.byte_strides[axis];
   Command store = encode_transfer(transfer, 0, destination);
   store.set("opcode", first_opcode + store_queue);
   store.set_each("tokens", {0, std::ssize(lists[load_queue]), std::ssize(lists[compute_queue]), 0});
@@ -59,9 +59,9 @@ std::span<uint8_t> region_from(const LoadedProgram& loaded, int address_register
 
 }  // namespace
 
-std::optional<WrongLayer> first_wrong_layer(const std::filesystem::path& verilog_folder,
-                                            const CompiledDesign& design, const CodeFrame& frame,
-                                            const Progress& progress) {
+std::optional<WrongKernel> first_wrong_kernel(const std::filesystem::path& verilog_folder,
+                                              const CompiledDesign& design, const CodeFrame& frame,
+                                              const Progress& progress) {
   std::vector<CodeTensor> expected(design.graph.values.size());
   run_integer(design.graph, frame, [&](ValueId value, const CodeTensor& codes) { expected[value] = codes; });
 
@@ -78,14 +78,14 @@ std::optional<WrongLayer> first_wrong_layer(const std::filesystem::path& verilog
   Host host(bench, memory);
 
   CommandCutter cutter(program.parameter_image);
-  for (int layer = 0; layer < std::ssize(program.layers); ++layer) {
-    const std::optional<StoredValue>& stored = program.layers[layer].result;
+  for (int kernel = 0; kernel < std::ssize(program.layers); ++kernel) {
+    const std::optional<StoredValue>& stored = program.layers[kernel].result;
     if (!stored || expected[stored->value].data.empty()) continue;
     if (progress)
-      progress("Looking for the first wrong layer", static_cast<double>(layer) / program.layers.size());
+      progress("Looking for the first wrong layer", static_cast<double>(kernel) / program.layers.size());
     const IntegerValue& value = design.graph.values[stored->value];
     const bool on_chip = stored->address_register == StoredValue::in_banks;
-    CommandLists lists = cutter.through(layer);
+    CommandLists lists = cutter.through(kernel);
     if (on_chip) add_store_from_banks(lists, *stored, value, copy_offset);
     Bytes image = program.parameter_image;
     append_command_lists(image, lists);
@@ -97,7 +97,7 @@ std::optional<WrongLayer> first_wrong_layer(const std::filesystem::path& verilog
                                : region_from(loaded, stored->address_register, stored->offset);
     const CodeTensor actual = unpack_codes(value.shape, value.bits, stored->byte_strides, bytes);
     if (auto element = first_difference(value.name, expected[stored->value], actual))
-      return WrongLayer{layer, *element};
+      return WrongKernel{kernel, *element};
   }
   return std::nullopt;
 }

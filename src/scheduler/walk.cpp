@@ -1,0 +1,43 @@
+#include "scheduler/walk.h"
+
+#include "base/integers.h"
+
+namespace nngen {
+
+int64_t group_width(const Kernel& kernel, const Hardware& hardware) {
+  return !kernel.lane_mode && kernel.weights ? hardware.outputs : hardware.lanes;
+}
+
+Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Shape& extent,
+               const Hardware& hardware) {
+  Walk walk;
+  walk.group_size = std::min(extent[lane_axis], group_width(kernel, hardware));
+  walk.groups = ceil_div(extent[lane_axis], walk.group_size);
+  walk.last_group_size = extent[lane_axis] - (walk.groups - 1) * walk.group_size;
+  if (extent[select_axis] > 1) {
+    walk.group_axis = select_axis;
+    walk.groups = extent[select_axis];
+  }
+  walk.slices = ceil_div(walk.group_size, hardware.lanes);
+  walk.depth_vectors = ceil_div(extent[depth_axis], hardware.lanes);
+  walk.taps = walk.depth_vectors * kernel.weight_bytes;
+
+  for (int axis = static_cast<int>(extent.size()) - 1; axis > depth_axis; --axis) {
+    if (extent[axis] == 1) continue;
+    const Axis::Role role = kernel.axes[axis].role;
+    (role == Axis::Role::tap ? walk.taps : walk.pixels) *= extent[axis];
+    if (role == Axis::Role::tap) walk.tap_axes.push_back(axis);
+    if (role == Axis::Role::pixel) walk.pixel_axes.push_back(axis);
+    if (role == Axis::Role::pool) walk.pixel_axes.insert(walk.pixel_axes.begin() + walk.pool_levels++, axis);
+  }
+
+  const auto is_wide = [&](Stream stream) { return graph.element_bytes(kernel, stream) == 2; };
+  const bool pauses = !is_wide(input_stream) && (is_wide(output_stream) || is_wide(operand_stream));
+  walk.interval = walk.slices * (pauses ? 4 : 2);
+  walk.pairs = is_wide(input_stream) ? walk.pixels : ceil_div(walk.pixels, array_pixels);
+  walk.group_rows = kernel.has_weights() ? walk.taps : 0;
+  walk.group_entries = kernel.has_channels() ? walk.slices : 0;
+  return walk;
+}
+
+}  // namespace nngen
