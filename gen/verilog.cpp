@@ -74,7 +74,7 @@ std::map<std::string, std::string> verilog_files(const Hardware& hardware) {
   };
   std::map<std::string, std::string> files = {{hardware.name + ".v", top_module(hardware)}};
   for (const auto& [path, text] : embedded_files()) {
-    if (path.starts_with(folder)) files[renamed(path.substr(folder.size()))] = renamed(text);
+    if (path.starts_with(folder)) files[renamed(path.substr(path.rfind('/') + 1))] = renamed(text);
   }
   return files;
 }

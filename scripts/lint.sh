@@ -79,7 +79,7 @@ lint_verilog() {
   [[ -n $(files_matching '^templates/verilog/') ]] || return 0
   install_packages verilator
   echo "verilator: templates/verilog"
-  verilator --lint-only -Wall --top-module nngen_core templates/verilog/*.v
+  verilator --lint-only -Wall --top-module nngen_core templates/verilog/*.v templates/verilog/*/*.v
 }
 
 lint_shell() {

@@ -27,7 +27,7 @@ void read_fields(std::string_view module, CommandLayout& layout) {
 
 CommandLayout read_layout(std::string_view module) {
   CommandLayout layout;
-  read_fields("nngen_command_queue", layout);
+  read_fields("control/nngen_command_queue", layout);
   read_fields(module, layout);
   return layout;
 }
@@ -35,12 +35,12 @@ CommandLayout read_layout(std::string_view module) {
 }  // namespace
 
 const CommandLayout& transfer_layout() {
-  static const CommandLayout layout = read_layout("nngen_transfer_walker");
+  static const CommandLayout layout = read_layout("transfers/nngen_transfer_walker");
   return layout;
 }
 
 const CommandLayout& compute_layout() {
-  static const CommandLayout layout = read_layout("nngen_compute_unit");
+  static const CommandLayout layout = read_layout("compute/nngen_compute_unit");
   return layout;
 }
 

@@ -12,7 +12,7 @@
 namespace nngen {
 
 TEST(Registers, TheVerilogHasTheTablesOffsets) {
-  const std::string verilog(embedded_files().at("templates/verilog/nngen_registers.v"));
+  const std::string verilog(embedded_files().at("templates/verilog/control/nngen_registers.v"));
   const std::regex line(R"(localparam \[11:0\] REG_(\w+) *= 12'h(\w+);)");
   std::map<std::string, uint32_t> in_verilog, in_table;
   for (std::sregex_iterator match(verilog.begin(), verilog.end(), line), end; match != end; ++match) {

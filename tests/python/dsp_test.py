@@ -4,16 +4,16 @@ import itertools
 
 import numpy as np
 import pytest
-from hdl import TESTS, VERILOG, dsp48e1_options, output_of, plant_fault
+from hdl import TESTS, dsp48e1_options, output_of, plant_fault, template
 
-DSP = VERILOG / "nngen_dsp.v"
+DSP = template("dsp")
 
 
 def simulate(folder, bench, parameters, operands, options, dsp=DSP):
     """A row of outputs for each row of operands, as text, since the first few may be unknown."""
     np.savetxt(folder / "operands.txt", operands, "%d")
     settings = [f"-P{bench}.{name}={value}" for name, value in parameters.items()]
-    sources = [TESTS / "icarus" / f"{bench}.v", dsp, VERILOG / "nngen_dot_product.v"]
+    sources = [TESTS / "icarus" / f"{bench}.v", dsp, template("dot_product")]
     output_of("iverilog", "-g2012", "-s", bench, "-o", "bench", *settings, *options, *sources, cwd=folder)
     return np.array([line.split() for line in output_of("vvp", "bench", cwd=folder).splitlines()])
 

@@ -7,7 +7,7 @@ INVARIANTS only help the induction, and are the only ones that look inside the m
 import re
 
 import pytest
-from hdl import TESTS, VERILOG, output_of, plant_fault
+from hdl import TESTS, output_of, plant_fault, template
 
 # The undriven wires of each harness that stand for the module's registers of the same name.
 PROBES = {
@@ -58,7 +58,7 @@ def probes(module, parameters):
 def yosys(module, parameters, checks, source=None, invariants=False):
     script = [
         f'read_verilog -sv -formal {"-DINVARIANTS" * invariants} "{harness(module)}"',
-        f'read_verilog "{source or VERILOG / f"nngen_{module}.v"}"',
+        f'read_verilog "{source or template(module)}"',
         *(f"chparam -set {name} {value} {module}_proof" for name, value in parameters.items()),
         f"hierarchy -top {module}_proof; proc; memory_collect; memory_map; flatten",
         *(probes(module, parameters) if invariants else []),
@@ -84,6 +84,6 @@ def test_the_states_that_matter_are_reachable(module, parameters):
 
 @pytest.mark.parametrize(("module", "right", "wrong"), FAULTS)
 def test_a_planted_fault_breaks_a_property_of_the_ports(tmp_path, module, right, wrong):
-    source = plant_fault(VERILOG / f"nngen_{module}.v", right, wrong, tmp_path / "faulty.v")
+    source = plant_fault(template(module), right, wrong, tmp_path / "faulty.v")
     log = yosys(module, {}, ["sat -tempinduct-baseonly -prove-asserts -maxsteps 10"], source)
     assert "model found for base case: FAIL!" in log, log[-4000:]

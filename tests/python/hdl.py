@@ -8,6 +8,11 @@ TESTS = Path(__file__).parents[1]
 VERILOG = TESTS.parent / "templates/verilog"
 
 
+def template(module):
+    (path,) = VERILOG.rglob(f"nngen_{module}.v")
+    return path
+
+
 def output_of(*command, **options):
     result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options)
     assert result.returncode == 0, result.stdout[-4000:]
