@@ -7,6 +7,7 @@
 #include <array>
 #include <atomic>
 #include <boost/algorithm/string/trim.hpp>
+#include <chrono>
 #include <cstdlib>
 #include <future>
 
@@ -116,33 +117,49 @@ std::vector<CompileUnit> model_units(const fs::path& work) {
   return {first, second, once};
 }
 
-void compile_unit(const CompileUnit& unit, const Recipe& recipe, const fs::path& work) {
+void compile_unit(const CompileUnit& unit, const Recipe& recipe, const fs::path& work,
+                  const std::function<void()>& on_wait) {
   std::string includes;
   for (const std::string& source : unit.sources) includes += fmt::format("#include \"{}\"\n", source);
   write_file(work / (unit.name + ".cpp"), includes);
   run_program(compiler, joined(joined(recipe.compiler_flags, unit.extra_flags), {"-c", unit.name + ".cpp"}),
-              work);
+              work, {.on_wait = on_wait});
 }
 
 void compile_in_two_jobs(const std::vector<CompileUnit>& units, const Recipe& recipe, const fs::path& work,
                          const Progress& progress) {
   std::atomic<size_t> taken = 0, done = 0;
-  const auto job = [&](const Progress& report) {
+  std::atomic<bool> is_abandoned = false;
+  const auto job = [&] {
     for (size_t index = taken++; index < units.size(); index = taken++) {
-      compile_unit(units[index], recipe, work);
-      const double fraction = static_cast<double>(++done) / (units.size() + 1);
-      if (report) report(compile_label, fraction);
+      compile_unit(units[index], recipe, work, [&] {
+        if (is_abandoned) throw CheckError("the simulator's compilation was abandoned");
+      });
+      ++done;
     }
   };
-  auto other = std::async(std::launch::async, job, Progress());
-  job(progress);
-  other.get();
+  // This thread only reports, so that the caller can cancel at any time.
+  std::array jobs{std::async(std::launch::async, job), std::async(std::launch::async, job)};
+  try {
+    for (std::future<void>& each : jobs) {
+      while (each.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
+        if (progress) progress(compile_label, static_cast<double>(done) / (units.size() + 1));
+      }
+      each.get();
+    }
+  } catch (...) {
+    is_abandoned = true;
+    throw;
+  }
 }
 
 // Results enter the cache by renaming, so another run sees a whole file or none.
 void build_library(const VerilogSources& sources, const std::string& top, const Recipe& recipe,
                    const fs::path& library, const Progress& progress) {
-  if (progress) progress(compile_label, 0);
+  const auto report_start = [&] {
+    if (progress) progress(compile_label, 0);
+  };
+  report_start();
   const TemporaryFolder temporary(library.parent_path());
   const fs::path& work = temporary.path();
   for (const auto& [path, text] : embedded_files()) {
@@ -151,7 +168,7 @@ void build_library(const VerilogSources& sources, const std::string& top, const 
   run_program(
       verilator,
       joined(joined(recipe.verilator_flags, {"--top-module", top}), stage_verilog_sources(sources, work)),
-      work);
+      work, {.on_wait = report_start});
 
   // Verilator's own run-time code is the same for every design.
   const fs::path runtime = library.parent_path() / (sha256_hex(recipe.text()) + ".o");

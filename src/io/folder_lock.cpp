@@ -22,8 +22,9 @@ FolderLock::FolderLock(std::filesystem::path folder, Use use, const std::functio
     : path_(std::move(folder)), descriptor_(open_folder(path_)) {
   const int kind = use == Use::write ? LOCK_EX : LOCK_SH;
   if (!lock_would_wait(descriptor_, kind)) return;
-  if (on_wait) on_wait();
-  while (flock(descriptor_.number(), kind) != 0 && errno == EINTR) continue;
+  do {
+    if (on_wait) on_wait();  // Again after a signal, which the caller may answer by throwing.
+  } while (flock(descriptor_.number(), kind) != 0 && errno == EINTR);
 }
 
 bool FolderLock::is_held(const std::filesystem::path& folder) {

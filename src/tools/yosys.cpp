@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <memory>
 
 #include "base/error.h"
 #include "io/files.h"
@@ -25,16 +26,21 @@ void require_plain_word(const char* what, const std::string& word) {
 }
 
 // Follows the log through passes that synth_xilinx runs in this order.
-std::function<void(std::string_view)> progress_from_log(const Progress& progress) {
+ProgramWatchers progress_from_log(const Progress& progress) {
   static constexpr std::array<std::string_view, 8> passes = {
       "SYNTH_XILINX", "FLATTEN", "ALUMACC", "MEMORY_LIBMAP", "MEMORY_MAP", "ABC", "XILINX_DFFOPT", "JSON"};
   if (!progress) return {};
-  progress(synthesis_label, 0);
-  return [&progress, passed = size_t{0}](std::string_view line) mutable {
-    if (passed == passes.size() || line.find(fmt::format("Executing {} ", passes[passed])) == line.npos)
-      return;
-    progress(synthesis_label, static_cast<double>(passed++) / passes.size());
+  const auto begun = std::make_shared<size_t>(0);
+  const auto report = [&progress, begun] {
+    progress(synthesis_label, std::max(0.0, *begun - 1.0) / passes.size());
   };
+  const auto follow = [report, begun](std::string_view line) {
+    if (*begun == passes.size() || line.find(fmt::format("Executing {} ", passes[*begun])) == line.npos)
+      return;
+    ++*begun;
+    report();
+  };
+  return {follow, report};
 }
 
 Synthesis measure_netlist(const Netlist& netlist) {

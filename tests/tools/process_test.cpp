@@ -11,8 +11,9 @@ using ::testing::HasSubstr;
 
 TEST(Process, PassesArgumentsUntouchedAndReportsLines) {
   std::vector<std::string> lines;
-  const std::string output = run_program({"printf", "coreutils"}, {"%s\\n", "a b", "$(c) *"}, ".",
-                                         [&](std::string_view line) { lines.emplace_back(line); });
+  const std::string output =
+      run_program({"printf", "coreutils"}, {"%s\\n", "a b", "$(c) *"}, ".",
+                  {.on_line = [&](std::string_view line) { lines.emplace_back(line); }});
   EXPECT_EQ(output, "a b\n$(c) *\n");
   EXPECT_THAT(lines, ::testing::ElementsAre("a b", "$(c) *"));
 }
