@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
+include(cmake/missing_packages.cmake)
 project(nngen-cpp VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_C_STANDARD 99)
@@ -12,9 +13,12 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 add_compile_options(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers)
 
 option(NNGEN_TESTS "Build the tests" ON)
+option(NNGEN_PYTHON_PACKAGE "Build the Python package, in python/ of the build folder" ${NNGEN_TESTS})
 option(NNGEN_BY_FOLDER "Compile each folder apart: slower from cold, quicker after a small change" OFF)
 option(NNGEN_SANITIZE "Build with AddressSanitizer, UndefinedBehaviorSanitizer and the fuzzer; needs Clang" OFF)
 option(NNGEN_WERROR "Treat compiler warnings as errors" OFF)
+# The tests need NumPy, pytest and tests/python/requirements.txt; scripts/test.sh gives one that has them.
+set(NNGEN_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that the package is for, and that runs tests/python")
 if(NNGEN_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -45,7 +49,8 @@ endfunction()
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  # With relative paths, pip's build folder and its clone of the project share the objects of build/.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
 endif()
 
 find_library(STATIC_OPENBLAS libopenblas.a REQUIRED)  # A private copy, whose thread count is ours to set.
@@ -99,7 +104,12 @@ target_compile_options(nngen-cpp PRIVATE -O0)  # It only parses arguments, and C
 target_link_libraries(nngen-cpp PRIVATE nngen CLI11::CLI11)
 add_dependencies(nngen layers)
 
-include(cmake/package.cmake)
+if(NNGEN_PYTHON_PACKAGE AND NOT NNGEN_SANITIZE)
+  add_subdirectory(python)
+endif()
+if(NOT SKBUILD)
+  include(cmake/package.cmake)
+endif()
 
 if(NNGEN_TESTS)
   enable_testing()

@@ -3,16 +3,13 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-build_packages=(
-  build-essential ccache cmake flatbuffers-compiler ninja-build
-  libboost-graph-dev libcli11-dev libflatbuffers-dev libfmt-dev libgmock-dev libgraphicsmagick1-dev libgtest-dev
-  libkainjow-mustache-dev libonnx-dev libopenblas-dev libprotobuf-dev libpugixml-dev libssl-dev
-  libyaml-cpp-dev nlohmann-json3-dev verilator yosys zlib1g-dev
-)
+# What any build from source needs is in packages.txt, which CMake reads too.
+mapfile -t build_packages <scripts/packages.txt
+build_packages+=(ccache cmake libgmock-dev libgtest-dev ninja-build verilator yosys)
 # shellcheck disable=SC2034  # The scripts that source this one use it.
 test_packages=(
   chromium device-tree-compiler gcc-aarch64-linux-gnu iverilog libc6-dev-arm64-cross libonnx-testdata
-  python3-dev python3-numpy python3-onnx python3-pil python3-pytest python3-venv strace tcl time
+  python3-numpy python3-onnx python3-pil python3-pytest python3-venv strace tcl time
 )
 # shellcheck disable=SC2034
 sanitizer_packages=(clang-14 libclang-rt-14-dev lld-14 llvm-14)

@@ -41,14 +41,14 @@ if(NNGEN_SANITIZE)
   target_link_libraries(fuzzer PRIVATE nngen -fsanitize=fuzzer)
 endif()
 
-# It needs NumPy, pytest and python/requirements.txt; scripts/test.sh gives one that has them.
-set(NNGEN_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that runs tests/python")
 add_executable(python_bridge python/bridge.cpp)
 target_link_libraries(python_bridge PRIVATE nngen)
+set(python_environment NNGEN_TOOL=$<TARGET_FILE:nngen-cpp> NNGEN_BRIDGE=$<TARGET_FILE:python_bridge>
+  PYTHONPATH=${PROJECT_BINARY_DIR}/python ${quick_simulators})
 file(GLOB python_tests CONFIGURE_DEPENDS python/*_test.py)
 foreach(file IN LISTS python_tests)
   cmake_path(GET file STEM name)
   add_test(NAME python.${name} COMMAND ${NNGEN_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
-  set_tests_properties(python.${name} PROPERTIES
-    ENVIRONMENT "NNGEN_TOOL=$<TARGET_FILE:nngen-cpp>;NNGEN_BRIDGE=$<TARGET_FILE:python_bridge>;${quick_simulators}")
+  set_tests_properties(python.${name} PROPERTIES ENVIRONMENT "${python_environment}")
 endforeach()
+set_tests_properties(python.package_pytorch_test PROPERTIES SKIP_RETURN_CODE 5)  # pytest's, for no tests.

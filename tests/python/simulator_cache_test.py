@@ -1,31 +1,12 @@
 """What `sim` leaves behind: processes, and files in its cache."""
 
-import contextlib
 import os
 import signal
 import subprocess
-import time
-from pathlib import Path
 
 import pytest
+from processes import comes_true, programs_in
 from support import attempt
-
-
-def programs_in(folder):
-    """The names of the processes that work in a folder, even one that has been removed."""
-    names = []
-    for process in Path("/proc").glob("[0-9]*"):
-        with contextlib.suppress(OSError):
-            if os.readlink(process / "cwd").startswith(str(folder)):
-                names.append((process / "comm").read_text().strip())
-    return names
-
-
-def comes_true(condition, seconds):
-    deadline = time.monotonic() + seconds
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return condition()
 
 
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGKILL])

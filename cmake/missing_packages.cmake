@@ -1,0 +1,23 @@
+# Names all the Debian packages that are missing, before CMake fails on the first of them.
+function(name_missing_packages)
+  find_program(DPKG_QUERY dpkg-query)
+  if(NOT DPKG_QUERY)
+    return()
+  endif()
+  file(STRINGS ${CMAKE_CURRENT_LIST_DIR}/../scripts/packages.txt packages)
+  set(missing "")
+  foreach(package IN LISTS packages)
+    execute_process(COMMAND ${DPKG_QUERY} -W -f "\${db:Status-Status}\n" ${package} OUTPUT_VARIABLE status ERROR_QUIET)
+    if(NOT status MATCHES "(^|\n)installed")
+      string(APPEND missing " ${package}")
+    endif()
+  endforeach()
+  # pip shows no warning.
+  if(missing AND SKBUILD)
+    message(FATAL_ERROR "Debian packages are missing. Install them with:\n  sudo apt install${missing}\n")
+  elseif(missing)
+    message(WARNING "Debian packages are missing. Install them with:\n  sudo apt install${missing}\n")
+  endif()
+endfunction()
+
+name_missing_packages()
