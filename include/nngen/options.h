@@ -27,6 +27,7 @@ struct Options {
 
   std::optional<std::array<int, 3>> array;
   std::optional<int> max_bram, axi_width;
+  std::optional<int64_t> fast_enough;  // In cycles; 24,000 unless given.
   std::optional<double> clock;
   std::optional<std::string> name;
   std::filesystem::path hardware;

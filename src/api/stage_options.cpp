@@ -89,6 +89,8 @@ AccuracyGoal accuracy_goal(const Options& options) {
 LoweringOptions lowering_options(const Options& options, const std::filesystem::path& model_file) {
   LoweringOptions lowering{.name = ip_name(options, model_file), .all_units = options.all_units};
   if (const auto& array = options.array) lowering.array = {(*array)[0], (*array)[1], (*array)[2]};
+  lowering.fast_enough = options.fast_enough.value_or(default_fast_enough);
+  if (lowering.fast_enough < 0) refuse("`fast_enough` takes 0 or more cycles, not {}", lowering.fast_enough);
   for (const std::string& name : options.disable) {
     const auto found = optimisation_switches().find(name);
     if (found == optimisation_switches().end())
@@ -129,6 +131,7 @@ std::map<std::string, std::string> recorded_options(const Options& options) {
       {"axi-width", given(options.axi_width)},
       {"clock", given(options.clock)},
       {"max-bram", given(options.max_bram)},
+      {"fast-enough", given(options.fast_enough)},
       {"all-units", options.all_units ? "true" : ""},
       {"weights", options.weights.filename().string()},
       {"hardware", options.hardware.filename().string()}};

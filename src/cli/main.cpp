@@ -57,6 +57,10 @@ void add_design_options(CLI::App& command, BuildArguments& arguments) {
   command.add_option("--max-bram", options.max_bram, "Take at most this many BRAM36")
       ->type_name("N")
       ->check(CLI::Range(0, 100000).description(""));
+  command
+      .add_option("--fast-enough", options.fast_enough,
+                  "Below this, take a smaller design, not a faster one (default: 24000)")
+      ->type_name("CYCLES");
   command.add_option("--axi-width", options.axi_width, "Data bits of the AXI master")
       ->check(CLI::IsMember({32, 64, 128}));
   command.add_option("--clock", options.clock, "In place of the board's clock")->type_name("MHZ");

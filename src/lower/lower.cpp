@@ -67,8 +67,7 @@ Lowered size_and_lower(const IntegerGraph& graph, const Board& board, const Lowe
     refuse("the model has {} inputs and outputs, and the limit is {}; keep fewer with `outputs`",
            graph.inputs.size() + graph.outputs.size(), max_address_registers - 2);
   }
-  auto [hardware, schedule] =
-      size_hardware(graph, board, {options.array, options.all_units}, options.optimisations);
+  auto [hardware, schedule] = size_hardware(graph, board, options);
   Program program = lower(graph, schedule, hardware, board.dram, options.optimisations.overlap);
   hardware.name = options.name;
   hardware.default_map_bytes = program.map_bytes;

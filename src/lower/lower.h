@@ -10,11 +10,14 @@
 
 namespace nngen {
 
+constexpr int64_t default_fast_enough = 24'000;  // Under 0.1 ms at 250 MHz.
+
 struct LoweringOptions {
   std::string name = "nngen";
   std::optional<ArrayShape> array;
   Optimisations optimisations;
-  bool all_units = false;  // Hardware for any model, not trimmed to this one.
+  bool all_units = false;                     // Hardware for any model, not trimmed to this one.
+  int64_t fast_enough = default_fast_enough;  // Below these cycles, a smaller design beats a faster one.
 };
 
 struct Lowered {

@@ -14,8 +14,6 @@ namespace {
 constexpr int least_weight_rows = 512;  // A shallower ring takes as many block RAMs.
 constexpr int general_address_registers = 16;
 constexpr double tolerated_loss = 1.003;
-// Under 0.1 ms at 250 MHz: below this, a smaller design is worth more than a faster one.
-constexpr double negligible_cycles = 24'000;
 
 Units units_needed(const Layer& layer) {
   Units units;
@@ -99,13 +97,13 @@ std::vector<ArrayShape> array_shapes(const std::optional<ArrayShape>& wanted) {
 
 class Sizer {
  public:
-  Sizer(const IntegerGraph& graph, const Board& board, const Optimisations& optimisations,
+  Sizer(const IntegerGraph& graph, const Board& board, const LoweringOptions& options,
         const Hardware& largest)
       : graph_(graph),
         dram_(board.dram),
-        optimisations_(optimisations),
+        optimisations_(options.optimisations),
         best_{largest, schedule_for(largest)} {
-    allowed_cycles_ = std::max(best_.schedule.cycles() * tolerated_loss, negligible_cycles);
+    allowed_cycles_ = std::max<double>(best_.schedule.cycles() * tolerated_loss, options.fast_enough);
   }
 
   const Hardware& hardware() const { return best_.hardware; }
@@ -146,18 +144,17 @@ class Sizer {
 
 }  // namespace
 
-Sized size_hardware(const IntegerGraph& graph, const Board& board, const SizingOptions& options,
-                    const Optimisations& optimisations) {
+Sized size_hardware(const IntegerGraph& graph, const Board& board, const LoweringOptions& options) {
   constexpr int fewest_uram_banks = 3;  // With fewer, block RAM serves the streams better.
   const std::optional<ArrayShape>& array = options.array;
   Hardware base{.dsp_kind = board.dsp_kind, .axi_width = board.axi_width};
   base.banks_in_uram = board.budget.uram >= fewest_uram_banks * word_bytes;
   const int registers = static_cast<int>(graph.inputs.size() + graph.outputs.size()) + 2;
-  base.spare_registers = options.general ? std::max(general_address_registers - registers, 0) : 0;
+  base.spare_registers = options.all_units ? std::max(general_address_registers - registers, 0) : 0;
   base.default_addresses.resize(registers + base.spare_registers);
   for (const auto& unit : unit_fields) {
     const auto needs_it = [&](const Layer& layer) { return units_needed(layer).*unit.second; };
-    base.units.*unit.second = options.general || std::ranges::any_of(graph.layers, needs_it);
+    base.units.*unit.second = options.all_units || std::ranges::any_of(graph.layers, needs_it);
   }
 
   const std::vector<ArrayShape> shapes = array_shapes(array);
@@ -170,8 +167,8 @@ Sized size_hardware(const IntegerGraph& graph, const Board& board, const SizingO
            array ? "choose a smaller `array`, or leave it out"
                  : "raise the budget in the board's file, or use a larger board");
   }
-  Sizer sizer(graph, board, optimisations, with_memories(with_array(base, *shape), board.budget));
-  if (options.general) return std::move(sizer).result();
+  Sizer sizer(graph, board, options, with_memories(with_array(base, *shape), board.budget));
+  if (options.all_units) return std::move(sizer).result();
   while (++shape != shapes.end() && sizer.try_smaller(with_memories(with_array(base, *shape), board.budget)))
     continue;
   if (sizer.hardware().weight_rows > least_weight_rows)

@@ -1,14 +1,9 @@
 #pragma once
 
-#include "graph/integer_graph.h"
+#include "lower/lower.h"
 #include "scheduler/schedule.h"
 
 namespace nngen {
-
-struct SizingOptions {
-  std::optional<ArrayShape> array;
-  bool general = false;  // Every unit, spare address registers, and all that the budget affords.
-};
 
 // From the largest down.
 constexpr std::array<ArrayShape, 8> usual_arrays = {
@@ -21,8 +16,7 @@ struct Sized {
 
 // Takes the largest array and memories that the board's budget affords, then gives back what the model cannot
 // use.
-Sized size_hardware(const IntegerGraph& graph, const Board& board, const SizingOptions& options,
-                    const Optimisations& optimisations);
+Sized size_hardware(const IntegerGraph& graph, const Board& board, const LoweringOptions& options = {});
 
 // Refuses hardware that lacks a unit which the graph needs.
 void check_units(const IntegerGraph& graph, const Hardware& hardware);

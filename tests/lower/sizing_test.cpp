@@ -22,15 +22,26 @@ IntegerGraph two_convolutions(int64_t channels, int64_t side) {
 
 TEST(Sizing, ALargeModelGetsTheLargestArrayAndASmallOneTheSmallest) {
   const Board board = load_board("ultra96");
-  EXPECT_EQ(size_hardware(two_convolutions(64, 32), board, {}, {}).hardware.weight_row_bytes(), 256);
-  EXPECT_EQ(size_hardware(two_convolutions(4, 8), board, {}, {}).hardware.weight_row_bytes(), 16);
+  EXPECT_EQ(size_hardware(two_convolutions(64, 32), board).hardware.weight_row_bytes(), 256);
+  EXPECT_EQ(size_hardware(two_convolutions(4, 8), board).hardware.weight_row_bytes(), 16);
+}
+
+TEST(Sizing, SpeedIsTradedForAreaOnlyBelowFastEnough) {
+  const IntegerGraph graph = two_convolutions(16, 8);
+  const auto dsps = [&](int64_t fast_enough) {
+    return estimate_resources(
+               size_hardware(graph, load_board("ultra96"), {.fast_enough = fast_enough}).hardware)
+        .dsp;
+  };
+  EXPECT_EQ(dsps(0), 304);
+  EXPECT_EQ(dsps(default_fast_enough), 28);
 }
 
 TEST(Sizing, ASmallBudgetIsKept) {
   Board board = load_board("ultra96");
   board.budget.dsp = 100;
   board.budget.bram36 = 40;
-  const Resources used = estimate_resources(size_hardware(two_convolutions(64, 32), board, {}, {}).hardware);
+  const Resources used = estimate_resources(size_hardware(two_convolutions(64, 32), board).hardware);
   EXPECT_EQ(used.dsp, 88);
   EXPECT_LE(used.bram36, 40);
 }
@@ -40,11 +51,11 @@ TEST(Sizing, RefusalsNameTheResourceOrUnit) {
   Board board = load_board("ultra96");
   EXPECT_THAT(
       [&] {
-        size_hardware(graph, board, {ArrayShape{2, 5, 5}}, {});
+        size_hardware(graph, board, {.array = ArrayShape{2, 5, 5}});
       },
       ThrowsMessage<InputError>(HasSubstr("2x5x5")));
   board.budget.bram36 = 4;
-  EXPECT_THAT([&] { size_hardware(graph, board, {}, {}); }, ThrowsMessage<InputError>(HasSubstr("BRAM36")));
+  EXPECT_THAT([&] { size_hardware(graph, board); }, ThrowsMessage<InputError>(HasSubstr("BRAM36")));
   EXPECT_THAT([&] { check_units(graph, Hardware{}); }, ThrowsMessage<InputError>(HasSubstr("'tables'")));
 }
 
