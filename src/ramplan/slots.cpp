@@ -34,7 +34,9 @@ SlotSpace::SlotSpace(const std::vector<Interval>& taken, const Hardware& hardwar
       whole_banks_(free_ranges(taken, hardware.activation_bytes(), hardware.bank_bytes())),
       words_(free_ranges(taken, hardware.activation_bytes(), word_bytes)),
       capacity_(hardware.activation_bytes()),
-      bank_bytes_(hardware.bank_bytes()) {}
+      bank_bytes_(hardware.bank_bytes()) {
+  for (const Interval& gap : words_) free_bytes_ += gap.size();
+}
 
 SlotFit SlotSpace::fit(const std::vector<int64_t>& slot_bytes) const {
   if (pack(whole_banks_, slot_bytes, bank_bytes_)) return SlotFit::own_banks;

@@ -13,6 +13,7 @@ class SlotSpace {
  public:
   SlotSpace(const std::vector<Interval>& taken, const Hardware& hardware);
 
+  int64_t free_bytes() const { return free_bytes_; }
   SlotFit fit(const std::vector<int64_t>& slot_bytes) const;
 
   // Places slots that fit. Where it can, it gives each its own banks and keeps the first `early` off `busy`,
@@ -22,7 +23,7 @@ class SlotSpace {
 
  private:
   std::vector<Interval> taken_, whole_banks_, words_;
-  int64_t capacity_, bank_bytes_;
+  int64_t capacity_, bank_bytes_, free_bytes_ = 0;
 };
 
 }  // namespace nngen

@@ -62,36 +62,54 @@ double resident_clashes(const Residents& residents, const Hardware& hardware) {
 
 }  // namespace
 
-TilingChoice choose_tiling(const std::vector<Tiling>& tilings, const Residents& residents,
-                           const SlotSpace& space, const Hardware& hardware, bool overlap) {
-  TilingChoice best;
-  const Tiling* best_tiling = nullptr;
-  std::vector<int64_t> slot_bytes;
-  for (const int most_slots : {2, 1}) {
-    if (most_slots == 2 && !overlap) continue;
-    for (const Tiling& tiling : tilings) {
-      std::array<int, 3> slots{};
-      slot_bytes.clear();
+const std::vector<TilingMenu::Entry>& TilingMenu::ranking(std::array<bool, 3> resident) {
+  const auto [found, is_new] = rankings_.try_emplace(resident);
+  std::vector<Entry>& entries = found->second;
+  if (!is_new) return entries;
+  for (int most_slots = overlap_ ? 2 : 1; most_slots > 0; --most_slots) {
+    for (int index = 0; index < tilings_.size(); ++index) {
+      Entry entry{.order = static_cast<int>(entries.size()), .tiling = index};
       for (const Stream stream : all_streams) {
-        const Staging& staging = tiling.staging[stream];
-        if (!residents[stream] && staging.slot_bytes > 0)
-          slots[stream] = std::min<int64_t>(most_slots, staging.transfers);
-        slot_bytes.insert(slot_bytes.end(), slots[stream], staging.slot_bytes);
+        const Staging& staging = tilings_[index].staging[stream];
+        if (!resident[stream] && staging.slot_bytes > 0)
+          entry.slots[stream] = std::min<int64_t>(most_slots, staging.transfers);
+        entry.bytes += entry.slots[stream] * staging.slot_bytes;
       }
-      if (std::reduce(slot_bytes.begin(), slot_bytes.end()) > hardware.activation_bytes()) continue;
-      double cycles = estimate_cycles(tiling, slots);
-      if (cycles >= best.cycles) continue;
-      const SlotFit fit = space.fit(slot_bytes);
-      if (fit == SlotFit::sharing_banks) cycles += staged_words(tiling, slots);
-      if (fit == SlotFit::no || cycles >= best.cycles) continue;
-      best.slots = slots;
-      best.cycles = cycles;
-      best_tiling = &tiling;
+      entry.cycles = estimate_cycles(tilings_[index], entry.slots);
+      entries.push_back(entry);
     }
   }
-  if (best_tiling != nullptr) best.tiling = *best_tiling;
-  best.cycles += resident_clashes(residents, hardware);
-  return best;
+  std::ranges::sort(entries, {}, &Entry::cycles);
+  return entries;
+}
+
+double TilingMenu::least_cycles(std::array<bool, 3> resident) {
+  return tilings_.empty() ? TilingChoice().cycles : ranking(resident).front().cycles;
+}
+
+TilingChoice TilingMenu::choose(const Residents& residents, const SlotSpace& space,
+                                const Hardware& hardware) {
+  TilingChoice best;
+  const Entry* chosen = nullptr;
+  std::vector<int64_t> slot_bytes;
+  for (const Entry& entry :
+       ranking({residents[0].has_value(), residents[1].has_value(), residents[2].has_value()})) {
+    if (entry.cycles > best.cycles) break;
+    if (entry.bytes > space.free_bytes()) continue;
+    const Tiling& tiling = tilings_[entry.tiling];
+    slot_bytes.clear();
+    for (const Stream stream : all_streams)
+      slot_bytes.insert(slot_bytes.end(), entry.slots[stream], tiling.staging[stream].slot_bytes);
+    const SlotFit fit = space.fit(slot_bytes);
+    if (fit == SlotFit::no) continue;
+    const double cycles =
+        entry.cycles + (fit == SlotFit::sharing_banks ? staged_words(tiling, entry.slots) : 0);
+    if (chosen != nullptr && std::pair(cycles, entry.order) > std::pair(best.cycles, chosen->order)) continue;
+    best.cycles = cycles;
+    chosen = &entry;
+  }
+  if (chosen == nullptr) return best;
+  return {tilings_[chosen->tiling], chosen->slots, best.cycles + resident_clashes(residents, hardware)};
 }
 
 }  // namespace nngen

@@ -9,19 +9,19 @@ namespace {
 
 class Scheduler {
  public:
-  Scheduler(KernelGraph graph, const Hardware& hardware, const DramTiming& dram,
+  Scheduler(KernelGraph graph, const Hardware& hardware, TilingCatalogue& catalogue,
             const Optimisations& optimisations)
       : schedule_{std::move(graph)}, hardware_(hardware), optimisations_(optimisations) {
     schedule_.buffers.resize(schedule_.graph.buffers.size());
     schedule_.banks = Occupancy(schedule_.graph.kernels.size());
     for (const Kernel& kernel : schedule_.graph.kernels) {
-      tilings_.push_back(list_tilings(schedule_.graph, kernel, hardware, dram));
+      menus_.push_back(&catalogue.menu(schedule_.graph, kernel, hardware));
     }
   }
 
   Schedule run() && {
     find_live_ranges();
-    for (int64_t index = 0; index < tilings_.size(); ++index) {
+    for (int64_t index = 0; index < menus_.size(); ++index) {
       schedule_.tilings.push_back(best_tiling(index, schedule_.banks.at(index)));
       if (schedule_.tilings.back().fits()) continue;
       refuse(
@@ -78,8 +78,7 @@ class Scheduler {
       const int64_t address = schedule_.buffers[buffer].address;
       residents[stream] = Interval{address, address + schedule_.graph.buffers[buffer].bytes()};
     }
-    return choose_tiling(tilings_[index], residents, SlotSpace(taken, hardware_), hardware_,
-                         optimisations_.overlap);
+    return menus_[index]->choose(residents, SlotSpace(taken, hardware_), hardware_);
   }
 
   // Keeps the buffer on chip if the kernels that it spans are then no slower together.
@@ -118,7 +117,7 @@ class Scheduler {
       indices.push_back(buffer);
       live.push_back({schedule_.graph.buffers[buffer].bytes(), schedule_.buffers[buffer].kernels});
     }
-    const Temporaries placed = place_temporaries(live, tilings_.size());
+    const Temporaries placed = place_temporaries(live, menus_.size());
     for (size_t index = 0; index < live.size(); ++index)
       schedule_.buffers[indices[index]].address = placed.addresses[index];
     schedule_.temporaries_bytes = placed.bytes;
@@ -127,7 +126,7 @@ class Scheduler {
   Schedule schedule_;
   const Hardware& hardware_;
   const Optimisations& optimisations_;
-  std::vector<std::vector<Tiling>> tilings_;
+  std::vector<TilingMenu*> menus_;
 };
 
 }  // namespace
@@ -140,7 +139,13 @@ double Schedule::cycles() const {
 
 Schedule make_schedule(KernelGraph graph, const Hardware& hardware, const DramTiming& dram,
                        const Optimisations& optimisations) {
-  return Scheduler(std::move(graph), hardware, dram, optimisations).run();
+  TilingCatalogue catalogue(dram, optimisations.overlap);
+  return make_schedule(std::move(graph), hardware, catalogue, optimisations);
+}
+
+Schedule make_schedule(KernelGraph graph, const Hardware& hardware, TilingCatalogue& catalogue,
+                       const Optimisations& optimisations) {
+  return Scheduler(std::move(graph), hardware, catalogue, optimisations).run();
 }
 
 }  // namespace nngen

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scheduler/cost.h"
 #include "scheduler/optimisations.h"
+#include "scheduler/tiling_catalogue.h"
 
 namespace nngen {
 
@@ -24,6 +24,10 @@ struct Schedule {
 
 // Throws InputError if a kernel's smallest tile is too large for the banks.
 Schedule make_schedule(KernelGraph graph, const Hardware& hardware, const DramTiming& dram,
+                       const Optimisations& optimisations);
+
+// The same, for a caller that tries many designs.
+Schedule make_schedule(KernelGraph graph, const Hardware& hardware, TilingCatalogue& catalogue,
                        const Optimisations& optimisations);
 
 }  // namespace nngen

@@ -31,17 +31,15 @@ class TilingLister {
     for (const Axis& axis : kernel.axes) whole_.push_back(axis.size);
   }
 
-  std::vector<Tiling> run() && {
-    const std::set<Shape> results = result_tiles();
-    for (const Shape& tile : results) consider(tile);
-    const auto roomy = [&](const Tiling& tiling) {
-      return tiling.exposed_weight_cycles == 0 &&
-             tiling.staging[input_stream].slot_bytes * 8 <= hardware_.activation_bytes();
-    };
-    if (std::ranges::any_of(tilings_, roomy)) return std::move(tilings_);
+  std::vector<Tiling> whole_sums() && {
+    for (const Shape& tile : result_tiles()) consider(tile);
+    return std::move(tilings_);
+  }
+
+  std::vector<Tiling> split_sums() && {
     std::vector<int> reductions = axes_with(Role::tap);
     reductions.push_back(depth_axis);
-    for (const Shape& tile : results) {
+    for (const Shape& tile : result_tiles()) {
       if (plan_walk(graph_, kernel_, tile, hardware_).results() > hardware_.partial_sums) continue;
       for (const Shape& split : cuts(tile, reductions)) {
         if (split != tile) consider(split);
@@ -242,8 +240,9 @@ std::vector<int> loop_order(const Kernel& kernel, bool groups_outermost) {
 }
 
 std::vector<Tiling> list_tilings(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware,
-                                 const DramTiming& dram) {
-  return TilingLister(graph, kernel, hardware, dram).run();
+                                 const DramTiming& dram, Sums sums) {
+  TilingLister lister(graph, kernel, hardware, dram);
+  return sums == Sums::whole ? std::move(lister).whole_sums() : std::move(lister).split_sums();
 }
 
 }  // namespace nngen

@@ -33,8 +33,11 @@ struct Tiling {
 // begin.
 std::vector<int> loop_order(const Kernel& kernel, bool groups_outermost);
 
-// Every tiling worth costing that the command fields, the weight ring and the partial sums allow.
+enum class Sums { whole, split };  // Whether a tile finishes its sums, or leaves partial ones to the next.
+
+// Every tiling worth costing that the command fields, the weight ring and the partial sums allow. The banks
+// play no part.
 std::vector<Tiling> list_tilings(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware,
-                                 const DramTiming& dram);
+                                 const DramTiming& dram, Sums sums = Sums::whole);
 
 }  // namespace nngen
