@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "io/stage_dump.h"
 #include "lower/command_lists.h"
 
 namespace nngen {
@@ -48,7 +49,8 @@ std::string command_listing(const Program& program) {
   std::string text;
   for (const auto& [layer, lines] : by_layer) {
     const KernelPlan plan = layer < std::ssize(program.layers) ? program.layers[layer] : KernelPlan{};
-    text += fmt::format("layer {}: {} {}\n{}", layer, plan.kind, plan.name, lines);
+    const std::string name = quoted_name(plan.name);  // For its escapes; the listing has no quotes.
+    text += fmt::format("layer {}: {} {}\n{}", layer, plan.kind, name.substr(1, name.size() - 2), lines);
   }
   return text;
 }

@@ -5,9 +5,14 @@
 #include "api/build_target.h"
 #include "api/frame_files.h"
 #include "api/stage_options.h"
+#include "gen/command_listing.h"
+#include "graph/graph_text.h"
+#include "graph/integer_graph_text.h"
 #include "io/hash.h"
+#include "io/stage_dump.h"
 #include "passes/simplify.h"
 #include "quantize/choices/widths.h"
+#include "quantize/layers/plan_text.h"
 #include "quantize/measuring/layer_accuracy.h"
 #include "quantize/widen.h"
 
@@ -104,8 +109,10 @@ QuantizeOptions quantize_options(const Options& options, const BuildTarget& targ
           .synthetic_frames = options.calibrate.empty()};
 }
 
-void sketch_graph(Build& build, const Options& options, const QuantizeOptions& quantizing) {
-  const CalibratedNetwork network = calibrate_network(simplify(build.imported), {}, quantizing);
+void sketch_graph(Build& build, const Graph& simplified, const Options& options,
+                  const QuantizeOptions& quantizing, const StageDump& dump) {
+  const CalibratedNetwork network = calibrate_network(simplified, {}, quantizing);
+  dump.write(Stage::layers, [&] { return plan_text(network.plan); });
   EncodedGraph encoded = encode_network(
       network, widths_by_node(network.plan, quantizing.precision, accuracy_goal(options).nodes));
   build.record.own_scales = !network.needs_data;
@@ -114,8 +121,8 @@ void sketch_graph(Build& build, const Options& options, const QuantizeOptions& q
 }
 
 // Returns the graph without what `auto` widened, if that was asked for.
-std::optional<IntegerGraph> quantize_graph(Build& build, const Options& options,
-                                           const QuantizeOptions& quantizing,
+std::optional<IntegerGraph> quantize_graph(Build& build, Graph simplified, const Options& options,
+                                           const QuantizeOptions& quantizing, const StageDump& dump,
                                            const Diagnostics& diagnostics) {
   auto& [imported, design, record] = build;
   const AccuracyGoal goal = accuracy_goal(options);
@@ -126,9 +133,11 @@ std::optional<IntegerGraph> quantize_graph(Build& build, const Options& options,
   const double least_db = goal.min_sqnr_db.value_or(poor_sqnr_db);
   const CalibratedNetwork network =
       goal.may_widen || goal.precision != Precision::int8
-          ? calibrate_for_wide_operands(simplify(imported), calibration, quantizing, yardstick, least_db)
-          : calibrate_network(simplify(imported), calibration, quantizing);
+          ? calibrate_for_wide_operands(simplified, calibration, quantizing, yardstick, least_db)
+          : calibrate_network(simplified, calibration, quantizing);
   calibration = {};
+  simplified = {};
+  dump.write(Stage::layers, [&] { return plan_text(network.plan); });
   warn_of_unsuited_options(network, options, goal, diagnostics);
   const WidthChoice asked = widths_by_node(network.plan, goal.precision, goal.nodes);
 
@@ -153,31 +162,37 @@ std::optional<IntegerGraph> quantize_graph(Build& build, const Options& options,
 Build build_model(const Model& model, const Options& options, Effort effort, const Diagnostics& diagnostics) {
   check_options(options);
   const BuildTarget target = chosen_target(options);
+  const StageDump dump(options.dump_stages);
   Build build{.design = {.board = target.board}};
   auto& [imported, design, record] = build;
 
   diagnostics.report("reading the model");
   imported = model.onnx ? import_onnx(*model.onnx, model.file.string(), import_options(options))
                         : import_model(model.file, import_options(options));
+  dump.write(Stage::imported, [&] { return graph_text(build.imported); });
   design.images = choose_image_formats(imported, image_options(options));
   record = {.model_file = model.file.filename().string(),
             .model_sha256 =
                 model.onnx ? sha256_hex(*model.onnx) : model_sha256(model.file, import_options(options)),
             .options = recorded_options(options),
             .synthetic_calibration = options.calibrate.empty()};
+  Graph simplified = simplify(imported);
+  dump.write(Stage::simplified, [&] { return graph_text(simplified); });
   const QuantizeOptions quantizing = quantize_options(options, target, diagnostics);
   std::optional<IntegerGraph> unwidened;
   if (effort == Effort::sketch) {
-    sketch_graph(build, options, quantizing);
+    sketch_graph(build, simplified, options, quantizing, dump);
   } else {
-    unwidened = quantize_graph(build, options, quantizing, diagnostics);
+    unwidened = quantize_graph(build, std::move(simplified), options, quantizing, dump, diagnostics);
   }
+  dump.write(Stage::integers, [&] { return integer_graph_text(build.design.graph); });
 
   diagnostics.report("scheduling");
   const LoweringOptions compiling = lowering_options(options, model.file);
   Lowered compiled = compile_to(target, design.graph, compiling);
   design.hardware = std::move(compiled.hardware);
   design.program = std::move(compiled.program);
+  dump.write(Stage::commands, [&] { return command_listing(build.design.program); });
   if (unwidened)
     record.widening =
         count_widening(design.graph, compile_to(target, *unwidened, compiling).program.estimated_cycles);

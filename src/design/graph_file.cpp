@@ -1,27 +1,22 @@
 #include "design/model_files.h"
 #include "design/records.h"
 #include "design/validate.h"
+#include "graph/kind_names.h"
 
 namespace nngen {
 
-NNGEN_ENUM(ElementType, "float32", "float16", "float64", "int8", "uint8", "int16", "int32", "int64", "uint16",
-           "int4", "uint4")
-NNGEN_ENUM(Reduce::Kind, "sum", "mean", "max", "min", "arg_max", "arg_min")
-NNGEN_ENUM(Unary::Kind, "clip", "leaky_relu", "hard_sigmoid", "elu", "power", "sigmoid", "tanh", "softplus",
-           "erf", "exp", "log", "sqrt", "reciprocal", "abs", "floor", "ceil", "round8", "round16", "step",
-           "round", "sin", "cos", "asin", "atan")
-NNGEN_ENUM(Binary::Kind, "add", "subtract", "multiply", "divide", "min", "max", "gate")
-NNGEN_ENUM(Table::Spacing, "uniform", "logarithmic", "mirrored")
-NNGEN_ENUM(DetectionHead::Kind, "yolo", "new_coords", "region")
-NNGEN_ENUM(Mix, "none", "add", "multiply")
+NNGEN_ENUM(ElementType, element_type_names)
+NNGEN_ENUM(Reduce::Kind, reduce_kind_names)
+NNGEN_ENUM(Unary::Kind, unary_kind_names)
+NNGEN_ENUM(Binary::Kind, binary_kind_names)
+NNGEN_ENUM(Table::Spacing, table_spacing_names)
+NNGEN_ENUM(DetectionHead::Kind, head_kind_names)
+NNGEN_ENUM(Mix, mix_names)
 
 template <>
-constexpr auto alternative_names<Operator> =
-    std::array{"conv",   "matmul",  "max_pool",  "reduce", "softmax", "unary",
-               "binary", "reshape", "transpose", "slice",  "expand",  "concat"};
+constexpr auto alternative_names<Operator> = operator_type_names;
 template <>
-constexpr auto alternative_names<IntegerOperator> = std::array{
-    "conv", "matmul", "sum", "max_pool", "reduce", "reshape", "transpose", "slice", "expand", "concat"};
+constexpr auto alternative_names<IntegerOperator> = integer_operator_type_names;
 
 void to_json(nlohmann::json& json, const MatMul&) { json = nlohmann::json::object(); }
 void from_json(const nlohmann::json&, MatMul&) {}

@@ -96,21 +96,4 @@ Graph shrunk(Graph graph, const std::function<bool(const Graph&)>& fails) {
   return graph;
 }
 
-std::string graph_text(const Graph& graph) {
-  constexpr std::array names = {"conv",   "matmul",  "max_pool",  "reduce", "softmax", "unary",
-                                "binary", "reshape", "transpose", "slice",  "expand",  "concat"};
-  const auto value_text = [&](ValueId value) {
-    return fmt::format("{} {}", graph.values[value].constant ? "constant" : graph.values[value].name,
-                       shape_text(graph.shape(value)));
-  };
-  std::string text;
-  for (const Node& node : graph.nodes) {
-    std::vector<std::string> operands(node.inputs.size());
-    std::ranges::transform(node.inputs, operands.begin(), value_text);
-    text += fmt::format("  {} = {}({})\n", value_text(node.output), names.at(node.op.index()),
-                        fmt::join(operands, ", "));
-  }
-  return text;
-}
-
 }  // namespace nngen::testing

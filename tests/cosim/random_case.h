@@ -30,6 +30,4 @@ class RandomBench {
 // Cuts nodes off both ends for as long as the graph still fails.
 Graph shrunk(Graph graph, const std::function<bool(const Graph&)>& fails);
 
-std::string graph_text(const Graph& graph);
-
 }  // namespace nngen::testing

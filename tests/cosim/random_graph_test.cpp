@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "graph/graph_text.h"
 #include "tests/cosim/random_case.h"
 #include "tests/support/cosimulation.h"
 
