@@ -71,6 +71,7 @@ find_program(FLATC flatc REQUIRED)
 
 include(cmake/embed.cmake)
 embed_folders(${CMAKE_BINARY_DIR}/embedded_files.cpp boards templates runtime sim/shim)
+include(cmake/verilog_facts.cmake)
 
 set(tflite_schema ${PROJECT_SOURCE_DIR}/src/import/tflite/format.fbs)
 set(tflite_header ${CMAKE_BINARY_DIR}/tflite/format_generated.h)
@@ -88,7 +89,7 @@ target_compile_options(nngen PRIVATE -fno-semantic-interposition)
 set_source_files_properties(src/io/image_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
   COMPILE_OPTIONS "-isystem${MAGICK_HEADERS}")
 target_include_directories(nngen PUBLIC include src .)
-target_include_directories(nngen SYSTEM PUBLIC ${CMAKE_BINARY_DIR}/tflite)
+target_include_directories(nngen SYSTEM PUBLIC ${CMAKE_BINARY_DIR}/tflite ${CMAKE_BINARY_DIR}/facts)
 target_compile_definitions(nngen PRIVATE NNGEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nngen PUBLIC ${STATIC_OPENBLAS} Boost::headers fmt::fmt nlohmann_json::nlohmann_json
   onnx_proto OpenSSL::Crypto pugixml::pugixml Threads::Threads yaml-cpp ${FLATBUFFERS} ${MAGICK}

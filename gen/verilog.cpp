@@ -3,18 +3,18 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <set>
+#include <sstream>
 
 #include "axi/ports.h"
 #include "io/embedded.h"
 #include "io/template.h"
+#include "runtime/c/nngen_registers.h"
 
 namespace nngen {
 namespace {
 
-int dsp_kind_parameter(DspKind kind) {
-  if (kind == DspKind::dsp48e2) return 2;
-  return kind == DspKind::dsp48e1 ? 1 : 0;
-}
+constexpr std::string_view verilog_templates = "templates/verilog/";
 
 // The digits of one wide literal, in which the first address is the lowest.
 std::string address_digits(const std::vector<uint32_t>& addresses) {
@@ -45,6 +45,8 @@ std::string top_module(const Hardware& hardware) {
   data.set("ports", port_rows(hardware.axi_width));
   data.set("hardware_id", fmt::format("{:016x}", hardware_id(hardware)));
   data.set("default_addresses", address_digits(hardware.default_addresses));
+  data.set("magic", fmt::format("{:08x}", uint32_t{NNGEN_MAGIC}));
+  set_number("format", NNGEN_FORMAT);
   set_number("axi_bytes", hardware.axi_width / 8);
   set_number("lanes", hardware.lanes);
   set_number("outputs", hardware.outputs);
@@ -65,16 +67,40 @@ std::string top_module(const Hardware& hardware) {
   return render_template("templates/top.v.mustache", data);
 }
 
+// Puts each header in the place of its `include, so that no tool needs an include path, and undefines the
+// headers' macros at the end, so that they reach no other file.
+std::string self_contained(std::string_view module) {
+  constexpr std::string_view include = "`include \"", define = "`define ";
+  std::string text;
+  std::set<std::string> macros;
+  std::istringstream lines{std::string(module)};
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.starts_with(include)) {
+      text += line + "\n";
+      continue;
+    }
+    const std::string name = line.substr(include.size(), line.rfind('"') - include.size());
+    const std::string_view header = embedded_files().at(fmt::format("{}include/{}", verilog_templates, name));
+    text += fmt::format("\n{}", header);
+    for (size_t at = header.find(define); at != std::string_view::npos; at = header.find(define, at)) {
+      at += define.size();
+      macros.emplace(header.substr(at, header.find_first_of(" (", at) - at));
+    }
+  }
+  for (const std::string& macro : macros) text += fmt::format("`undef {}\n", macro);
+  return text;
+}
+
 }  // namespace
 
 std::map<std::string, std::string> verilog_files(const Hardware& hardware) {
-  constexpr std::string_view folder = "templates/verilog/";
   const auto renamed = [&](std::string_view text) {
     return boost::replace_all_copy(std::string(text), "nngen_", hardware.name + "__");
   };
   std::map<std::string, std::string> files = {{hardware.name + ".v", top_module(hardware)}};
   for (const auto& [path, text] : embedded_files()) {
-    if (path.starts_with(folder)) files[renamed(path.substr(path.rfind('/') + 1))] = renamed(text);
+    if (path.starts_with(verilog_templates) && path.ends_with(".v"))
+      files[renamed(path.substr(path.rfind('/') + 1))] = renamed(self_contained(text));
   }
   return files;
 }

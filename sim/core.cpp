@@ -30,7 +30,8 @@ class VerilatedCore : public Core {
                shim.destroy) {}
 
   void tick(Pins& pins) override {
-    if (!shim_.tick(model_.get(), &pins)) throw CheckError("the Verilog stopped the simulation");
+    if (const char* reason = shim_.tick(model_.get(), &pins))
+      throw CheckError(fmt::format("the Verilog stopped the simulation at {}", reason));
   }
 
  private:

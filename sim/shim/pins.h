@@ -67,8 +67,8 @@ struct ShimFunctions {
   // Registers and RAMs start with random contents from `seed`. Only a tracing build uses `trace_path`.
   void* (*create)(int seed, const char* trace_path);
   // One cycle: takes the inputs, gives the outputs as they are just before the rising edge, then clocks.
-  // Returns false once the Verilog has run $finish or $stop.
-  bool (*tick)(void* model, Pins* pins);
+  // Returns null until the Verilog has run $finish or $stop; then the place, and any assertion that failed.
+  const char* (*tick)(void* model, Pins* pins);
   void (*destroy)(void* model);
 };
 

@@ -1,10 +1,15 @@
 // Lowered with the Verilated model into a shared library: copies between Pins and the model's ports.
 #include <algorithm>
+#include <cstdarg>
+#include <cstdio>
 #include <cstring>
 #include <memory>
+#include <string>
+#include <string_view>
 
 #include "Vtop.h"
 #include "pins.h"
+#include "printing.h"
 #include "verilated.h"
 
 #if VM_COVERAGE
@@ -87,6 +92,32 @@ void sample_control(const Vtop& top, AxiBus& bus) {
   bus.r.valid = top.saxi_rvalid;
 }
 
+struct Context : VerilatedContext {
+  std::string assertion, stop_reason;
+};
+
+// Verilator's callbacks name no model. They belong to the one that runs on this thread.
+Context& running_context() { return *static_cast<Context*>(Verilated::threadContextp()); }
+
+// What the Verilog prints besides, such as a user's own $display, goes out as ever.
+void hear(std::string_view text) {
+  constexpr std::string_view failure = "FAIL: TOP.";  // As in nngen_assertions.vh.
+  if (text.starts_with(failure)) {
+    running_context().assertion = text.substr(failure.size(), text.find('\n') - failure.size());
+  } else {
+    std::fwrite(text.data(), 1, text.size(), stdout);
+  }
+}
+
+// Several assertions may fail in one cycle. The first counts.
+void stop_at(std::string_view file, int line) {
+  Context& context = running_context();
+  if (context.gotFinish()) return;
+  context.gotFinish(true);
+  context.stop_reason = std::string(file.substr(file.rfind('/') + 1)) + ":" + std::to_string(line);
+  if (!context.assertion.empty()) context.stop_reason += ": " + context.assertion;
+}
+
 class Model {
  public:
   Model(int seed, [[maybe_unused]] const char* trace_path) {
@@ -105,6 +136,7 @@ class Model {
   }
 
   ~Model() {
+    Verilated::threadContextp(&context_);
     top_->final();
 #if VM_COVERAGE
     std::string file = std::string(std::getenv(coverage_variable)) + "/XXXXXX";
@@ -113,7 +145,8 @@ class Model {
 #endif
   }
 
-  bool tick(Pins& pins) {
+  const char* tick(Pins& pins) {
+    Verilated::threadContextp(&context_);
     top_->RESETN = pins.reset_n;
     drive_master(*top_, pins.maxi);
     drive_control(*top_, pins.saxi);
@@ -122,7 +155,7 @@ class Model {
     sample_master(*top_, pins.maxi);
     sample_control(*top_, pins.saxi);
     settle(1);
-    return !context_.gotFinish();
+    return context_.gotFinish() ? context_.stop_reason.c_str() : nullptr;
   }
 
  private:
@@ -134,7 +167,7 @@ class Model {
 #endif
   }
 
-  VerilatedContext context_;
+  Context context_;
   std::unique_ptr<Vtop> top_;
 #if VM_TRACE
   TraceFile trace_;
@@ -144,6 +177,21 @@ class Model {
 
 }  // namespace
 }  // namespace nngen
+
+void nngen_print(const char* format, ...) {
+  va_list arguments, again;
+  va_start(arguments, format);
+  va_copy(again, arguments);
+  std::string text(std::vsnprintf(nullptr, 0, format, arguments), '\0');
+  std::vsnprintf(text.data(), text.size() + 1, format, again);
+  va_end(again);
+  va_end(arguments);
+  nngen::hear(text);
+}
+
+// In place of Verilator's own, which print, and may end the process.
+void vl_stop(const char* filename, int linenum, const char* /*hier*/) { nngen::stop_at(filename, linenum); }
+void vl_finish(const char* filename, int linenum, const char* /*hier*/) { nngen::stop_at(filename, linenum); }
 
 extern "C" [[gnu::visibility("default")]] const nngen::ShimFunctions nngen_shim = {
     [](int seed, const char* trace_path) -> void* { return new nngen::Model(seed, trace_path); },

@@ -6,26 +6,32 @@
 
 #include "hardware/board.h"
 #include "hardware/units.h"
+#include "verilog_facts.h"
 
 namespace nngen {
 
-constexpr int word_bytes = 16;        // Of a bank, and of commands and weights in DRAM.
-constexpr int array_pixels = 2;       // Two pixels share each weight in a DSP.
-constexpr int channel_entries = 64;   // Each holds bias and scale for one vector of lanes.
-constexpr int table_slots = 2;        // One table loads while the other is in use.
-constexpr int region_alignment = 64;  // Bytes.
-constexpr int max_burst_beats = 16;
-constexpr int max_outstanding_bursts = 8;
+constexpr int word_bytes = 16;                          // Of a bank, and of commands and weights in DRAM.
+constexpr int array_pixels = 2;                         // Two pixels share each weight in a DSP.
+constexpr int channel_entries = NNGEN_CHANNEL_ENTRIES;  // Each holds bias and scale for one vector of lanes.
+constexpr int table_slots = NNGEN_TABLE_SLOTS;          // One table loads while the other is in use.
+constexpr int region_alignment = NNGEN_BLOCK_BYTES;     // Bytes.
+constexpr int max_burst_beats = NNGEN_BURST_BEATS;
+constexpr int max_outstanding_bursts = NNGEN_BURSTS_IN_FLIGHT;
 constexpr int max_address_registers = 128;
 constexpr int max_banks = 16;
-constexpr int max_slices = 8;  // The array's outputs, in vectors of lanes.
+constexpr int max_slices = NNGEN_MOST_SLICES;  // The array's outputs, in vectors of lanes.
 
 // Rises when the Verilog would no longer run the parameter images made for it before. Other edits leave it,
 // so that existing bitstreams stay usable.
 constexpr int verilog_version = 1;
 
+constexpr int dsp_kind_parameter(DspKind kind) {
+  if (kind == DspKind::dsp48e2) return NNGEN_DSP48E2;
+  return kind == DspKind::dsp48e1 ? NNGEN_DSP48E1 : NNGEN_INFERRED;
+}
+
 // The longest chain of packed DSPs whose low half cannot overflow.
-constexpr int dsp_chain_length(DspKind kind) { return kind == DspKind::dsp48e1 ? 2 : 8; }
+constexpr int dsp_chain_length(DspKind kind) { return NNGEN_LONGEST_CHAIN(dsp_kind_parameter(kind)); }
 
 struct ArrayShape {
   int pixels = 0, inputs = 0, outputs = 0;

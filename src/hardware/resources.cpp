@@ -41,14 +41,14 @@ std::vector<Ram> list_rams(const Hardware& hardware) {
        hardware.outputs * block_rams(hardware.weight_rows, 8 * lanes, false)},
       {"channel scales", lanes, channel_entries, 64},
       {"partial sums", lanes, hardware.partial_sums, 45},
-      {"command queues", 4, 32, 8 * word_bytes},
+      {"command queues", NNGEN_QUEUES, 32, 8 * word_bytes},
   };
   if (hardware.banks_in_uram) {
     rams.front().bram36 = 0;
     rams.front().uram = hardware.banks * word_bytes * ceil_div(hardware.bank_words, uram_bank_words);
   }
   if (hardware.units.tables) {
-    constexpr int64_t segments = 256 * table_slots;
+    constexpr int64_t segments = NNGEN_TABLE_SEGMENTS * table_slots;
     rams.push_back({"function tables", lanes, segments, 33, lanes * block_rams(segments, 33, false)});
   }
   return rams;

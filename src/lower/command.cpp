@@ -20,13 +20,11 @@ void read_fields(std::string_view module, CommandLayout& layout) {
     const CommandLayout::Field field{std::stoi(line.substr(line.find('[', equals) + 1)),
                                      std::stoi(line.substr(line.find("+:", equals) + 2))};
     layout.fields.emplace(line.substr(name, equals - name), field);
-    layout.bytes =
-        std::max<int>(layout.bytes, round_up(ceil_div(field.first_bit + field.bits, 8), word_bytes));
   }
 }
 
-CommandLayout read_layout(std::string_view module) {
-  CommandLayout layout;
+CommandLayout read_layout(std::string_view module, int words) {
+  CommandLayout layout{.bytes = words * word_bytes};
   read_fields("control/nngen_command_queue", layout);
   read_fields(module, layout);
   return layout;
@@ -35,12 +33,12 @@ CommandLayout read_layout(std::string_view module) {
 }  // namespace
 
 const CommandLayout& transfer_layout() {
-  static const CommandLayout layout = read_layout("transfers/nngen_transfer_walker");
+  static const CommandLayout layout = read_layout("transfers/nngen_transfer_walker", NNGEN_TRANSFER_WORDS);
   return layout;
 }
 
 const CommandLayout& compute_layout() {
-  static const CommandLayout layout = read_layout("compute/nngen_compute_unit");
+  static const CommandLayout layout = read_layout("compute/nngen_compute_unit", NNGEN_COMPUTE_WORDS);
   return layout;
 }
 

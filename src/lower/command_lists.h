@@ -6,8 +6,8 @@
 // The commands in a parameter image: a list for each queue, which the image's header points to.
 namespace nngen {
 
-constexpr int header_bytes = 64;
-constexpr int first_opcode = 0xA0;  // Each queue has its own.
+constexpr int header_bytes = NNGEN_BLOCK_BYTES;
+constexpr int first_opcode = NNGEN_FIRST_OPCODE;  // Each queue has its own.
 constexpr std::array<const char*, queue_count> queue_names = {"constants", "load", "compute", "store"};
 
 using CommandLists = std::array<std::vector<Command>, queue_count>;

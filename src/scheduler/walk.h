@@ -5,9 +5,15 @@
 
 namespace nngen {
 
-constexpr int pixel_levels = 4;         // Of a compute command, pools included.
-constexpr int tap_levels = 2;           // Beside the depth axis.
-constexpr int64_t command_cycles = 66;  // To fetch a compute command and to empty the pipeline after it.
+constexpr int pixel_levels = NNGEN_PIXEL_LEVELS;  // Of a compute command, pools included.
+constexpr int tap_levels = NNGEN_TAP_LEVELS;      // Beside the depth axis.
+
+// To fetch a compute command and to empty the pipeline after it. One estimate serves all hardware: it takes
+// the longest chain, the shortest drain, and half of a table's latency, as a table may or may not be built.
+constexpr int64_t command_cycles = NNGEN_QUEUE_CYCLES(NNGEN_COMPUTE_WORDS) + NNGEN_WALKER_CYCLES +
+                                   NNGEN_ARRAY_CYCLES(dsp_chain_length(DspKind::dsp48e2)) +
+                                   NNGEN_DRAIN_CYCLES(1, false) + NNGEN_EPILOGUE_CYCLES +
+                                   NNGEN_TABLE_CYCLES / 2;
 
 // How one compute command walks a box of a kernel.
 struct Walk {

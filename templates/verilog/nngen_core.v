@@ -1,7 +1,12 @@
 `default_nettype none
+`include "nngen_assertions.vh"
+`include "nngen_burst.vh"
+`include "nngen_commands.vh"
 
 // The accelerator: registers and sequencer, the two bus ports, the activation banks and the compute unit.
 module nngen_core #(
+    parameter [          31:0] MAGIC             = 32'd0,
+    parameter [          31:0] FORMAT            = 32'd0,
     parameter [          63:0] HARDWARE_ID       = 64'd0,
     parameter                  AXI_BYTES         = 16,
     parameter                  LANES             = 16,
@@ -82,7 +87,10 @@ module nngen_core #(
   localparam ADDRESS_BITS = BANK_BITS + WORD_BITS + 4;
   localparam ROW_BITS = $clog2(WEIGHT_ROWS);
   localparam [31:0] BEAT_SIZE = $clog2(AXI_BYTES);
-  localparam CONSTANTS = 0, LOAD = 1, COMPUTE = 2, STORE = 3;
+  localparam TAP_TAG_BITS = ROW_BITS + 4 * 16 + 5;  // A weight row, x and y of two pixels, and five flags.
+  localparam CONSTANTS = `NNGEN_CONSTANTS_QUEUE, LOAD = `NNGEN_LOAD_QUEUE;
+  localparam COMPUTE = `NNGEN_COMPUTE_QUEUE, STORE = `NNGEN_STORE_QUEUE;
+  localparam RESPONSE_IS_ERROR = 1;  // The bit of SLVERR and DECERR.
 
   // Full-width incrementing bursts, bufferable and modifiable.
   localparam [16:0] ATTRIBUTES = {BEAT_SIZE[2:0], 2'b01, 1'b0, 4'b0011, 3'd0, 4'd0};
@@ -114,20 +122,21 @@ module nngen_core #(
 
   wire start, soft_reset, begins, ends, clears;
   wire [32*REGIONS-1:0] bases;
-  wire [191:0] counts;
+  wire [31:0] layer_count, cycles, weight_wait, load_wait, store_wait, bank_wait;
   wire [31:0] counter_target, counter_divider, error_address;
   wire [15:0] layer;
   wire [2:0] error;
   nngen_registers #(
-      .HARDWARE_ID(HARDWARE_ID), .REGIONS(REGIONS), .DEFAULT_ADDRESSES(DEFAULT_ADDRESSES),
-      .DEFAULT_MAP_BYTES(DEFAULT_MAP_BYTES)
+      .MAGIC(MAGIC), .FORMAT(FORMAT), .HARDWARE_ID(HARDWARE_ID), .REGIONS(REGIONS),
+      .DEFAULT_ADDRESSES(DEFAULT_ADDRESSES), .DEFAULT_MAP_BYTES(DEFAULT_MAP_BYTES)
   ) registers (
       .clk_i(clk_i), .reset_i(reset), .write_i(register_write), .write_address_i(register_write_address),
       .write_data_i(register_write_data), .write_mask_i(register_write_mask), .read_address_i(register_read_address),
       .read_data_o(register_read_data), .start_o(start), .soft_reset_o(soft_reset), .bases_o(bases),
       .counter_target_o(counter_target), .counter_divider_o(counter_divider), .irq_o(irq_o), .busy_i(busy),
       .ends_i(ends), .clears_i(clears), .error_i(error), .error_address_i(error_address), .layer_i(layer),
-      .counts_i(counts));
+      .layer_count_i(layer_count), .cycles_i(cycles), .weight_wait_i(weight_wait), .load_wait_i(load_wait),
+      .store_wait_i(store_wait), .bank_wait_i(bank_wait));
 
   wire finished, invalid, foreign, reads_idle, writes_idle, read_error, write_error;
   wire [31:0] read_error_address, write_error_address, invalid_address;
@@ -142,20 +151,23 @@ module nngen_core #(
   wire tap_blocked;
   nngen_profile profile (
       .clk_i(clk_i), .clear_i(reset || begins || clears), .busy_i(busy), .layer_i(layer), .target_i(counter_target),
-      .divider_i(counter_divider), .waits_for_i(compute_waits_for), .bank_blocked_i(tap_blocked), .counts_o(counts));
+      .divider_i(counter_divider), .waits_for_i(compute_waits_for), .bank_blocked_i(tap_blocked),
+      .layer_count_o(layer_count), .cycles_o(cycles), .weight_wait_o(weight_wait), .load_wait_o(load_wait),
+      .store_wait_o(store_wait), .bank_wait_o(bank_wait));
 
   wire [3:0] command_valid, command_ready, command_done, command_rejected, word_target;
   assign command_rejected[COMPUTE] = 1'b0;
-  wire [383:0] constants_command, load_command, store_command;
-  wire [1407:0] compute_command;
-  wire [2:0] read_burst_valid, read_burst_ready;
-  wire [72:0] fetch_burst, constants_burst, load_burst, store_burst;
+  wire [128*`NNGEN_TRANSFER_WORDS-1:0] constants_command, load_command, store_command;
+  wire [128*`NNGEN_COMPUTE_WORDS-1:0] compute_command;
+  wire fetch_burst_valid, constants_burst_valid, load_burst_valid, store_burst_valid;
+  wire fetch_burst_ready, constants_burst_ready, load_burst_ready, store_burst_ready;
+  wire [`NNGEN_BURST_BITS-1:0] fetch_burst, constants_burst, load_burst, store_burst;
   wire [127:0] word;
   wire [19:0] word_index;
-  wire word_valid, word_last, store_burst_valid, store_burst_ready;
-  nngen_sequencer #(.HARDWARE_ID(HARDWARE_ID), .AXI_BYTES(AXI_BYTES)) sequencer (
+  wire word_valid, word_last;
+  nngen_sequencer #(.IDENTITY({HARDWARE_ID, FORMAT, MAGIC}), .AXI_BYTES(AXI_BYTES)) sequencer (
       .clk_i(clk_i), .reset_i(idle_q), .parameters_i(bases[32*PARAMETERS_REGION+:32]),
-      .burst_valid_o(read_burst_valid[2]), .burst_ready_i(read_burst_ready[2]), .burst_o(fetch_burst),
+      .burst_valid_o(fetch_burst_valid), .burst_ready_i(fetch_burst_ready), .burst_o(fetch_burst),
       .word_valid_i(word_valid), .word_target_i(word_target), .word_index_i(word_index[1:0]), .word_i(word),
       .valid_o(command_valid), .ready_i(command_ready), .done_i(command_done), .rejected_i(command_rejected),
       .constants_command_o(constants_command), .load_command_o(load_command), .compute_command_o(compute_command),
@@ -165,11 +177,11 @@ module nngen_core #(
   nngen_transfer_walker #(.AXI_BYTES(AXI_BYTES), .REGIONS(REGIONS)) constants_walker (
       .clk_i(clk_i), .reset_i(idle_q), .bases_i(bases), .valid_i(command_valid[CONSTANTS]),
       .ready_o(command_ready[CONSTANTS]), .command_i(constants_command), .invalid_o(command_rejected[CONSTANTS]),
-      .burst_valid_o(read_burst_valid[0]), .burst_ready_i(read_burst_ready[0]), .burst_o(constants_burst));
+      .burst_valid_o(constants_burst_valid), .burst_ready_i(constants_burst_ready), .burst_o(constants_burst));
   nngen_transfer_walker #(.AXI_BYTES(AXI_BYTES), .REGIONS(REGIONS)) load_walker (
       .clk_i(clk_i), .reset_i(idle_q), .bases_i(bases), .valid_i(command_valid[LOAD]),
       .ready_o(command_ready[LOAD]), .command_i(load_command), .invalid_o(command_rejected[LOAD]),
-      .burst_valid_o(read_burst_valid[1]), .burst_ready_i(read_burst_ready[1]), .burst_o(load_burst));
+      .burst_valid_o(load_burst_valid), .burst_ready_i(load_burst_ready), .burst_o(load_burst));
   nngen_transfer_walker #(.AXI_BYTES(AXI_BYTES), .REGIONS(REGIONS)) store_walker (
       .clk_i(clk_i), .reset_i(idle_q), .bases_i(bases), .valid_i(command_valid[STORE]),
       .ready_o(command_ready[STORE]), .command_i(store_command), .invalid_o(command_rejected[STORE]),
@@ -181,13 +193,15 @@ module nngen_core #(
   wire load_valid, load_ready, load_last;
   nngen_read_port #(.AXI_BYTES(AXI_BYTES)) read_port (
       .clk_i(clk_i), .reset_i(ports_reset), .abort_i(ports_stop), .idle_o(reads_idle), .error_o(read_error),
-      .error_address_o(read_error_address), .burst_valid_i(read_burst_valid), .burst_ready_o(read_burst_ready),
+      .error_address_o(read_error_address),
+      .burst_valid_i({fetch_burst_valid, load_burst_valid, constants_burst_valid}),
+      .burst_ready_o({fetch_burst_ready, load_burst_ready, constants_burst_ready}),
       .bursts_i({fetch_burst, load_burst, constants_burst}), .load_valid_o(load_valid), .load_ready_i(load_ready),
       .load_address_o(load_address), .load_mask_o(load_mask), .load_data_o(load_data), .load_last_o(load_last),
       .word_valid_o(word_valid), .word_target_o(word_target), .word_index_o(word_index), .word_o(word),
       .word_last_o(word_last), .araddr_o(maxi_araddr_o), .arlen_o(maxi_arlen_o), .arvalid_o(maxi_arvalid_o),
-      .arready_i(maxi_arready_i), .rdata_i(maxi_rdata_i), .rerror_i(maxi_rresp_i[1]), .rlast_i(maxi_rlast_i),
-      .rvalid_i(maxi_rvalid_i), .rready_o(maxi_rready_o));
+      .arready_i(maxi_arready_i), .rdata_i(maxi_rdata_i), .rerror_i(maxi_rresp_i[RESPONSE_IS_ERROR]),
+      .rlast_i(maxi_rlast_i), .rvalid_i(maxi_rvalid_i), .rready_o(maxi_rready_o));
   assign command_done[CONSTANTS] = word_valid && word_last;
 
   wire [AXI_BYTES:0] store_tag, granted_store_tag;
@@ -200,15 +214,16 @@ module nngen_core #(
       .store_tag_i(granted_store_tag), .store_grant_i(store_grant), .store_data_i(store_data[8*AXI_BYTES-1:0]),
       .awaddr_o(maxi_awaddr_o), .awlen_o(maxi_awlen_o), .awvalid_o(maxi_awvalid_o), .awready_i(maxi_awready_i),
       .wdata_o(maxi_wdata_o), .wstrb_o(maxi_wstrb_o), .wlast_o(maxi_wlast_o), .wvalid_o(maxi_wvalid_o),
-      .wready_i(maxi_wready_i), .berror_i(maxi_bresp_i[1]), .bvalid_i(maxi_bvalid_i), .bready_o(maxi_bready_o));
+      .wready_i(maxi_wready_i), .berror_i(maxi_bresp_i[RESPONSE_IS_ERROR]), .bvalid_i(maxi_bvalid_i),
+      .bready_o(maxi_bready_o));
 
   wire [ADDRESS_BITS-1:0] tap_address_a, tap_address_b, operand_address, result_address;
-  wire [ROW_BITS+68:0] tap_tag, next_tap_tag;
+  wire [TAP_TAG_BITS-1:0] tap_tag, next_tap_tag;
   wire [127:0] tap_data_a, tap_data_b, operand_data, result_data;
   wire [15:0] result_mask;
   wire tap_valid, tap_ready, tap_hold, tap_grant, operand_valid, result_valid;
   nngen_activation_memory #(
-      .BANKS(BANKS), .BANK_BITS(BANK_BITS), .WORD_BITS(WORD_BITS), .TAP_TAG_BITS(ROW_BITS + 69),
+      .BANKS(BANKS), .BANK_BITS(BANK_BITS), .WORD_BITS(WORD_BITS), .TAP_TAG_BITS(TAP_TAG_BITS),
       .STORE_TAG_BITS(AXI_BYTES + 1), .BANKS_IN_URAM(BANKS_IN_URAM)
   ) memory (
       .clk_i(clk_i), .reset_i(idle_q), .tap_valid_i(tap_valid), .tap_ready_o(tap_ready),
@@ -222,27 +237,35 @@ module nngen_core #(
       .store_ready_o(store_ready), .store_address_i(store_address[ADDRESS_BITS-1:0]), .store_tag_i(store_tag),
       .store_tag_o(granted_store_tag), .store_grant_o(store_grant), .store_data_o(store_data));
 
-  // A load's target says which memory its words are for.
-  localparam [3:0] TO_WEIGHTS = 4'd1, TO_LANE_WEIGHTS = 4'd2, TO_CHANNELS = 4'd3, TO_TABLE = 4'd4;
   nngen_compute_unit #(
       .DSP_KIND(DSP_KIND), .ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES), .OUTPUTS(OUTPUTS), .ROW_BITS(ROW_BITS),
-      .PARTIAL_BITS($clog2(PARTIAL_SUMS)),
+      .TAP_TAG_BITS(TAP_TAG_BITS), .PARTIAL_BITS($clog2(PARTIAL_SUMS)),
       .HAS_TABLES(HAS_TABLES), .HAS_LOG_TABLES(HAS_LOG_TABLES), .HAS_MIX(HAS_MIX), .HAS_ARG_SELECT(HAS_ARG_SELECT)
   ) compute_unit (
       .clk_i(clk_i), .reset_i(halted_q), .valid_i(command_valid[COMPUTE]), .command_i(compute_command),
-      .done_o(command_done[COMPUTE]), .write_weights_i(word_valid && word_target == TO_WEIGHTS),
-      .write_lane_weights_i(word_valid && word_target == TO_LANE_WEIGHTS),
-      .write_channels_i(word_valid && word_target == TO_CHANNELS),
-      .write_table_i(word_valid && word_target == TO_TABLE), .write_word_i(word_index), .write_data_i(word),
-      .tap_valid_o(tap_valid), .tap_ready_i(tap_ready), .tap_address_a_o(tap_address_a),
+      .done_o(command_done[COMPUTE]), .write_weights_i(word_valid && word_target == `NNGEN_TO_WEIGHTS),
+      .write_lane_weights_i(word_valid && word_target == `NNGEN_TO_LANE_WEIGHTS),
+      .write_channels_i(word_valid && word_target == `NNGEN_TO_CHANNELS),
+      .write_table_i(word_valid && word_target == `NNGEN_TO_TABLE), .write_word_i(word_index),
+      .write_data_i(word), .tap_valid_o(tap_valid), .tap_ready_i(tap_ready), .tap_address_a_o(tap_address_a),
       .tap_address_b_o(tap_address_b), .tap_tag_o(tap_tag), .tap_tag_i(next_tap_tag), .tap_hold_o(tap_hold),
       .tap_grant_i(tap_grant), .tap_data_a_i(tap_data_a), .tap_data_b_i(tap_data_b), .operand_valid_o(operand_valid),
       .operand_address_o(operand_address), .operand_data_i(operand_data), .result_valid_o(result_valid),
       .result_address_o(result_address), .result_mask_o(result_mask), .result_data_o(result_data));
   assign command_ready[COMPUTE] = command_done[COMPUTE];
 
-  wire unused = &{1'b0, saxi_awprot_i, saxi_arprot_i, maxi_bresp_i[0], maxi_rresp_i[0], load_address, store_address,
+  wire unused = &{1'b0, saxi_awprot_i, saxi_arprot_i, maxi_bresp_i, maxi_rresp_i, load_address, store_address,
                   store_data};
+
+`ifndef SYNTHESIS
+  initial begin
+    `NNGEN_ASSERT(BANK_WORDS == 1 << WORD_BITS, "BANK_WORDS is a power of two")
+    `NNGEN_ASSERT(WEIGHT_ROWS == 1 << ROW_BITS, "WEIGHT_ROWS is a power of two")
+    `NNGEN_ASSERT(PARTIAL_SUMS == 1 << $clog2(PARTIAL_SUMS), "PARTIAL_SUMS is a power of two")
+    `NNGEN_ASSERT(ADDRESS_BITS <= 24, "a command can address every bank")
+    `NNGEN_ASSERT(PARAMETERS_REGION < REGIONS, "the parameters have an address register")
+  end
+`endif
 endmodule
 
 `default_nettype wire

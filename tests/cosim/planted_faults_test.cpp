@@ -94,6 +94,12 @@ TEST(PlantedFault, AStrideOffByOne) {
   expect_caught_in_commands(load_queue, lengthen);
 }
 
+TEST(PlantedFault, AnIntervalTooShortToDrainFailsAnAssertion) {
+  expect_caught_in_commands(
+      compute_queue, [](Command& command) { command.set("interval", 1); },
+      R"(cramped__compute_unit\.v:[0-9]+: cramped\.core\.compute_unit assumes that the interval of a command lets each pair drain$)");
+}
+
 TEST(PlantedFault, ATokenThatNeverComes) {
   const auto wait_longer = [](Command& command) {
     Shape tokens = command.get_each("tokens", queue_count);

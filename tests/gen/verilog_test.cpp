@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <regex>
 #include <set>
 
 #include "io/names.h"
@@ -40,6 +41,20 @@ TEST(VerilogFiles, EveryModuleCarriesTheDesignsName) {
     EXPECT_THAT(text, HasSubstr("module " + name.substr(0, name.size() - 2)));
     EXPECT_THAT(text, ::testing::Not(HasSubstr("nngen_")));
   }
+}
+
+TEST(VerilogFiles, EachDefinesItsOwnMacrosAndLeavesNoneBehind) {
+  const std::regex use(R"(`(NNGEN_\w+))");
+  int uses = 0;
+  for (const auto& [name, text] : verilog_files(sample_hardware())) {
+    EXPECT_EQ(text.find("`include"), std::string::npos) << name;
+    for (std::sregex_iterator match(text.begin(), text.end(), use), end; match != end; ++match, ++uses) {
+      EXPECT_NE(text.find("`define " + match->str(1)), std::string::npos) << name << " " << match->str();
+      EXPECT_NE(text.find("`undef " + match->str(1) + "\n"), std::string::npos)
+          << name << " " << match->str();
+    }
+  }
+  EXPECT_GT(uses, 0);
 }
 
 TEST(VerilogFiles, NoOtherIpCanTakeTheNameOfAModule) {

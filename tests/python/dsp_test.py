@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
-from hdl import TESTS, dsp48e1_options, output_of, plant_fault, template
+from hdl import INCLUDE, TESTS, dsp48e1_options, output_of, plant_fault, template
 
 DSP = template("dsp")
 
@@ -14,7 +14,7 @@ def simulate(folder, bench, parameters, operands, options, dsp=DSP):
     np.savetxt(folder / "operands.txt", operands, "%d")
     settings = [f"-P{bench}.{name}={value}" for name, value in parameters.items()]
     sources = [TESTS / "icarus" / f"{bench}.v", dsp, template("dot_product")]
-    output_of("iverilog", "-g2012", "-s", bench, "-o", "bench", *settings, *options, *sources, cwd=folder)
+    output_of("iverilog", "-g2012", "-I", INCLUDE, "-s", bench, "-o", "bench", *settings, *options, *sources, cwd=folder)
     return np.array([line.split() for line in output_of("vvp", "bench", cwd=folder).splitlines()])
 
 

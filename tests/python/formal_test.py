@@ -7,7 +7,7 @@ INVARIANTS only help the induction, and are the only ones that look inside the m
 import re
 
 import pytest
-from hdl import TESTS, output_of, plant_fault, template
+from hdl import INCLUDE, TESTS, output_of, plant_fault, template
 
 # The undriven wires of each harness that stand for the module's registers of the same name.
 PROBES = {
@@ -58,14 +58,14 @@ def probes(module, parameters):
 def yosys(module, parameters, checks, source=None, invariants=False):
     script = [
         f'read_verilog -sv -formal {"-DINVARIANTS" * invariants} "{harness(module)}"',
-        f'read_verilog "{source or template(module)}"',
+        f'read_verilog -I. "{source or template(module)}"',
         *(f"chparam -set {name} {value} {module}_proof" for name, value in parameters.items()),
         f"hierarchy -top {module}_proof; proc; memory_collect; memory_map; flatten",
         *(probes(module, parameters) if invariants else []),
         "opt -keepdc; wreduce -keepdc; opt_clean; check -assert",
         *checks,
     ]
-    return output_of("yosys", "-p", "; ".join(script))
+    return output_of("yosys", "-p", "; ".join(script), cwd=INCLUDE)
 
 
 @pytest.mark.parametrize(("module", "parameters"), CONFIGURATIONS, ids=str)

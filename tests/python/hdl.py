@@ -6,6 +6,7 @@ from pathlib import Path
 
 TESTS = Path(__file__).parents[1]
 VERILOG = TESTS.parent / "templates/verilog"
+INCLUDE = VERILOG / "include"
 
 
 def template(module):

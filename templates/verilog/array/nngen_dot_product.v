@@ -1,7 +1,8 @@
 `default_nettype none
+`include "nngen_dsp_kinds.vh"
 
 // One output of the array: two pixels' dot products with the same weights, from chains of packed DSPs.
-// Lane k of a chain arrives k cycles late. The sums come CHAIN + 4 cycles after lane 0.
+// Lane k of a chain arrives k cycles late. The latency counts from lane 0.
 module nngen_dot_product #(
     parameter DSP_KIND = 0,
     parameter LANES    = 16,
@@ -17,7 +18,7 @@ module nngen_dot_product #(
     output reg  [       19:0] sum_b_o
 );
   localparam CHAINS = LANES / CHAIN;
-  localparam SPLIT = DSP_KIND == 1 ? 16 : 18;  // Pixel a's product sits above this many bits of pixel b's.
+  localparam SPLIT = DSP_KIND == `NNGEN_DSP48E1 ? 16 : 18;  // Pixel a's product sits above this many bits of pixel b's.
 
   genvar lane, chain;
   generate

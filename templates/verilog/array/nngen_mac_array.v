@@ -1,8 +1,12 @@
 `default_nettype none
+`include "nngen_assertions.vh"
+`include "nngen_dsp_kinds.vh"
+`include "nngen_latencies.vh"
+`include "nngen_limits.vh"
 
 // The multiply-accumulate array with its weights: 2 pixels x LANES x OUTPUTS products a cycle.
 // In lane mode output k takes input lane k alone, which serves depthwise and element-wise work.
-// Chain length and latency stay inside: the pixels follow their tap's row and flags by three cycles.
+// Chain length and latency stay inside: the pixels follow their tap's row and flags as the weights do.
 module nngen_mac_array #(
     parameter DSP_KIND = 0,
     parameter LANES    = 16,
@@ -29,8 +33,7 @@ module nngen_mac_array #(
     input  wire [         2:0] pick_slice_i,
     output reg  [38*LANES-1:0] sums_o
 );
-  // The longest chain whose low halves cannot overflow, with weights in -127..127.
-  localparam CHAIN = DSP_KIND == 1 ? 2 : LANES < 8 ? LANES : 8;
+  localparam CHAIN = `NNGEN_CHAIN(DSP_KIND, LANES);
   localparam SLICES = OUTPUTS / LANES;
 
   wire [8*LANES*OUTPUTS-1:0] weights;
@@ -39,7 +42,7 @@ module nngen_mac_array #(
       .write_data_i(write_data_i), .row_i(row_i), .weights_o(weights));
 
   wire add, restart, promote, last;
-  nngen_delay #(.WIDTH(4), .CYCLES(CHAIN + 7)) flags (
+  nngen_delay #(.WIDTH(4), .CYCLES(`NNGEN_WEIGHT_READ_CYCLES + `NNGEN_DOT_PRODUCT_CYCLES(CHAIN))) flags (
       .clk_i(clk_i), .clear_i(reset_i), .data_i({valid_i, first_i, promote_i, last_i}),
       .data_o({add, restart, promote, last}));
 
@@ -90,6 +93,18 @@ module nngen_mac_array #(
       always @(posedge clk_i) if (pick_i) sums_o[38*lane+:38] <= g_slice[SLICES-1].picked;
     end
   endgenerate
+
+`ifndef SYNTHESIS
+  initial begin
+    `NNGEN_ASSERT(LANES % CHAIN == 0, "the lanes make whole chains")
+    `NNGEN_ASSERT(OUTPUTS % LANES == 0 && SLICES >= 1, "the outputs make whole slices")
+    `NNGEN_ASSERT(SLICES <= `NNGEN_MOST_SLICES, "pick_slice_i can name every slice")
+  end
+
+  `NNGEN_AFTER_RESET begin
+    `NNGEN_ASSERT(!pick_i || {29'd0, pick_slice_i} < SLICES, "only slices that exist are picked")
+  end
+`endif
 endmodule
 
 `default_nettype wire

@@ -1,8 +1,8 @@
 `default_nettype none
+`include "nngen_assertions.vh"
 
 // The weight ring. A row holds LANES x OUTPUTS bytes, as cells of LANES outputs' weights for one input lane.
-// Lane k of a DSP chain is read k cycles late, which skews the weights without registers.
-// Data comes three cycles after the row number, plus that skew.
+// Lane k of a DSP chain is read k cycles late, which skews the weights without registers. The latency is lane 0's.
 module nngen_weight_memory #(
     parameter LANES    = 16,
     parameter OUTPUTS  = 16,
@@ -49,6 +49,13 @@ module nngen_weight_memory #(
       assign weights_o[CELL_BITS*index+:CELL_BITS] = read_q2;
     end
   endgenerate
+
+`ifndef SYNTHESIS
+  initial begin
+    `NNGEN_ASSERT(CHAIN >= 2, "a chain has at least two DSPs")
+    `NNGEN_ASSERT(LANES * OUTPUTS >= 16, "a row is at least one word")
+  end
+`endif
 endmodule
 
 `default_nettype wire

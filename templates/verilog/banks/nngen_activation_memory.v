@@ -1,4 +1,5 @@
 `default_nettype none
+`include "nngen_assertions.vh"
 
 // The activation banks as one byte-addressed memory for six streams of sixteen bytes a cycle.
 //
@@ -6,7 +7,7 @@
 //   port B of a bank goes to: result writes, else store reads, else the second tap read
 //
 // Operands and results never wait, so the epilogue needs no back-pressure. Sharing a bank costs the other streams
-// cycles and never correctness. Read data comes five cycles after a grant; an operand's grant follows its request.
+// cycles and never correctness. An operand's grant follows its request by one cycle.
 module nngen_activation_memory #(
     parameter BANKS          = 4,
     parameter BANK_BITS      = 2,
@@ -161,6 +162,21 @@ module nngen_activation_memory #(
       .data_o(operand_data_o));
   nngen_bank_reader #(.BANKS(BANKS), .BANK_BITS(BANK_BITS), .WORD_BITS(WORD_BITS)) read_store (
       .clk_i(clk_i), .grant_i(store_grant_o), .address_i(store_address), .banks_i(b_read_data), .data_o(store_data_o));
+
+`ifndef SYNTHESIS
+  initial begin
+    `NNGEN_ASSERT(BANKS >= 1 && BANKS <= 1 << BANK_BITS, "BANK_BITS can name every bank")
+  end
+
+  reg writes_result_q;
+  always @(posedge clk_i) writes_result_q <= !reset_i && result_valid_i && result_mask_i != 0;
+
+  `NNGEN_AFTER_RESET begin
+    `NNGEN_ASSERT(result_claim_q != 0 || !writes_result_q, "results go to a bank that exists")
+    `NNGEN_ASSERT(load_claim != 0 || !load_waiting, "loads go to a bank that exists")
+    `NNGEN_ASSERT(store_claim != 0 || !store_waiting, "stores come from a bank that exists")
+  end
+`endif
 endmodule
 
 `default_nettype wire

@@ -1,6 +1,6 @@
 `default_nettype none
 
-// Picks one stream's bytes from the banks' outputs and puts them in address order, five cycles after its grant.
+// Picks one stream's bytes from the banks' outputs and puts them in address order.
 module nngen_bank_reader #(
     parameter BANKS     = 4,
     parameter BANK_BITS = 2,

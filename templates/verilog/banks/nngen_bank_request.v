@@ -1,4 +1,5 @@
 `default_nettype none
+`include "nngen_assertions.vh"
 
 // Holds a stream's next access, with the banks that it claims, until the arbiter grants it.
 module nngen_bank_request #(
@@ -30,6 +31,12 @@ module nngen_bank_request #(
       .valid_o(valid_o), .ready_i(grant_i), .data_o({held_claim, address_o, tag_o}));
 
   assign claim_o = valid_o ? held_claim : {BANKS{1'b0}};
+
+`ifndef SYNTHESIS
+  `NNGEN_AFTER_RESET begin
+    `NNGEN_ASSERT(!grant_i || valid_o, "only a waiting access is granted")
+  end
+`endif
 endmodule
 
 `default_nettype wire

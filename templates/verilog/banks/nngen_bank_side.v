@@ -1,4 +1,5 @@
 `default_nettype none
+`include "nngen_assertions.vh"
 
 // Steers three granted streams to one port of every bank. No two of them claim the same bank.
 // One of the three is a writer; its bytes are already in column order.
@@ -26,8 +27,12 @@ module nngen_bank_side #(
 );
   localparam PORT_BITS = 2 * WORD_BITS + 16;
 
+  function [15:0] wraps_of(input [3:0] first_column);
+    wraps_of = ~(16'hffff << first_column);
+  endfunction
+
   function [PORT_BITS-1:0] port_of(input [WORD_BITS+3:0] address);
-    port_of = {address[4+:WORD_BITS], address[4+:WORD_BITS] + 1'b1, ~(16'hffff << address[3:0])};
+    port_of = {address[4+:WORD_BITS], address[4+:WORD_BITS] + 1'b1, wraps_of(address[3:0])};
   endfunction
 
   wire [PORT_BITS-1:0] tap_port = port_of(tap_address_i[WORD_BITS+3:0]);
@@ -36,7 +41,7 @@ module nngen_bank_side #(
   wire unused = &{1'b0, tap_address_i[4+WORD_BITS+:BANK_BITS], read_address_i[4+WORD_BITS+:BANK_BITS]};
 
   // A write in a bank's last word puts its wrapped columns into the next bank.
-  wire [15:0] spilled = &write_address_i[4+:WORD_BITS] ? write_port[15:0] : 16'd0;
+  wire [15:0] spilled = &write_address_i[4+:WORD_BITS] ? wraps_of(write_address_i[3:0]) : 16'd0;
 
   always @(posedge clk_i) data_o <= write_data_i;
 
@@ -60,6 +65,14 @@ module nngen_bank_side #(
       assign writes_o[16*bank+:16] = writes_q;
     end
   endgenerate
+
+`ifndef SYNTHESIS
+  always @(posedge clk_i) begin
+    `NNGEN_ASSERT((read_claim_i & write_claim_i) == 0, "no bank is granted to both the reader and the writer")
+    `NNGEN_ASSERT(!tap_grant_i || (tap_claim_i & (read_claim_i | write_claim_i)) == 0,
+                  "a tap is granted only banks that are free")
+  end
+`endif
 endmodule
 
 `default_nettype wire

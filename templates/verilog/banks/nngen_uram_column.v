@@ -1,4 +1,5 @@
 `default_nettype none
+`include "nngen_assertions.vh"
 
 // One byte column of a bank in an UltraRAM, which is eight bytes wide: each row holds the bytes of eight words.
 module nngen_uram_column #(
@@ -55,6 +56,12 @@ module nngen_uram_column #(
 
   assign a_data_o = a_row_q2[8*a_byte_q2+:8];
   assign b_data_o = b_row_q2[8*b_byte_q2+:8];
+
+`ifndef SYNTHESIS
+  initial begin
+    `NNGEN_ASSERT(WORD_BITS > 3, "a column has more than one row")
+  end
+`endif
 endmodule
 
 `default_nettype wire

@@ -1,4 +1,5 @@
 `default_nettype none
+`include "nngen_assertions.vh"
 
 // Counts what is in flight, up to 2 ** LIMIT_BITS.
 module nngen_credit_counter #(
@@ -19,6 +20,13 @@ module nngen_credit_counter #(
 
   assign available_o = !taken_q[LIMIT_BITS];
   assign idle_o = taken_q == 0;
+
+`ifndef SYNTHESIS
+  `NNGEN_AFTER_RESET begin
+    `NNGEN_ASSERT(!take_i || available_o, "nothing is taken beyond the limit")
+    `NNGEN_ASSERT(!return_i || !idle_o, "only what was taken is returned")
+  end
+`endif
 endmodule
 
 `default_nettype wire

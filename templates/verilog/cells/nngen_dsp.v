@@ -1,11 +1,12 @@
 `default_nettype none
+`include "nngen_dsp_kinds.vh"
 
 // One DSP slice: sum_o = (a + d) b + addend, with every pipeline register in use.
 //
 //   CHAINED = 1: latency 4. The addend is the cascade input, which joins in the last cycle.
 //   CHAINED = 0: latency 3, d is ignored. The addend is c_i, taken one cycle after a and b.
 //
-// Synthesis gets the vendor's slice (DSP_KIND 1: DSP48E1, 2: DSP48E2); simulation and DSP_KIND 0 get its twin.
+// Synthesis gets the vendor's slice that DSP_KIND names; simulation and the inferred kind get its twin.
 module nngen_dsp #(
     parameter DSP_KIND = 0,
     parameter CHAINED  = 0,
@@ -24,11 +25,11 @@ module nngen_dsp #(
 `ifdef SYNTHESIS
   localparam KIND = DSP_KIND;
 `else
-  localparam KIND = 0 * DSP_KIND;
+  localparam KIND = `NNGEN_INFERRED + 0 * DSP_KIND;
 `endif
 
   generate
-    if (KIND == 0 && CHAINED != 0) begin : g_chained_twin
+    if (KIND == `NNGEN_INFERRED && CHAINED != 0) begin : g_chained_twin
       reg signed [26:0] a_q;
       reg signed [17:0] b_q;
       reg signed [47:0] product_q, product_q2, sum_q;
@@ -41,7 +42,7 @@ module nngen_dsp #(
         b_q <= b_i;
       end
       assign {sum_o, cascade_o} = {sum_q, sum_q};
-    end else if (KIND == 0) begin : g_twin
+    end else if (KIND == `NNGEN_INFERRED) begin : g_twin
       reg signed [26:0] a_q;
       reg signed [17:0] b_q;
       reg signed [47:0] c_q, product_q, sum_q;
@@ -60,7 +61,7 @@ module nngen_dsp #(
     localparam [6:0] OPMODE = {CHAINED == 0 ? 3'b011 : FIRST != 0 ? 3'b000 : 3'b001, 4'b0101};
     localparam [4:0] INMODE = CHAINED != 0 ? 5'b00100 : 5'b00000;
     localparam B_REGISTERS = CHAINED != 0 ? 2 : 1;
-    if (KIND == 1) begin : g_dsp48e1
+    if (KIND == `NNGEN_DSP48E1) begin : g_dsp48e1
       DSP48E1 #(
           .USE_DPORT(CHAINED != 0 ? "TRUE" : "FALSE"), .AREG(1), .ACASCREG(1), .DREG(1), .ADREG(1),
           .BREG(B_REGISTERS), .BCASCREG(B_REGISTERS), .CREG(1), .MREG(1), .PREG(1),
@@ -74,7 +75,7 @@ module nngen_dsp #(
           .RSTM(mute_i), .RSTA(1'b0), .RSTB(1'b0), .RSTC(1'b0), .RSTD(1'b0), .RSTP(1'b0),
           .RSTINMODE(1'b0), .RSTCTRL(1'b0), .RSTALUMODE(1'b0), .RSTALLCARRYIN(1'b0));
     end
-    if (KIND == 2) begin : g_dsp48e2
+    if (KIND == `NNGEN_DSP48E2) begin : g_dsp48e2
       DSP48E2 #(
           .AMULTSEL(CHAINED != 0 ? "AD" : "A"), .AREG(1), .ACASCREG(1), .DREG(1), .ADREG(1),
           .BREG(B_REGISTERS), .BCASCREG(B_REGISTERS), .CREG(1), .MREG(1), .PREG(1),

@@ -1,4 +1,5 @@
 `default_nettype none
+`include "nngen_assertions.vh"
 
 // An address or coordinate that follows a loop nest with one adder.
 // A level's jump is its stride, less what the levels inside it have added.
@@ -25,6 +26,12 @@ module nngen_loop_value #(
   always @(posedge clk_i)
     if (restart_i || (step_i && carry_i[LEVELS])) value_o <= start_i;
     else if (step_i) value_o <= value_o + jump;
+
+`ifndef SYNTHESIS
+  initial begin
+    `NNGEN_ASSERT(WIDTH <= FIELD_BITS, "the value is no wider than its jumps")
+  end
+`endif
 endmodule
 
 `default_nettype wire

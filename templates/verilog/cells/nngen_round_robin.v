@@ -1,4 +1,5 @@
 `default_nettype none
+`include "nngen_assertions.vh"
 
 // Offers each of several streams in turn. A turn lasts until its item is taken, or one cycle if it has none.
 module nngen_round_robin #(
@@ -28,6 +29,19 @@ module nngen_round_robin #(
 
   assign valid_o = |(valid_i & turn_q);
   assign ready_o = ready_i ? turn_q : {STREAMS{1'b0}};
+
+`ifndef SYNTHESIS
+  initial begin
+    `NNGEN_ASSERT(STREAMS >= 2, "there are at least two streams")
+  end
+
+  reg [STREAMS-1:0] waiting_q;
+  always @(posedge clk_i) waiting_q <= reset_i ? {STREAMS{1'b0}} : valid_i & ~ready_o;
+
+  `NNGEN_AFTER_RESET begin
+    `NNGEN_ASSERT((waiting_q & ~valid_i) == 0, "a stream offers its item until it is taken")
+  end
+`endif
 endmodule
 
 `default_nettype wire

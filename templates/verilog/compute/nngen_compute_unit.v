@@ -1,4 +1,9 @@
 `default_nettype none
+`include "nngen_assertions.vh"
+`include "nngen_commands.vh"
+`include "nngen_dsp_kinds.vh"
+`include "nngen_latencies.vh"
+`include "nngen_pixel.vh"
 
 // Runs one compute command at a time: walks pixels and taps, feeds the array, and drains it into the epilogue.
 // The command stays in place until done_o.
@@ -8,40 +13,41 @@ module nngen_compute_unit #(
     parameter LANES          = 16,
     parameter OUTPUTS        = 16,
     parameter ROW_BITS       = 10,
+    parameter TAP_TAG_BITS   = 1,
     parameter PARTIAL_BITS   = 6,
     parameter HAS_TABLES     = 1,
     parameter HAS_LOG_TABLES = 1,
     parameter HAS_MIX        = 1,
     parameter HAS_ARG_SELECT = 1
 ) (
-    input  wire                    clk_i,
-    input  wire                    reset_i,
-    input  wire                    valid_i,
-    input  wire [          1407:0] command_i,
-    output wire                    done_o,
-    input  wire                    write_weights_i,
-    input  wire                    write_lane_weights_i,
-    input  wire                    write_channels_i,
-    input  wire                    write_table_i,
-    input  wire [            19:0] write_word_i,
-    input  wire [           127:0] write_data_i,
-    output wire                    tap_valid_o,
-    input  wire                    tap_ready_i,
-    output wire [ADDRESS_BITS-1:0] tap_address_a_o,
-    output wire [ADDRESS_BITS-1:0] tap_address_b_o,
-    output wire [   ROW_BITS+68:0] tap_tag_o,
-    input  wire [   ROW_BITS+68:0] tap_tag_i,
-    output wire                    tap_hold_o,
-    input  wire                    tap_grant_i,
-    input  wire [           127:0] tap_data_a_i,
-    input  wire [           127:0] tap_data_b_i,
-    output wire                    operand_valid_o,
-    output wire [ADDRESS_BITS-1:0] operand_address_o,
-    input  wire [           127:0] operand_data_i,
-    output wire                    result_valid_o,
-    output wire [ADDRESS_BITS-1:0] result_address_o,
-    output wire [            15:0] result_mask_o,
-    output wire [           127:0] result_data_o
+    input  wire                                clk_i,
+    input  wire                                reset_i,
+    input  wire                                valid_i,
+    input  wire [128*`NNGEN_COMPUTE_WORDS-1:0] command_i,
+    output wire                                done_o,
+    input  wire                                write_weights_i,
+    input  wire                                write_lane_weights_i,
+    input  wire                                write_channels_i,
+    input  wire                                write_table_i,
+    input  wire [                        19:0] write_word_i,
+    input  wire [                       127:0] write_data_i,
+    output wire                                tap_valid_o,
+    input  wire                                tap_ready_i,
+    output wire [            ADDRESS_BITS-1:0] tap_address_a_o,
+    output wire [            ADDRESS_BITS-1:0] tap_address_b_o,
+    output wire [            TAP_TAG_BITS-1:0] tap_tag_o,
+    input  wire [            TAP_TAG_BITS-1:0] tap_tag_i,
+    output wire                                tap_hold_o,
+    input  wire                                tap_grant_i,
+    input  wire [                       127:0] tap_data_a_i,
+    input  wire [                       127:0] tap_data_b_i,
+    output wire                                operand_valid_o,
+    output wire [            ADDRESS_BITS-1:0] operand_address_o,
+    input  wire [                       127:0] operand_data_i,
+    output wire                                result_valid_o,
+    output wire [            ADDRESS_BITS-1:0] result_address_o,
+    output wire [                        15:0] result_mask_o,
+    output wire [                       127:0] result_data_o
 );
   // The command's layout. The compiler reads these lines: they are its only definition.
   wire [79:0] pixel_repeats = command_i[128+:80];
@@ -96,8 +102,8 @@ module nngen_compute_unit #(
   wire select_index = command_i[1352+:1];
   wire mirrored_table = command_i[1353+:1];
 
-  wire unused = &{1'b0, command_i[127:0], command_i[1407:1354], input_address, output_address, operand_address,
-                  weight_row, group_rows, tap_data_a_i, tap_data_b_i, operand_data_i};
+  wire unused = &{1'b0, command_i, input_address, output_address, operand_address, weight_row, group_rows,
+                  tap_data_a_i, tap_data_b_i, operand_data_i};
 
   reg running_q, start_q;
   always @(posedge clk_i) begin
@@ -106,8 +112,8 @@ module nngen_compute_unit #(
   end
 
   wire pair_valid, pair_ready, pair_has_b, pair_last_group, pair_final;
-  wire [ADDRESS_BITS+31:0] source_a, source_b;
-  wire [2*ADDRESS_BITS:0] target_a, target_b;
+  wire [`NNGEN_SOURCE_BITS-1:0] source_a, source_b;
+  wire [`NNGEN_TARGET_BITS-1:0] target_a, target_b;
   wire [ROW_BITS-1:0] pair_row;
   wire [5:0] pair_entry;
   nngen_pixel_walker #(.ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES), .ROW_BITS(ROW_BITS)) pixel_walker (
@@ -122,19 +128,25 @@ module nngen_compute_unit #(
       .source_a_o(source_a), .source_b_o(source_b), .target_a_o(target_a), .target_b_o(target_b),
       .weight_row_o(pair_row), .channel_entry_o(pair_entry), .last_group_o(pair_last_group), .final_o(pair_final));
 
+  // A tap's tag waits in the banks' arbiter with its addresses: `next` goes in, and `tap` is first in line.
+  wire [ROW_BITS-1:0] next_row, tap_row;
+  wire [15:0] next_x_a, next_y_a, next_x_b, next_y_b, tap_x_a, tap_y_a, tap_x_b, tap_y_b;
+  wire next_has_b, next_ends_run, next_first, next_promote, next_last;
+  wire tap_has_b, tap_ends_run, tap_first, tap_promote, tap_last;
+  assign tap_tag_o = {next_row, next_x_a, next_y_a, next_x_b, next_y_b,
+                      next_has_b, next_ends_run, next_first, next_promote, next_last};
+  assign {tap_row, tap_x_a, tap_y_a, tap_x_b, tap_y_b,
+          tap_has_b, tap_ends_run, tap_first, tap_promote, tap_last} = tap_tag_i;
+
   nngen_tap_walker #(.ADDRESS_BITS(ADDRESS_BITS), .ROW_BITS(ROW_BITS)) tap_walker (
       .clk_i(clk_i), .reset_i(reset_i), .start_i(start_q), .repeats_i(tap_repeats), .jumps_i(tap_jumps),
       .x_jumps_i(tap_x_jumps), .y_jumps_i(tap_y_jumps), .weights_advance_i(weights_advance),
       .pair_valid_i(pair_valid), .pair_ready_o(pair_ready), .has_b_i(pair_has_b),
       .source_a_i(source_a), .source_b_i(source_b), .weight_row_i(pair_row),
       .valid_o(tap_valid_o), .ready_i(tap_ready_i), .address_a_o(tap_address_a_o), .address_b_o(tap_address_b_o),
-      .weight_row_o(tap_tag_o[69+:ROW_BITS]), .places_o(tap_tag_o[5+:64]), .has_b_o(tap_tag_o[4]),
-      .ends_run_o(tap_tag_o[3]), .first_o(tap_tag_o[2]), .promote_o(tap_tag_o[1]), .last_o(tap_tag_o[0]));
-
-  wire [ROW_BITS-1:0] tap_row;
-  wire [63:0] tap_places;
-  wire tap_has_b, tap_ends_run, tap_first, tap_promote, tap_last;
-  assign {tap_row, tap_places, tap_has_b, tap_ends_run, tap_first, tap_promote, tap_last} = tap_tag_i;
+      .weight_row_o(next_row), .x_a_o(next_x_a), .y_a_o(next_y_a), .x_b_o(next_x_b), .y_b_o(next_y_b),
+      .has_b_o(next_has_b), .ends_run_o(next_ends_run), .first_o(next_first), .promote_o(next_promote),
+      .last_o(next_last));
 
   // Pairs finish at least `interval` cycles apart, the time that the drain needs.
   reg [6:0] cooling_q;
@@ -154,13 +166,14 @@ module nngen_compute_unit #(
   wire [8*LANES-1:0] pixel_a, pixel_b;
   nngen_feeder #(.LANES(LANES)) feeder (
       .clk_i(clk_i), .x_limit_i(x_limit), .y_limit_i(y_limit), .fold_i(fold), .wide_input_i(wide_input),
-      .pad_bytes_i(pad_bytes), .last_run_lanes_i(last_run_lanes), .places_i(tap_places), .has_b_i(tap_has_b),
+      .pad_bytes_i(pad_bytes), .last_run_lanes_i(last_run_lanes),
+      .x_a_i(tap_x_a), .y_a_i(tap_y_a), .x_b_i(tap_x_b), .y_b_i(tap_y_b), .has_b_i(tap_has_b),
       .ends_run_i(tap_ends_run), .read_a_i(tap_data_a_i[8*LANES-1:0]), .read_b_i(tap_data_b_i[8*LANES-1:0]),
       .pixel_a_o(pixel_a), .pixel_b_o(pixel_b));
 
   wire [ROW_BITS-1:0] array_row;
   wire array_valid, array_first, array_promote, array_last;
-  nngen_delay #(.WIDTH(ROW_BITS + 4), .CYCLES(3)) to_array (
+  nngen_delay #(.WIDTH(ROW_BITS + 4), .CYCLES(`NNGEN_FEEDER_CYCLES - `NNGEN_WEIGHT_READ_CYCLES)) to_array (
       .clk_i(clk_i), .clear_i(reset_i), .data_i({tap_row, tap_grant_i, tap_first, tap_promote, tap_last}),
       .data_o({array_row, array_valid, array_first, array_promote, array_last}));
 
@@ -211,6 +224,34 @@ module nngen_compute_unit #(
       .operand_data_i(operand_data_i[8*LANES-1:0]), .result_valid_o(result_valid_o),
       .result_address_o(result_address_o), .result_mask_o(result_mask_o), .result_data_o(result_data_o),
       .done_o(done_o));
+
+`ifndef SYNTHESIS
+  localparam FLUSH_CYCLES = `NNGEN_ARRAY_CYCLES(`NNGEN_CHAIN(DSP_KIND, LANES)) + `NNGEN_EPILOGUE_CYCLES +
+                            (HAS_TABLES != 0 ? `NNGEN_TABLE_CYCLES : 0);
+
+  wire pauses = `NNGEN_DRAIN_PAUSES(wide_input, wide_output, wide_operand);
+  function [31:0] drain_cycles(input [7:0] lanes);
+    drain_cycles = `NNGEN_DRAIN_CYCLES(({24'd0, lanes} + LANES - 1) / LANES, pauses);
+  endfunction
+
+  reg [31:0] age_q, since_tap_q;
+  reg walks_q;
+  always @(posedge clk_i) begin
+    age_q <= running_q ? age_q + 1 : 1;
+    walks_q <= running_q && (walks_q || tap_valid_o);
+    since_tap_q <= tap_grant_i ? 1 : since_tap_q + 1;
+  end
+
+  `NNGEN_AFTER_RESET begin
+    `NNGEN_ASSERT(!running_q || valid_i, "a command stays until it is done")
+    `NNGEN_ASSERT(!start_q || {25'd0, interval} >= drain_cycles(group_lanes),
+                  "the interval of a command lets each pair drain")
+    `NNGEN_ASSERT(!tap_valid_o || walks_q || age_q == `NNGEN_WALKER_CYCLES || age_q == `NNGEN_WALKER_CYCLES - 1,
+                  "the walkers have the latency that the compiler expects")
+    `NNGEN_ASSERT(!done_o || since_tap_q == FLUSH_CYCLES + drain_cycles(last_group_lanes),
+                  "the array, the drain and the epilogue have the latency that the compiler expects")
+  end
+`endif
 endmodule
 
 `default_nettype wire

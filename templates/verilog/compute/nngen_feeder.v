@@ -1,6 +1,6 @@
 `default_nettype none
 
-// Turns the two tap reads into the array's two pixels, six cycles after their grant.
+// Turns the two tap reads into the array's two pixels. The latency counts from their grant, and so from x and y.
 // For 16-bit input, pixel a is the high bytes and pixel b the low bytes less 128.
 module nngen_feeder #(
     parameter LANES = 16
@@ -10,9 +10,12 @@ module nngen_feeder #(
     input  wire [       15:0] y_limit_i,
     input  wire               fold_i,
     input  wire               wide_input_i,
-    input  wire [       15:0] pad_bytes_i,       // For pixel a, then pixel b.
+    input  wire [       15:0] pad_bytes_i,
     input  wire [        4:0] last_run_lanes_i,
-    input  wire [       63:0] places_i,
+    input  wire [       15:0] x_a_i,
+    input  wire [       15:0] y_a_i,
+    input  wire [       15:0] x_b_i,
+    input  wire [       15:0] y_b_i,
     input  wire               has_b_i,
     input  wire               ends_run_i,
     input  wire [8*LANES-1:0] read_a_i,
@@ -23,6 +26,8 @@ module nngen_feeder #(
   wire [16*LANES-1:0] elements = {read_b_i, read_a_i};
   wire [4:0] used_lanes = ends_run_i ? last_run_lanes_i : 5'd16;
   reg [8*LANES-1:0] bytes_a, bytes_b;
+  wire [7:0] pad_byte_a, pad_byte_b;
+  assign {pad_byte_a, pad_byte_b} = pad_bytes_i;
 
   integer lane;
   always @* begin
@@ -36,12 +41,12 @@ module nngen_feeder #(
   end
 
   nngen_padder #(.LANES(LANES)) pad_a (
-      .clk_i(clk_i), .x_limit_i(x_limit_i), .y_limit_i(y_limit_i), .fold_i(fold_i), .pad_i(pad_bytes_i[15:8]),
-      .x_i(places_i[63:48]), .y_i(places_i[47:32]), .used_lanes_i(used_lanes),
+      .clk_i(clk_i), .x_limit_i(x_limit_i), .y_limit_i(y_limit_i), .fold_i(fold_i), .pad_i(pad_byte_a),
+      .x_i(x_a_i), .y_i(y_a_i), .used_lanes_i(used_lanes),
       .bytes_i(bytes_a), .vector_o(pixel_a_o));
   nngen_padder #(.LANES(LANES)) pad_b (
-      .clk_i(clk_i), .x_limit_i(x_limit_i), .y_limit_i(y_limit_i), .fold_i(fold_i), .pad_i(pad_bytes_i[7:0]),
-      .x_i(places_i[31:16]), .y_i(places_i[15:0]), .used_lanes_i(has_b_i ? used_lanes : 5'd0),
+      .clk_i(clk_i), .x_limit_i(x_limit_i), .y_limit_i(y_limit_i), .fold_i(fold_i), .pad_i(pad_byte_b),
+      .x_i(x_b_i), .y_i(y_b_i), .used_lanes_i(has_b_i ? used_lanes : 5'd0),
       .bytes_i(bytes_b), .vector_o(pixel_b_o));
 endmodule
 

@@ -1,77 +1,100 @@
 `default_nettype none
+`include "nngen_assertions.vh"
+`include "nngen_commands.vh"
+`include "nngen_pixel.vh"
 
-// Walks the reduction for each pixel pair: three levels of taps, and as level 3 the bytes of 16-bit weights.
+// Walks the reduction for each pixel pair: the depth, the levels of taps, and outermost the bytes of 16-bit weights.
 module nngen_tap_walker #(
     parameter ADDRESS_BITS = 17,
     parameter ROW_BITS     = 10
 ) (
-    input  wire                     clk_i,
-    input  wire                     reset_i,
-    input  wire                     start_i,
-    input  wire [             63:0] repeats_i,
-    input  wire [             95:0] jumps_i,
-    input  wire [             63:0] x_jumps_i,
-    input  wire [             63:0] y_jumps_i,
-    input  wire                     weights_advance_i,
-    input  wire                     pair_valid_i,
-    output wire                     pair_ready_o,
-    input  wire                     has_b_i,
-    input  wire [ADDRESS_BITS+31:0] source_a_i,
-    input  wire [ADDRESS_BITS+31:0] source_b_i,
-    input  wire [     ROW_BITS-1:0] weight_row_i,
-    output reg                      valid_o,
-    input  wire                     ready_i,
-    output reg  [ ADDRESS_BITS-1:0] address_a_o,
-    output reg  [ ADDRESS_BITS-1:0] address_b_o,
-    output reg  [             63:0] places_o,           // {x, y} of pixel a, then of pixel b.
-    output reg  [     ROW_BITS-1:0] weight_row_o,
-    output reg                      has_b_o,
-    output reg                      ends_run_o,
-    output reg                      first_o,
-    output reg                      promote_o,
-    output reg                      last_o
+    input  wire                          clk_i,
+    input  wire                          reset_i,
+    input  wire                          start_i,
+    input  wire [                  63:0] repeats_i,
+    input  wire [                  95:0] jumps_i,
+    input  wire [                  63:0] x_jumps_i,
+    input  wire [                  63:0] y_jumps_i,
+    input  wire                          weights_advance_i,
+    input  wire                          pair_valid_i,
+    output wire                          pair_ready_o,
+    input  wire                          has_b_i,
+    input  wire [`NNGEN_SOURCE_BITS-1:0] source_a_i,
+    input  wire [`NNGEN_SOURCE_BITS-1:0] source_b_i,
+    input  wire [          ROW_BITS-1:0] weight_row_i,
+    output reg                           valid_o,
+    input  wire                          ready_i,
+    output reg  [      ADDRESS_BITS-1:0] address_a_o,
+    output reg  [      ADDRESS_BITS-1:0] address_b_o,
+    output reg  [                  15:0] x_a_o,
+    output reg  [                  15:0] y_a_o,
+    output reg  [                  15:0] x_b_o,
+    output reg  [                  15:0] y_b_o,
+    output reg  [          ROW_BITS-1:0] weight_row_o,
+    output reg                           has_b_o,
+    output reg                           ends_run_o,
+    output reg                           first_o,
+    output reg                           promote_o,
+    output reg                           last_o
 );
-  wire [4:0] carry;
+  localparam DEPTH_LEVEL = 0, BYTE_LEVEL = 1 + `NNGEN_TAP_LEVELS, LEVELS = BYTE_LEVEL + 1;
+
+  wire [LEVELS:0] carry;
   wire [ADDRESS_BITS-1:0] offset;
   wire [15:0] x, y;
   reg [ROW_BITS-1:0] row_q;
   reg first_q, promote_q;
 
+  wire ends_run = carry[DEPTH_LEVEL+1];
+  wire ends_byte = carry[BYTE_LEVEL];
+  wire ends_pair = carry[LEVELS];
   wire step = pair_valid_i && ready_i;
-  assign pair_ready_o = ready_i && carry[4];
+  assign pair_ready_o = ready_i && ends_pair;
 
-  nngen_loop_nest #(.LEVELS(4)) nest (
+  nngen_loop_nest #(.LEVELS(LEVELS)) nest (
       .clk_i(clk_i), .restart_i(start_i), .step_i(step), .repeats_i(repeats_i), .carry_o(carry));
-  nngen_loop_value #(.LEVELS(4), .WIDTH(ADDRESS_BITS), .FIELD_BITS(24)) walk_offset (
+  nngen_loop_value #(.LEVELS(LEVELS), .WIDTH(ADDRESS_BITS), .FIELD_BITS(24)) walk_offset (
       .clk_i(clk_i), .restart_i(start_i), .step_i(step), .carry_i(carry),
       .start_i({ADDRESS_BITS{1'b0}}), .jumps_i(jumps_i), .value_o(offset));
-  nngen_loop_value #(.LEVELS(4)) walk_x (
+  nngen_loop_value #(.LEVELS(LEVELS)) walk_x (
       .clk_i(clk_i), .restart_i(start_i), .step_i(step), .carry_i(carry),
       .start_i(16'd0), .jumps_i(x_jumps_i), .value_o(x));
-  nngen_loop_value #(.LEVELS(4)) walk_y (
+  nngen_loop_value #(.LEVELS(LEVELS)) walk_y (
       .clk_i(clk_i), .restart_i(start_i), .step_i(step), .carry_i(carry),
       .start_i(16'd0), .jumps_i(y_jumps_i), .value_o(y));
 
   always @(posedge clk_i) begin
-    if (start_i || (step && carry[4])) begin
+    if (start_i || (step && ends_pair)) begin
       {first_q, promote_q} <= 2'b10;
       row_q <= 0;
     end else if (step) begin
-      {first_q, promote_q} <= {1'b0, carry[3]};
+      {first_q, promote_q} <= {1'b0, ends_byte};
       if (weights_advance_i) row_q <= row_q + 1'b1;
     end
     if (step) begin
-      address_a_o <= source_a_i[32+:ADDRESS_BITS] + offset;
-      address_b_o <= source_b_i[32+:ADDRESS_BITS] + offset;
-      places_o <= {source_a_i[31:16] + x, source_a_i[15:0] + y, source_b_i[31:16] + x, source_b_i[15:0] + y};
+      address_a_o <= source_a_i[`NNGEN_SOURCE_ADDRESS] + offset;
+      address_b_o <= source_b_i[`NNGEN_SOURCE_ADDRESS] + offset;
+      x_a_o <= source_a_i[`NNGEN_SOURCE_X] + x;
+      y_a_o <= source_a_i[`NNGEN_SOURCE_Y] + y;
+      x_b_o <= source_b_i[`NNGEN_SOURCE_X] + x;
+      y_b_o <= source_b_i[`NNGEN_SOURCE_Y] + y;
       weight_row_o <= weight_row_i + row_q;
-      {has_b_o, ends_run_o, first_o, promote_o, last_o} <= {has_b_i, carry[1], first_q, promote_q, carry[4]};
+      {has_b_o, ends_run_o, first_o, promote_o, last_o} <= {has_b_i, ends_run, first_q, promote_q, ends_pair};
     end
   end
 
   always @(posedge clk_i)
     if (reset_i) valid_o <= 1'b0;
     else if (ready_i) valid_o <= pair_valid_i;
+
+`ifndef SYNTHESIS
+  reg pair_waits_q;
+  always @(posedge clk_i) pair_waits_q <= !reset_i && pair_valid_i && !pair_ready_o;
+
+  `NNGEN_AFTER_RESET begin
+    `NNGEN_ASSERT(!pair_waits_q || pair_valid_i, "a pair stays until its last tap")
+  end
+`endif
 endmodule
 
 `default_nettype wire

@@ -1,15 +1,17 @@
 `default_nettype none
+`include "nngen_assertions.vh"
+`include "nngen_commands.vh"
 
 // Fetches one unit's command list from DRAM, and releases each command once its tokens have come.
 // A token is a count: "queue k has completed at least this many commands".
 module nngen_command_queue #(
     parameter QUEUE = 0,
-    parameter WORDS = 3
+    parameter WORDS = `NNGEN_TRANSFER_WORDS
 ) (
     input  wire                 clk_i,
     input  wire                 reset_i,
     input  wire                 start_i,
-    input  wire [         25:0] first_block_i,  // Lists lie in blocks of 64 bytes.
+    input  wire [         25:0] first_block_i,
     input  wire [         25:0] blocks_i,
     input  wire [         23:0] commands_i,
     output wire                 fetch_valid_o,
@@ -29,7 +31,7 @@ module nngen_command_queue #(
     output reg  [         23:0] completed_o,
     output reg                  finished_o
 );
-  localparam [31:0] OPCODE = 32'hA0 + QUEUE;
+  localparam [31:0] OPCODE = `NNGEN_FIRST_OPCODE + QUEUE;
   localparam [31:0] COMMAND_WORDS = WORDS;
   localparam [31:0] LAST_WORD = WORDS - 1;
 
@@ -46,7 +48,7 @@ module nngen_command_queue #(
   reg [1:0] block_words_q;
   reg started_q, full_q, checked_q;
   wire [127:0] word;
-  wire word_valid, has_room, unused_room, unused_idle;
+  wire word_valid, has_room, word_room, unused_idle;
 
   wire wants_word = started_q && !full_q && commands_left_q != 0;
   wire shifts = word_valid && wants_word;
@@ -57,7 +59,7 @@ module nngen_command_queue #(
       .clk_i(clk_i), .reset_i(reset_i), .take_i(fetches), .return_i(shifts && &block_words_q),
       .available_o(has_room), .idle_o(unused_idle));
   nngen_fifo #(.WIDTH(128), .DEPTH_BITS(5)) words (
-      .clk_i(clk_i), .reset_i(reset_i), .valid_i(word_valid_i), .ready_o(unused_room), .data_i(word_i),
+      .clk_i(clk_i), .reset_i(reset_i), .valid_i(word_valid_i), .ready_o(word_room), .data_i(word_i),
       .valid_o(word_valid), .ready_i(wants_word), .data_o(word));
 
   reg fetching_q;
@@ -71,7 +73,7 @@ module nngen_command_queue #(
       if (leaves) {commands_left_q, place_o} <= {commands_left_q - 1'b1, place_o + COMMAND_WORDS[27:0]};
     end
     if (shifts) command_q <= {word, command_q[128*WORDS-1:128]};
-    for (other = 0; other < 4; other = other + 1)
+    for (other = 0; other < `NNGEN_QUEUES; other = other + 1)
       waits_for_o[other] <= full_q && other != QUEUE && completed_i[24*other+:24] < tokens[24*other+:24];
   end
 
@@ -98,6 +100,18 @@ module nngen_command_queue #(
   assign fetch_valid_o = fetching_q;
   assign fetch_block_o = block_q;
   assign command_o = command_q;
+
+`ifndef SYNTHESIS
+  initial begin
+    `NNGEN_ASSERT(WORDS >= 2 && WORDS <= 16, "a command has 2 to 16 words")
+    `NNGEN_ASSERT(`NNGEN_BLOCK_BYTES == 64, "a block has four words")
+  end
+
+  `NNGEN_AFTER_RESET begin
+    `NNGEN_ASSERT(!word_valid_i || word_room, "only words that it asked for arrive")
+    `NNGEN_ASSERT(!done_i || completed_o != commands_i, "no more commands complete than the list has")
+  end
+`endif
 endmodule
 
 `default_nettype wire

@@ -24,6 +24,8 @@ module nngen_control (
     output reg  [ 2:0] error_o,
     output reg  [31:0] error_address_o
 );
+  localparam [2:0] READ_ERROR = 3'd1, WRITE_ERROR = 3'd2, INVALID_COMMAND = 3'd3, WRONG_HARDWARE = 3'd4;
+
   reg resetting_q;
 
   wire fails = busy_o && !abort_o && (read_error_i || write_error_i || invalid_i || foreign_i);
@@ -44,7 +46,8 @@ module nngen_control (
     if (reset_i || begins_o || clears_o) begin
       {error_o, error_address_o} <= 0;
     end else if (fails) begin
-      error_o <= read_error_i ? 3'd1 : write_error_i ? 3'd2 : invalid_i ? 3'd3 : 3'd4;
+      error_o <= read_error_i ? READ_ERROR : write_error_i ? WRITE_ERROR :
+                 invalid_i ? INVALID_COMMAND : WRONG_HARDWARE;
       error_address_o <= read_error_i ? read_error_address_i : write_error_i ? write_error_address_i :
                          invalid_i ? invalid_address_i : 32'd0;
     end

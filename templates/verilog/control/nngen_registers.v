@@ -1,8 +1,11 @@
 `default_nettype none
+`include "nngen_assertions.vh"
 
 // The register map and the interrupt. Addresses are taken at the start of a frame, so the host may write the next
 // frame's while this one runs.
 module nngen_registers #(
+    parameter [            31:0] MAGIC             = 32'd0,
+    parameter [            31:0] FORMAT            = 32'd0,
     parameter [            63:0] HARDWARE_ID       = 64'd0,
     parameter                    REGIONS           = 4,
     parameter [32*REGIONS-1:0]   DEFAULT_ADDRESSES = 0,
@@ -28,7 +31,12 @@ module nngen_registers #(
     input  wire [           2:0] error_i,
     input  wire [          31:0] error_address_i,
     input  wire [          15:0] layer_i,
-    input  wire [         191:0] counts_i
+    input  wire [          31:0] layer_count_i,
+    input  wire [          31:0] cycles_i,
+    input  wire [          31:0] weight_wait_i,
+    input  wire [          31:0] load_wait_i,
+    input  wire [          31:0] store_wait_i,
+    input  wire [          31:0] bank_wait_i
 );
   localparam [11:0] REG_MAGIC = 12'h000;
   localparam [11:0] REG_FORMAT = 12'h004;
@@ -56,6 +64,7 @@ module nngen_registers #(
   localparam [11:0] REG_MAP_BYTES = 12'h07C;
   localparam [11:0] REG_GLOBAL_OFFSET = 12'h080;
   localparam [11:0] REG_ADDRESSES = 12'h084;
+  localparam IRQ_DONE = 0;  // A bit of the three interrupt registers.
 
   reg [31:0] global_offset_q, fixed_read_q, address_read_q;
   reg [1:0] irq_enable_q;
@@ -78,7 +87,7 @@ module nngen_registers #(
       if (write_i)
         case (write_address_i)
           REG_IRQ_ENABLE: if (write_mask_i[0]) irq_enable_q <= bits[1:0];
-          REG_IRQ_ACKNOWLEDGE: if (bits[0]) frame_ended_q <= 1'b0;
+          REG_IRQ_ACKNOWLEDGE: if (bits[IRQ_DONE]) frame_ended_q <= 1'b0;
           REG_COUNTER_TARGET: counter_target_o <= written(counter_target_o);
           REG_COUNTER_DIVIDER: counter_divider_o <= written(counter_divider_o);
           REG_GLOBAL_OFFSET: global_offset_q <= written(global_offset_q);
@@ -86,7 +95,7 @@ module nngen_registers #(
         endcase
       if (ends_i) frame_ended_q <= 1'b1;
       if (clears_i) frame_ended_q <= 1'b0;
-      irq_o <= frame_ended_q && irq_enable_q[0] && !clears_i;
+      irq_o <= frame_ended_q && irq_enable_q[IRQ_DONE] && !clears_i;
     end
 
   genvar region;
@@ -109,25 +118,25 @@ module nngen_registers #(
   always @(posedge clk_i) begin
     address_read_q <= {22'd0, read_region} < REGIONS ? addresses[32*read_region+:32] : 32'd0;
     case (read_address_i)
-      REG_MAGIC: fixed_read_q <= 32'h4E474E4E;
-      REG_FORMAT: fixed_read_q <= 32'd1;
+      REG_MAGIC: fixed_read_q <= MAGIC;
+      REG_FORMAT: fixed_read_q <= FORMAT;
       REG_ID_LOW: fixed_read_q <= HARDWARE_ID[31:0];
       REG_ID_HIGH: fixed_read_q <= HARDWARE_ID[63:32];
       REG_BUSY: fixed_read_q <= {31'd0, busy_i || start_o};
       REG_OPCODE, REG_RESUME: fixed_read_q <= 32'd0;  // No layer ever runs on the host.
       REG_IRQ_STATUS: fixed_read_q <= {31'd0, frame_ended_q};
       REG_IRQ_ENABLE: fixed_read_q <= {30'd0, irq_enable_q};
-      REG_COUNTER: fixed_read_q <= counts_i[0+:32];
+      REG_COUNTER: fixed_read_q <= layer_count_i;
       REG_COUNTER_TARGET: fixed_read_q <= counter_target_o;
       REG_COUNTER_DIVIDER: fixed_read_q <= counter_divider_o;
       REG_ERROR: fixed_read_q <= {29'd0, error_i};
       REG_ERROR_ADDRESS: fixed_read_q <= error_address_i;
-      REG_CYCLES: fixed_read_q <= counts_i[32+:32];
+      REG_CYCLES: fixed_read_q <= cycles_i;
       REG_LAYER: fixed_read_q <= {16'd0, layer_i};
-      REG_WEIGHT_WAIT: fixed_read_q <= counts_i[64+:32];
-      REG_LOAD_WAIT: fixed_read_q <= counts_i[96+:32];
-      REG_STORE_WAIT: fixed_read_q <= counts_i[128+:32];
-      REG_BANK_WAIT: fixed_read_q <= counts_i[160+:32];
+      REG_WEIGHT_WAIT: fixed_read_q <= weight_wait_i;
+      REG_LOAD_WAIT: fixed_read_q <= load_wait_i;
+      REG_STORE_WAIT: fixed_read_q <= store_wait_i;
+      REG_BANK_WAIT: fixed_read_q <= bank_wait_i;
       REG_MAP_BYTES: fixed_read_q <= DEFAULT_MAP_BYTES;
       REG_GLOBAL_OFFSET: fixed_read_q <= global_offset_q;
       default: fixed_read_q <= 32'd0;
@@ -135,6 +144,13 @@ module nngen_registers #(
   end
 
   assign read_data_o = fixed_read_q | address_read_q;
+
+`ifndef SYNTHESIS
+  initial begin
+    `NNGEN_ASSERT(REGIONS >= 1 && {20'd0, REG_ADDRESSES} + 4 * REGIONS <= 4096,
+                  "the address registers fit the register space")
+  end
+`endif
 endmodule
 
 `default_nettype wire

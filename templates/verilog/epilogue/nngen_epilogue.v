@@ -1,4 +1,6 @@
 `default_nettype none
+`include "nngen_assertions.vh"
+`include "nngen_latencies.vh"
 
 // Turns sums into output codes, LANES a cycle: scale, table, second tensor, clamp, selection.
 // The pipeline never stalls. Its arithmetic is that of Epilogue in the compiler's graph/epilogue.h.
@@ -61,10 +63,11 @@ module nngen_epilogue #(
     output wire                    done_o
 );
   // Cycles from the sums to each stage's input.
-  localparam AT_MIXER = 10 + (HAS_TABLES != 0 ? 7 : 0);
-  localparam AT_OPERAND_READER = AT_MIXER - 9;
-  localparam AT_SELECTOR = AT_MIXER + 9;
-  localparam AT_WRITER = AT_SELECTOR + 2;
+  localparam AT_MIXER = `NNGEN_SCALER_CYCLES + (HAS_TABLES != 0 ? `NNGEN_TABLE_CYCLES : 0);
+  localparam AT_OPERAND_READER = AT_MIXER - `NNGEN_OPERAND_CYCLES;
+  localparam AT_SELECTOR = AT_MIXER + `NNGEN_MIXER_CYCLES;
+  localparam AT_WRITER = AT_SELECTOR + `NNGEN_SELECTOR_CYCLES;
+  localparam [31:0] AWAKE_CYCLES = `NNGEN_SCALER_CYCLES + `NNGEN_TABLE_CYCLES + `NNGEN_MIXER_CYCLES + 1;
   localparam ENTRY_WORD_BITS = $clog2(LANES / 2);
 
   // The lanes stand still between bursts of results, which saves power and simulation time.
@@ -72,7 +75,7 @@ module nngen_epilogue #(
   reg enable_q;
   always @(posedge clk_i) begin
     if (reset_i) awake_q <= 0;
-    else if (arriving_i) awake_q <= 5'd27;
+    else if (arriving_i) awake_q <= AWAKE_CYCLES[4:0];
     else if (awake_q != 0) awake_q <= awake_q - 1'b1;
     enable_q <= arriving_i || awake_q != 0;
   end
@@ -158,6 +161,32 @@ module nngen_epilogue #(
       .mask_o(result_mask_o), .data_o(result_data_o));
 
   nngen_delay #(.CYCLES(AT_WRITER + 1)) to_done (.clk_i(clk_i), .clear_i(reset_i), .data_i(final_i), .data_o(done_o));
+
+`ifndef SYNTHESIS
+  initial begin
+    `NNGEN_ASSERT(AT_OPERAND_READER >= 0, "an operand can be read in time")
+    `NNGEN_ASSERT(AWAKE_CYCLES < 32, "awake_q can count the whole pipeline")
+  end
+
+  reg partials_full_q, read_wide_q;
+  always @(posedge clk_i) begin
+    partials_full_q <= !start_i && (partials_full_q || (valid_i && &partial_entry_q));
+    read_wide_q <= reads_operand && wide_operand_i;
+  end
+
+  `NNGEN_AFTER_RESET begin
+    `NNGEN_ASSERT(!start_i || !use_table_i || HAS_TABLES != 0, "only hardware with tables is asked for one")
+    `NNGEN_ASSERT(!start_i || !log_table_i || HAS_LOG_TABLES != 0,
+                  "only hardware with logarithmic tables is asked for one")
+    `NNGEN_ASSERT(!start_i || !(mix_add_i || mix_multiply_i) || HAS_MIX != 0,
+                  "only hardware with a mixer is given a second tensor")
+    `NNGEN_ASSERT(!start_i || !select_index_i || HAS_ARG_SELECT != 0, "only hardware with ArgMax is asked for an index")
+    `NNGEN_ASSERT(!valid_i || !(read_partial_i || write_partial_i) || !partials_full_q,
+                  "the partial sums of a command fit their memory")
+    `NNGEN_ASSERT(!(reads_operand && read_wide_q), "16-bit operands come at most every other cycle")
+    `NNGEN_ASSERT(!selects || enable_q, "the lanes stay awake while a result is in them")
+  end
+`endif
 endmodule
 
 `default_nettype wire

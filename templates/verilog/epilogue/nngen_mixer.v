@@ -1,6 +1,6 @@
 `default_nettype none
 
-// One lane's last stage: adds or multiplies by a second tensor, and rounds to an output code. Latency 9.
+// One lane's last stage: adds or multiplies by a second tensor, and rounds to an output code.
 module nngen_mixer #(
     parameter DSP_KIND = 0,
     parameter HAS_MIX  = 1

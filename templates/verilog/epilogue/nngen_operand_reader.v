@@ -1,6 +1,6 @@
 `default_nettype none
 
-// Reads the epilogue's second tensor as 16-bit lanes. Latency 9; 16-bit operands come at most every other cycle.
+// Reads the epilogue's second tensor as 16-bit lanes. 16-bit operands come at most every other cycle.
 module nngen_operand_reader #(
     parameter ADDRESS_BITS = 17,
     parameter LANES        = 16

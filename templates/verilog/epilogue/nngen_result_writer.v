@@ -1,4 +1,5 @@
 `default_nettype none
+`include "nngen_assertions.vh"
 
 // Writes a vector of codes to the banks: in one access, or in two if they have 16 bits.
 module nngen_result_writer #(
@@ -43,6 +44,17 @@ module nngen_result_writer #(
 
   assign data_o = {16 / LANES{data_q}};
   assign mask_o = {16 / LANES{mask_q[LANES-1:0]}} & ~(16'hffff << LANES);
+
+`ifndef SYNTHESIS
+  initial begin
+    `NNGEN_ASSERT(LANES == 4 || LANES == 8 || LANES == 16, "LANES is 4, 8 or 16")
+  end
+
+  `NNGEN_AFTER_RESET begin
+    `NNGEN_ASSERT(!(valid_i && second_q), "16-bit results come at most every other cycle")
+    `NNGEN_ASSERT(!valid_i || (lanes_i != 0 && {27'd0, lanes_i} <= LANES), "a result has 1 to LANES lanes")
+  end
+`endif
 endmodule
 
 `default_nettype wire

@@ -1,7 +1,8 @@
 `default_nettype none
+`include "nngen_limits.vh"
 
 // One lane's first stage: joins the two bytes of a 16-bit input, adds the bias or an earlier partial sum, and
-// scales to 16 bits. Latency 10.
+// scales to 16 bits.
 module nngen_scaler #(
     parameter DSP_KIND     = 0,
     parameter PARTIAL_BITS = 6
@@ -10,7 +11,7 @@ module nngen_scaler #(
     input  wire                    enable_i,         // High while anything is in the pipeline.
     input  wire                    write_channel_i,
     input  wire [             5:0] write_entry_i,
-    input  wire [            63:0] write_data_i,     // {shift, multiplier, bias}
+    input  wire [            63:0] write_data_i,
     input  wire                    read_partial_i,
     input  wire [            37:0] sum_i,
     input  wire                    low_bytes_i,
@@ -20,15 +21,20 @@ module nngen_scaler #(
     input  wire [PARTIAL_BITS-1:0] kept_entry_i,
     output wire [            15:0] scaled_o
 );
-  (* ram_style = "distributed" *) reg [63:0] channels[0:63];
+  (* ram_style = "distributed" *) reg [63:0] channels[0:`NNGEN_CHANNEL_ENTRIES-1];
   (* ram_style = "distributed" *) reg [44:0] partials[0:(1<<PARTIAL_BITS)-1];
   reg [63:0] channel_q;
   reg [44:0] sum_q, partial_q, total_q2;
   reg [20:0] high_q3, high_q4;
   reg [17:0] multiplier_q2, multiplier_q3, multiplier_q4;
   reg [23:0] low_product_q6, low_product_q7;
-  reg [35:0] shifts_q;
+  reg [5:0] shift_q2, shift_q3, shift_q4, shift_q5, shift_q6, shift_q7;
   wire [47:0] low_product, high_product;
+
+  wire [`NNGEN_BIAS_BITS-1:0] bias;
+  wire [`NNGEN_MULTIPLIER_BITS-1:0] multiplier;
+  wire [5:0] shift;
+  assign {shift, multiplier, bias} = channel_q;
 
   always @(posedge clk_i) begin
     if (write_channel_i) channels[write_entry_i] <= write_data_i;
@@ -43,9 +49,10 @@ module nngen_scaler #(
       high_q3 <= total_q2[44:24];
       multiplier_q4 <= multiplier_q3;
       multiplier_q3 <= multiplier_q2;
-      multiplier_q2 <= channel_q[57:40];
-      shifts_q <= {shifts_q[29:0], channel_q[63:58]};
-      total_q2 <= sum_q + (read_partial_i ? partial_q : {{5{channel_q[39]}}, channel_q[39:0]});
+      multiplier_q2 <= multiplier;
+      {shift_q7, shift_q6, shift_q5, shift_q4, shift_q3, shift_q2} <=
+          {shift_q6, shift_q5, shift_q4, shift_q3, shift_q2, shift};
+      total_q2 <= sum_q + (read_partial_i ? partial_q : {{45 - `NNGEN_BIAS_BITS{bias[`NNGEN_BIAS_BITS-1]}}, bias});
       sum_q <= (low_bytes_i ? {sum_q[36:0], 8'd0} : 45'd0) + {{7{sum_i[37]}}, sum_i};
       channel_q <= channels[channel_entry_i];
       partial_q <= partials[partial_entry_i];
@@ -59,7 +66,7 @@ module nngen_scaler #(
   wire unused = &{1'b0, high_product[47:39]};
 
   nngen_round_shift #(.IN_BITS(63), .SHIFT_BITS(6), .OUT_BITS(16)) round (
-      .clk_i(clk_i), .enable_i(enable_i), .value_i({high_product[38:0], low_product_q7}), .shift_i(shifts_q[35:30]),
+      .clk_i(clk_i), .enable_i(enable_i), .value_i({high_product[38:0], low_product_q7}), .shift_i(shift_q7),
       .value_o(scaled_o));
 endmodule
 

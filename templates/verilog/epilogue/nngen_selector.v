@@ -1,7 +1,7 @@
 `default_nettype none
 
 // Keeps the largest or smallest of consecutive results in each lane, or its index: max pools, ReduceMax, ArgMax.
-// A result that is a pool by itself passes straight through. Latency 2.
+// A result that is a pool by itself passes straight through.
 module nngen_selector #(
     parameter LANES          = 16,
     parameter SLICES         = 1,

@@ -1,7 +1,8 @@
 `default_nettype none
+`include "nngen_limits.vh"
 
 // One lane's function table: 256 linear segments, evenly spaced, sixteen to an octave, or eight to an octave
-// on each side of zero. Latency 7.
+// on each side of zero.
 module nngen_table #(
     parameter DSP_KIND       = 0,
     parameter HAS_LOG_TABLES = 1
@@ -10,7 +11,7 @@ module nngen_table #(
     input  wire        enable_i,
     input  wire        write_i,
     input  wire [ 8:0] write_entry_i,
-    input  wire [32:0] write_data_i,   // {slope, base}
+    input  wire [32:0] write_data_i,
     input  wire        bypass_i,
     input  wire        logarithmic_i,
     input  wire        mirrored_i,
@@ -18,12 +19,18 @@ module nngen_table #(
     input  wire [15:0] value_i,
     output wire [15:0] value_o
 );
-  (* ram_style = "block" *) reg [32:0] segments[0:511];
+  (* ram_style = "block" *) reg [32:0] segments[0:`NNGEN_TABLE_SLOTS*`NNGEN_TABLE_SEGMENTS-1];
   reg [32:0] segment_q3, segment_q4;
   reg [15:0] value_q, value_q2, value_q3, value_q4, position_q2, base_q5;
   reg [7:0] fraction_q3, fraction_q4;
   reg [3:0] width_q;
   reg negative_q;
+
+  wire [16:0] slope;
+  wire [15:0] base;
+  wire [7:0] segment, fraction;
+  assign {slope, base} = segment_q4;
+  assign {segment, fraction} = position_q2;
 
   function [3:0] width_of(input [15:0] value);
     integer place;
@@ -42,11 +49,11 @@ module nngen_table #(
 
   always @(posedge clk_i) begin
     if (enable_i) begin
-      base_q5 <= bypass_i ? value_q4 : segment_q4[15:0];
+      base_q5 <= bypass_i ? value_q4 : base;
       segment_q4 <= segment_q3;
-      segment_q3 <= segments[{slot_i, position_q2[15:8]}];
+      segment_q3 <= segments[{slot_i, segment}];
       fraction_q4 <= fraction_q3;
-      fraction_q3 <= position_q2[7:0];
+      fraction_q3 <= fraction;
       position_q2 <= logarithmic ? by_octave : value_q ^ 16'h8000;
       {value_q4, value_q3, value_q2, value_q} <= {value_q3, value_q2, value_q, magnitude};
       if (logarithmic) {negative_q, width_q} <= {value_i[15], width_of(magnitude)};
@@ -56,7 +63,7 @@ module nngen_table #(
 
   wire [47:0] unused_cascade;
   nngen_dsp #(.DSP_KIND(DSP_KIND), .CHAINED(0)) interpolate (
-      .clk_i(clk_i), .mute_i(bypass_i), .a_i({{10{segment_q4[32]}}, segment_q4[32:16]}), .d_i(27'd0),
+      .clk_i(clk_i), .mute_i(bypass_i), .a_i({{10{slope[16]}}, slope}), .d_i(27'd0),
       .b_i({10'd0, fraction_q4}), .c_i({24'd0, base_q5, 8'h80}), .cascade_i(48'd0), .cascade_o(unused_cascade),
       .sum_o(sum));
 

@@ -1,27 +1,28 @@
 `default_nettype none
+`include "nngen_assertions.vh"
+`include "nngen_burst.vh"
+`include "nngen_limits.vh"
 
-// Cuts a run of bytes at any alignment into bursts. None crosses a boundary of sixteen beats, so none crosses 4 KB.
+// Cuts a run of bytes at any alignment into bursts. None crosses a multiple of the longest, so none crosses 4 KB.
 module nngen_burst_splitter #(
     parameter AXI_BYTES = 16
 ) (
-    input  wire        clk_i,
-    input  wire        reset_i,
-    input  wire        valid_i,
-    output wire        ready_o,
-    input  wire [31:0] address_i,
-    input  wire [23:0] chip_address_i,
-    input  wire [23:0] last_byte_i,     // The run's length minus one.
-    input  wire        last_i,
-    input  wire [ 3:0] target_i,
-    output wire        valid_o,
-    input  wire        ready_i,
-    // {bus address, beats - 1, chip address of beat 0, first byte of beat 0, last byte of the last beat,
-    //  target, ends its command}
-    output wire [72:0] burst_o
+    input  wire                         clk_i,
+    input  wire                         reset_i,
+    input  wire                         valid_i,
+    output wire                         ready_o,
+    input  wire [                 31:0] address_i,
+    input  wire [                 23:0] chip_address_i,
+    input  wire [                 23:0] last_byte_i,     // The run's length minus one.
+    input  wire                         last_i,
+    input  wire [                  3:0] target_i,
+    output wire                         valid_o,
+    input  wire                         ready_i,
+    output wire [`NNGEN_BURST_BITS-1:0] burst_o
 );
   localparam BEAT_BITS = $clog2(AXI_BYTES);
   localparam [31:0] BEAT_MASK = AXI_BYTES - 1;
-  localparam [31:0] BURST_MASK = 16 * AXI_BYTES - 1;
+  localparam [31:0] BURST_MASK = `NNGEN_BURST_BEATS * AXI_BYTES - 1;
 
   reg [31:0] address_q;
   reg [23:0] chip_address_q, left_q;
@@ -55,8 +56,21 @@ module nngen_burst_splitter #(
   wire unused = &{1'b0, end_byte};
   assign ready_o = !measuring_q && !offering_q;
   assign valid_o = offering_q;
-  assign burst_o = {address_q & ~BEAT_MASK, end_byte[BEAT_BITS+:4], chip_address_q - {20'd0, skip}, skip,
-                    end_byte[3:0] & BEAT_MASK[3:0], target_q, last_q && ends_run_q};
+  assign burst_o[`NNGEN_BURST_BUS_ADDRESS] = address_q & ~BEAT_MASK;
+  assign burst_o[`NNGEN_BURST_LAST_BEAT] = end_byte[BEAT_BITS+:4];
+  assign burst_o[`NNGEN_BURST_CHIP_ADDRESS] = chip_address_q - {20'd0, skip};
+  assign burst_o[`NNGEN_BURST_FIRST_BYTE] = skip;
+  assign burst_o[`NNGEN_BURST_LAST_BYTE] = end_byte[3:0] & BEAT_MASK[3:0];
+  assign burst_o[`NNGEN_BURST_TARGET] = target_q;
+  assign burst_o[`NNGEN_BURST_ENDS_COMMAND] = last_q && ends_run_q;
+
+`ifndef SYNTHESIS
+  initial begin
+    `NNGEN_ASSERT(AXI_BYTES == 4 || AXI_BYTES == 8 || AXI_BYTES == 16, "AXI_BYTES is 4, 8 or 16")
+    `NNGEN_ASSERT(`NNGEN_BURST_BEATS <= 16 && (BURST_MASK & (BURST_MASK + 1)) == 0,
+                  "the longest burst is a power of two up to 16 beats")
+  end
+`endif
 endmodule
 
 `default_nettype wire
