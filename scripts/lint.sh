@@ -50,7 +50,7 @@ tidy() {
   local flags=(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers "-I$PWD/include" "-I$PWD/src" "-I$PWD")
   local cpp_flags=(-std=c++20 -DNNGEN_VERSION='""' -DNNGEN_SOURCE_DIR='""' -DNNGEN_EXECUTABLE='""'
     -DVM_TRACE=0 -DONNX_ML=1 -DONNX_NAMESPACE=onnx -isystem "$verilator_root/include" -isystem build/lint/verilated
-    -isystem build/lint/tflite)
+    -isystem build/lint/tflite -isystem "$(/usr/bin/python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')")
   find build/lint/units -name '*.c' -print0 |
     xargs -0 -r -I{} clang-tidy "${options[@]}" {} -- "${flags[@]}" -std=c99
   find build/lint/units -name '*.cpp' -print0 | sort -rz |
@@ -93,8 +93,8 @@ lint_shell() {
 
 lint_python() {
   local files sources venv=build/lint/venv
-  mapfile -t files < <(files_matching '\.py$')
-  mapfile -t sources < <(files_matching '\.py$' | grep -v '^tests/')
+  mapfile -t files < <(files_matching '\.(py|pyi|ipynb)$')
+  mapfile -t sources < <(files_matching '\.pyi?$' | grep -v '^tests/')
   ((${#files[@]} > 0)) || return 0
   if [[ ! -x $venv/bin/mypy ]]; then
     install_packages python3-venv

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _native, pytorch
 from .config import with_config
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     import torch
     from typing_extensions import Unpack
 
-    Model = PathLike | onnx.ModelProto | torch.nn.Module
+    Model: TypeAlias = PathLike | onnx.ModelProto | torch.nn.Module
 
 
 def is_instance(value: object, module: str, name: str) -> bool:

@@ -68,7 +68,7 @@ def names(value: Any) -> list[str]:
 
 
 def numbers(value: Any) -> list[float]:
-    return [float(each) for each in (value.split(",") if isinstance(value, str) else np.ravel(value))]
+    return [float(each) for each in np.ravel(value.split(",") if isinstance(value, str) else value)]
 
 
 def sizes(value: Any) -> list[int]:

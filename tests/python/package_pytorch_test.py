@@ -1,4 +1,4 @@
-"""The Python package on torch.nn.Modules. PyTorch is too large for requirements.txt: these run where it is installed."""
+"""The Python package on torch.nn.Modules. PyTorch is large, so these run only where it is installed."""
 
 import nngen_cpp
 import numpy as np
