@@ -45,12 +45,14 @@ tidy() {
 
   [[ ! -f build/lint/units/sim-shim.cpp ]] || verilate_example
   flatc --cpp --scoped-enums -o build/lint/tflite src/import/tflite/format.fbs
+  (cd build/lint && cmake -P ../../cmake/verilog_facts.cmake)
   verilator_root=$(verilator --getenv VERILATOR_ROOT)
   local options=(--quiet --config-file=.clang-tidy "--header-filter=^$PWD/$own/")
   local flags=(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers "-I$PWD/include" "-I$PWD/src" "-I$PWD")
   local cpp_flags=(-std=c++20 -DNNGEN_VERSION='""' -DNNGEN_SOURCE_DIR='""' -DNNGEN_EXECUTABLE='""'
     -DVM_TRACE=0 -DONNX_ML=1 -DONNX_NAMESPACE=onnx -isystem "$verilator_root/include" -isystem build/lint/verilated
-    -isystem build/lint/tflite -isystem "$(/usr/bin/python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')")
+    -isystem build/lint/tflite -isystem build/lint/facts
+    -isystem "$(/usr/bin/python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')")
   find build/lint/units -name '*.c' -print0 |
     xargs -0 -r -I{} clang-tidy "${options[@]}" {} -- "${flags[@]}" -std=c99
   find build/lint/units -name '*.cpp' -print0 | sort -rz |
@@ -79,7 +81,7 @@ lint_verilog() {
   [[ -n $(files_matching '^templates/verilog/') ]] || return 0
   install_packages verilator
   echo "verilator: templates/verilog"
-  verilator --lint-only -Wall --top-module nngen_core templates/verilog/*.v templates/verilog/*/*.v
+  verilator --lint-only -Wall --top-module nngen_core -Itemplates/verilog/include templates/verilog/*.v templates/verilog/*/*.v
 }
 
 lint_shell() {

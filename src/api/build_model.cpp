@@ -43,9 +43,11 @@ std::vector<Frame> sample_of(const FrameSource& frames) {
   return sample;
 }
 
-Lowered compile_to(const BuildTarget& target, const IntegerGraph& graph, const LoweringOptions& options) {
-  if (!target.hardware) return size_and_lower(graph, target.board, options);
-  return {*target.hardware, lower_for(graph, *target.hardware, target.board.dram, options.optimisations)};
+Lowered compile_to(const BuildTarget& target, const IntegerGraph& graph, const LoweringOptions& options,
+                   const StageDump& dump = {}) {
+  if (!target.hardware) return size_and_lower(graph, target.board, options, dump);
+  return {*target.hardware,
+          lower_for(graph, *target.hardware, target.board.dram, options.optimisations, dump)};
 }
 
 Widening count_widening(const IntegerGraph& graph, int64_t unwidened_cycles) {
@@ -189,7 +191,7 @@ Build build_model(const Model& model, const Options& options, Effort effort, con
 
   diagnostics.report("scheduling");
   const LoweringOptions compiling = lowering_options(options, model.file);
-  Lowered compiled = compile_to(target, design.graph, compiling);
+  Lowered compiled = compile_to(target, design.graph, compiling, dump);
   design.hardware = std::move(compiled.hardware);
   design.program = std::move(compiled.program);
   dump.write(Stage::commands, [&] { return command_listing(build.design.program); });

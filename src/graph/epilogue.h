@@ -7,12 +7,15 @@
 #include <optional>
 #include <vector>
 
+#include "verilog_facts.h"
+
 // The arithmetic that turns a sum of products into an output code. The hardware does the same, bit for bit.
 namespace nngen {
 
-constexpr int total_bits = 45;       // A sum with its bias, signed; the quantizer proves that none overflows.
-constexpr int bias_bits = 39;        // Signed; the hardware has one more, for the offset of low bytes.
-constexpr int multiplier_bits = 18;  // Signed.
+constexpr int total_bits = 45;  // A sum with its bias, signed; the quantizer proves that none overflows.
+constexpr int bias_bits =
+    NNGEN_BIAS_BITS - 1;  // Signed; the hardware has one more, for the offset of low bytes.
+constexpr int multiplier_bits = NNGEN_MULTIPLIER_BITS;  // Signed.
 constexpr int max_channel_shift = 63;
 constexpr int operand_multiplier_bits = 25;  // Signed.
 constexpr int mix_fraction_bits = 15;
@@ -38,7 +41,7 @@ struct ChannelScale {
 
 // A piecewise linear function from 16 bits to 16 bits.
 struct Table {
-  static constexpr int size = 256;
+  static constexpr int size = NNGEN_TABLE_SEGMENTS;
   struct Segment {
     int32_t base = 0;  // base and base + slope both fit 16 signed bits.
     int32_t slope = 0;

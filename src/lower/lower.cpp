@@ -4,7 +4,10 @@
 #include "base/integers.h"
 #include "lower/describe.h"
 #include "lower/sizing.h"
+#include "lower/task_text.h"
 #include "scheduler/assign.h"
+#include "scheduler/kernel_text.h"
+#include "scheduler/schedule_text.h"
 #include "scheduler/tasks.h"
 
 namespace nngen {
@@ -41,16 +44,19 @@ void map_memory(Program& program, const Schedule& schedule) {
 }
 
 Program lower(const IntegerGraph& graph, const Schedule& schedule, const Hardware& hardware,
-              const DramTiming& dram, bool overlap) {
+              const DramTiming& dram, bool overlap, const StageDump& dump) {
+  dump.write(Stage::kernels, [&] { return kernel_graph_text(schedule.graph); });
+  dump.write(Stage::schedule, [&] { return schedule_text(schedule, hardware); });
   check_size(schedule.temporaries_bytes, "the temporaries");
   for (const Buffer& buffer : schedule.graph.buffers) check_size(buffer.bytes(), buffer.name);
   const TaskList list = list_tasks(schedule, hardware);
   const Dependencies dependencies = find_dependencies(list.tasks, overlap);
+  const std::vector<TaskTime> times = estimate_timeline(schedule, list.tasks, dependencies, hardware, dram);
+  dump.write(Stage::tasks, [&] { return task_list_text(schedule.graph, list.tasks, dependencies, times); });
   ParameterImage image = link_image(schedule, list, dependencies, hardware);
 
   Program program;
-  describe_program(program, graph, schedule, image, list.tasks,
-                   estimate_timeline(schedule, list.tasks, dependencies, hardware, dram));
+  describe_program(program, graph, schedule, image, list.tasks, times);
   program.parameter_image = std::move(image.bytes);
   map_memory(program, schedule);
   return program;
@@ -62,13 +68,14 @@ int address_registers_needed(const IntegerGraph& graph) {
 
 }  // namespace
 
-Lowered size_and_lower(const IntegerGraph& graph, const Board& board, const LoweringOptions& options) {
+Lowered size_and_lower(const IntegerGraph& graph, const Board& board, const LoweringOptions& options,
+                       const StageDump& dump) {
   if (address_registers_needed(graph) > max_address_registers) {
     refuse("the model has {} inputs and outputs, and the limit is {}; keep fewer with `outputs`",
            graph.inputs.size() + graph.outputs.size(), max_address_registers - 2);
   }
   auto [hardware, schedule] = size_hardware(graph, board, options);
-  Program program = lower(graph, schedule, hardware, board.dram, options.optimisations.overlap);
+  Program program = lower(graph, schedule, hardware, board.dram, options.optimisations.overlap, dump);
   hardware.name = options.name;
   hardware.default_map_bytes = program.map_bytes;
   hardware.default_addresses = {static_cast<uint32_t>(program.temporaries.offset)};
@@ -82,7 +89,7 @@ Lowered size_and_lower(const IntegerGraph& graph, const Board& board, const Lowe
 }
 
 Program lower_for(const IntegerGraph& graph, const Hardware& hardware, const DramTiming& dram,
-                  const Optimisations& optimisations) {
+                  const Optimisations& optimisations, const StageDump& dump) {
   check_units(graph, hardware);
   const int registers = static_cast<int>(hardware.default_addresses.size());
   if (address_registers_needed(graph) > registers) {
@@ -93,7 +100,7 @@ Program lower_for(const IntegerGraph& graph, const Hardware& hardware, const Dra
   }
   Program program = lower(
       graph, make_schedule(assign_kernels(graph, hardware, optimisations), hardware, dram, optimisations),
-      hardware, dram, optimisations.overlap);
+      hardware, dram, optimisations.overlap, dump);
   stamp_image(program.parameter_image, hardware_id(hardware));
   return program;
 }

@@ -5,6 +5,7 @@
 
 #include "graph/integer_graph.h"
 #include "hardware/hardware.h"
+#include "io/stage_dump.h"
 #include "lower/program.h"
 #include "scheduler/optimisations.h"
 
@@ -26,10 +27,11 @@ struct Lowered {
 };
 
 // Sizes hardware for the graph within the board's budget, and compiles the graph for it.
-Lowered size_and_lower(const IntegerGraph& graph, const Board& board, const LoweringOptions& options = {});
+Lowered size_and_lower(const IntegerGraph& graph, const Board& board, const LoweringOptions& options = {},
+                       const StageDump& dump = {});
 
 // Compiles the graph for hardware that exists already.
 Program lower_for(const IntegerGraph& graph, const Hardware& hardware, const DramTiming& dram,
-                  const Optimisations& optimisations = {});
+                  const Optimisations& optimisations = {}, const StageDump& dump = {});
 
 }  // namespace nngen

@@ -8,7 +8,7 @@
 namespace nngen {
 namespace {
 
-constexpr int stored_bias_bits = 40;
+constexpr int stored_bias_bits = NNGEN_BIAS_BITS;
 
 // Offsets into the weights of every position of the axes, the first axis fastest.
 Shape weight_offsets(const Kernel& kernel, const Box& box, const std::vector<int>& axes) {

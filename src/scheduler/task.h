@@ -7,12 +7,22 @@
 
 namespace nngen {
 
-// In the hardware's order.
-enum Queue { constants_queue, load_queue, compute_queue, store_queue };
-constexpr int queue_count = 4;
+enum Queue {
+  constants_queue = NNGEN_CONSTANTS_QUEUE,
+  load_queue = NNGEN_LOAD_QUEUE,
+  compute_queue = NNGEN_COMPUTE_QUEUE,
+  store_queue = NNGEN_STORE_QUEUE
+};
+constexpr int queue_count = NNGEN_QUEUES;
 
-// The on-chip memory that a transfer fills or empties, in the hardware's order.
-enum class Target { activations, weights, lane_weights, channels, table };
+// The on-chip memory that a transfer fills or empties.
+enum class Target {
+  activations = NNGEN_TO_ACTIVATIONS,
+  weights = NNGEN_TO_WEIGHTS,
+  lane_weights = NNGEN_TO_LANE_WEIGHTS,
+  channels = NNGEN_TO_CHANNELS,
+  table = NNGEN_TO_TABLE
+};
 
 // Constants for one walk of a kernel, which lowering packs into the parameters.
 struct ConstantBlock {
