@@ -44,6 +44,7 @@ struct Transfer {
 struct Compute {
   Box box;
   std::array<ChipLayout, 3> layouts;  // By Stream.
+  std::array<Interval, 3> ranges;     // By Stream: where it takes the banks' ports; empty if it does not.
   int64_t weight_row = 0, channel_entry = 0, table_slot = 0;
   bool reads_partial = false, writes_partial = false;
 };

@@ -132,8 +132,12 @@ class TaskLister {
       compute.layouts[stream] = streams_[stream].layout;
       const bool waits_for_last_part = stream != input_stream && compute.writes_partial;
       if (streams_[stream].range.size() == 0 || waits_for_last_part) continue;
+      compute.ranges[stream] = streams_[stream].range;
       uses.push_back({banks_memory, streams_[stream].range, stream == output_stream});
     }
+    // In a tile that is all padding, the array still reads its slot's first word, and drops it.
+    if (const Interval& input = streams_[input_stream].range; input.size() == 0)
+      compute.ranges[input_stream] = {input.begin, input.begin + word_bytes};
     Task task{compute_queue, index_, std::move(compute), std::move(uses)};
     constants_.load_for(task);
     add(std::move(task));

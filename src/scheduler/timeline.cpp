@@ -22,15 +22,16 @@ double shared_banks(const Interval& range, const Interval& other, const Hardware
 
 double compute_cycles(const Schedule& schedule, const Task& task, const Hardware& hardware) {
   const Kernel& kernel = schedule.graph.kernels[task.kernel];
-  const Walk walk = plan_walk(schedule.graph, kernel, std::get<Compute>(task.work).box.extent, hardware);
+  const auto& compute = std::get<Compute>(task.work);
+  const Walk walk = plan_walk(schedule.graph, kernel, compute.box.extent, hardware);
   auto cycles = static_cast<double>(walk.cycles());
   // A result or operand in the bank that the array is reading takes the port from it.
-  const Use& input = task.uses.front();
-  for (size_t index = 1; index < task.uses.size() && task.uses[index].memory == banks_memory; ++index) {
-    const Interval& other = task.uses[index].range;
+  const Interval& input = compute.ranges[input_stream];
+  for (const Interval& other : {compute.ranges[operand_stream], compute.ranges[output_stream]}) {
+    if (other.size() == 0) continue;
     const double busy = std::min(1.0, static_cast<double>(walk.taps) / static_cast<double>(walk.interval));
-    cycles += busy * walk.results() * shared_banks(input.range, other, hardware) *
-              shared_banks(other, input.range, hardware);
+    cycles +=
+        busy * walk.results() * shared_banks(input, other, hardware) * shared_banks(other, input, hardware);
   }
   return cycles;
 }
