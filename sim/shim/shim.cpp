@@ -1,4 +1,4 @@
-// Lowered with the Verilated model into a shared library: copies between Pins and the model's ports.
+// Compiled with the Verilated model into a shared library: copies between Pins and the model's ports.
 #include <algorithm>
 #include <cstdarg>
 #include <cstdio>

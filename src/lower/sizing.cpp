@@ -2,18 +2,27 @@
 
 #include <fmt/format.h>
 
-#include <bit>
+#include <cmath>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "hardware/resources.h"
+#include "lower/designs_within.h"
 #include "scheduler/assign.h"
+#include "scheduler/tasks.h"
+#include "scheduler/timeline.h"
+#include "scheduler/walk.h"
 
 namespace nngen {
 namespace {
 
-constexpr int least_weight_rows = 512;  // A shallower ring takes as many block RAMs.
 constexpr int general_address_registers = 16;
-constexpr double tolerated_loss = 1.003;
+constexpr double class_width = 1.001;  // Designs whose cycles differ by less may count as equally fast.
+// The scheduler's quick cost picks the designs whose tasks are played through. Both are multiples of the
+// least.
+constexpr double contending = 1.04;
+constexpr double hopeless = 1.2;  // Fewer banks are then not tried.
+constexpr int64_t cost_of_playing = 1'000'000;
 
 Units units_needed(const Layer& layer) {
   Units units;
@@ -38,143 +47,127 @@ constexpr std::array<std::pair<const char*, bool Units::*>, 4> unit_fields = {
      {"mix", &Units::mix},
      {"arg_select", &Units::arg_select}}};
 
-// Says what the hardware needs too much of, if anything.
-std::string excess(const Hardware& hardware, const Resources& budget) {
-  const Resources needed = estimate_resources(hardware);
-  if (needed.dsp > budget.dsp) return fmt::format("{} DSP, and the budget is {}", needed.dsp, budget.dsp);
-  if (needed.bram36 > budget.bram36)
-    return fmt::format("{} BRAM36, and the budget is {}", needed.bram36, budget.bram36);
-  if (needed.uram > budget.uram)
-    return fmt::format("{} URAM, and the budget is {}", needed.uram, budget.uram);
-  if (needed.lut > budget.lut)
-    return fmt::format("about {} LUT, and the budget is {}", needed.lut, budget.lut);
-  return {};
+struct Candidate {
+  Hardware hardware;
+  Resources resources;
+  Schedule schedule;
+  double cycles = 0;
+};
+
+bool needs_no_more(const Candidate& a, const Candidate& b) {
+  return a.resources.dsp <= b.resources.dsp && a.resources.bram36 <= b.resources.bram36 &&
+         a.resources.uram <= b.resources.uram && a.resources.lut <= b.resources.lut &&
+         a.schedule.temporaries_bytes <= b.schedule.temporaries_bytes;
 }
 
-Hardware with_array(Hardware hardware, const ArrayShape& array) {
-  hardware.lanes = array.inputs;
-  hardware.outputs = array.outputs;
-  hardware.banks = 1;
-  hardware.bank_words = hardware.banks_in_uram ? uram_bank_words : block_ram_bank_words;
-  hardware.weight_rows = least_weight_rows;
-  hardware.partial_sums = Hardware().partial_sums;
-  return hardware;
-}
-
-// Banks first, until each stream can have its own; then a ring that holds the next weights; then more banks.
-Hardware with_memories(Hardware hardware, const Resources& budget) {
-  constexpr int banks_for_all_streams = 6;
-  const auto grow = [&](int Hardware::*field, int value) {
-    Hardware larger = hardware;
-    larger.*field = value;
-    const bool fits = excess(larger, budget).empty();
-    if (fits) hardware = larger;
-    return fits;
-  };
-  while (hardware.banks < banks_for_all_streams && grow(&Hardware::banks, hardware.banks + 1)) continue;
-  // A wide array on a short ring splits long reductions, and then needs sums for many pixels to reuse each
-  // weight.
-  const bool short_ring = !grow(&Hardware::weight_rows, 2 * least_weight_rows);
-  if (short_ring && hardware.outputs > 2 * hardware.lanes) grow(&Hardware::partial_sums, 512);
-  while (hardware.banks < max_banks && grow(&Hardware::banks, hardware.banks + 1)) continue;
-  return hardware;
-}
-
-// From the largest down.
-std::vector<ArrayShape> array_shapes(const std::optional<ArrayShape>& wanted) {
-  if (!wanted) return {usual_arrays.begin(), usual_arrays.end()};
-  const auto [pixels, inputs, outputs] = *wanted;
-  if (pixels != array_pixels || (inputs != 4 && inputs != 8 && inputs != 16) || outputs < inputs ||
-      outputs > max_slices * inputs || !std::has_single_bit(static_cast<unsigned>(outputs))) {
-    refuse(
-        "an array of {}x{}x{} cannot be built; it has 2 pixels, 4, 8 or 16 inputs, and 1, 2, 4 or 8 times as "
-        "many "
-        "outputs, such as 2x16x16",
-        pixels, inputs, outputs);
+// The array's own cycles, which no memories can lower.
+double array_cycles(const KernelGraph& graph, const Hardware& hardware) {
+  double cycles = 0;
+  for (const Kernel& kernel : graph.kernels) {
+    Shape whole;
+    for (const Axis& axis : kernel.axes) whole.push_back(axis.size);
+    cycles += static_cast<double>(plan_walk(graph, kernel, whole, hardware).cycles());
   }
-  return {*wanted};
+  return cycles;
 }
 
 class Sizer {
  public:
-  Sizer(const IntegerGraph& graph, const Board& board, const LoweringOptions& options,
-        const Hardware& largest)
+  Sizer(const IntegerGraph& graph, const Board& board, const LoweringOptions& options)
       : graph_(graph),
         dram_(board.dram),
-        optimisations_(options.optimisations),
-        best_{largest, schedule_for(largest)} {
-    allowed_cycles_ = std::max<double>(best_.schedule.cycles() * tolerated_loss, options.fast_enough);
-  }
+        options_(options),
+        catalogue_(board.dram, options.optimisations.overlap) {}
 
-  const Hardware& hardware() const { return best_.hardware; }
-  Sized result() && { return std::move(best_); }
-
-  bool try_smaller(const Hardware& hardware) {
-    int64_t dense_macs = 0;
-    for (const Kernel& kernel : best_.schedule.graph.kernels) dense_macs += kernel.macs;
-    if (dense_macs > allowed_cycles_ * array_pixels * hardware.weight_row_bytes()) return false;
-    try {
-      Schedule schedule = schedule_for(hardware);
-      const bool spills = schedule.temporaries_bytes > best_.schedule.temporaries_bytes;
-      if (schedule.cycles() > allowed_cycles_ || spills) return false;
-      best_ = {hardware, std::move(schedule)};
-      return true;
-    } catch (const InputError&) {
-      return false;
+  void consider(const Family& family) {
+    for (const Hardware& hardware : family) {
+      try {
+        KernelGraph kernels = assign_kernels(graph_, hardware, options_.optimisations);
+        if (array_cycles(kernels, hardware) > std::max<double>(least_cost_, options_.fast_enough)) return;
+        Schedule schedule = make_schedule(std::move(kernels), hardware, catalogue_, options_.optimisations);
+        const double cost = schedule.cycles();
+        if (cost > hopeless * bar()) return;
+        least_cost_ = std::min(least_cost_, cost);
+        candidates_.push_back({hardware, estimate_resources(hardware), std::move(schedule)});
+        std::erase_if(candidates_,
+                      [&](const Candidate& each) { return each.schedule.cycles() > contending * bar(); });
+      } catch (const InputError&) {
+        if (!refusal_) refusal_ = std::current_exception();
+        return;
+      }
     }
   }
 
-  bool try_smaller(int Hardware::*field, int value) {
-    Hardware smaller = best_.hardware;
-    smaller.*field = value;
-    return try_smaller(smaller);
+  // A design counts only if no smaller one is of its class. That does not depend on the budget, so the
+  // fastest of those that count can only get faster as the budget grows.
+  Sized result() && {
+    if (candidates_.empty()) std::rethrow_exception(refusal_);
+    in_parallel(std::ssize(candidates_), cost_of_playing, [&](int64_t first, int64_t last) {
+      for (int64_t i = first; i < last; ++i) candidates_[i].cycles = played_cycles(candidates_[i]);
+    });
+    std::ranges::stable_sort(candidates_, {},
+                             [](const Candidate& each) { return std::pair(each.cycles, each.resources.uram); });
+    const auto counts = [&](const Candidate& candidate) {
+      return std::ranges::none_of(candidates_, [&](const Candidate& other) {
+        return speed_class(other) <= speed_class(candidate) && needs_no_more(other, candidate) &&
+               !needs_no_more(candidate, other);
+      });
+    };
+    Candidate& best = *std::ranges::find_if(candidates_, counts);
+    return {std::move(best.hardware), std::move(best.schedule)};
   }
 
  private:
-  Schedule schedule_for(const Hardware& hardware) const {
-    return make_schedule(assign_kernels(graph_, hardware, optimisations_), hardware, dram_, optimisations_);
+  double bar() const { return std::max<double>(least_cost_, options_.fast_enough); }
+
+  double speed_class(const Candidate& candidate) const {
+    return candidate.cycles <= options_.fast_enough
+               ? 0
+               : std::ceil(std::log(candidate.cycles) / std::log(class_width));
+  }
+
+  double played_cycles(const Candidate& candidate) const {
+    const TaskList list = list_tasks(candidate.schedule, candidate.hardware);
+    const Dependencies dependencies = find_dependencies(list.tasks, options_.optimisations.overlap);
+    double cycles = 0;
+    for (const TaskTime& time :
+         estimate_timeline(candidate.schedule, list.tasks, dependencies, candidate.hardware, dram_))
+      cycles = std::max(cycles, time.end);
+    return cycles;
   }
 
   const IntegerGraph& graph_;
   const DramTiming& dram_;
-  const Optimisations& optimisations_;
-  Sized best_;
-  double allowed_cycles_ = 0;
+  const LoweringOptions& options_;
+  TilingCatalogue catalogue_;
+  std::vector<Candidate> candidates_;
+  double least_cost_ = std::numeric_limits<double>::infinity();
+  std::exception_ptr refusal_;  // Of the largest design that could not run the graph.
 };
+
+Hardware hardware_without_sizes(const IntegerGraph& graph, const Board& board, bool all_units) {
+  Hardware base{.dsp_kind = board.dsp_kind, .axi_width = board.axi_width};
+  const int registers = static_cast<int>(graph.inputs.size() + graph.outputs.size()) + 2;
+  base.spare_registers = all_units ? std::max(general_address_registers - registers, 0) : 0;
+  base.default_addresses.resize(registers + base.spare_registers);
+  for (const auto& unit : unit_fields) {
+    const auto needs_it = [&](const Layer& layer) { return units_needed(layer).*unit.second; };
+    base.units.*unit.second = all_units || std::ranges::any_of(graph.layers, needs_it);
+  }
+  return base;
+}
 
 }  // namespace
 
 Sized size_hardware(const IntegerGraph& graph, const Board& board, const LoweringOptions& options) {
-  constexpr int fewest_uram_banks = 3;  // With fewer, block RAM serves the streams better.
-  const std::optional<ArrayShape>& array = options.array;
-  Hardware base{.dsp_kind = board.dsp_kind, .axi_width = board.axi_width};
-  base.banks_in_uram = board.budget.uram >= fewest_uram_banks * word_bytes;
-  const int registers = static_cast<int>(graph.inputs.size() + graph.outputs.size()) + 2;
-  base.spare_registers = options.all_units ? std::max(general_address_registers - registers, 0) : 0;
-  base.default_addresses.resize(registers + base.spare_registers);
-  for (const auto& unit : unit_fields) {
-    const auto needs_it = [&](const Layer& layer) { return units_needed(layer).*unit.second; };
-    base.units.*unit.second = options.all_units || std::ranges::any_of(graph.layers, needs_it);
+  const Hardware base = hardware_without_sizes(graph, board, options.all_units);
+  if (options.all_units) {
+    const Hardware hardware = general_design(base, board, options.array);
+    return {hardware, make_schedule(assign_kernels(graph, hardware, options.optimisations), hardware,
+                                    board.dram, options.optimisations)};
   }
-
-  const std::vector<ArrayShape> shapes = array_shapes(array);
-  auto shape = std::ranges::find_if(
-      shapes, [&](const ArrayShape& s) { return excess(with_array(base, s), board.budget).empty(); });
-  if (shape == shapes.end()) {
-    refuse("board '{}' is too small: with an array of 2x{}x{} and the least RAM, the design needs {}; {}",
-           board.name, shapes.back().inputs, shapes.back().outputs,
-           excess(with_array(base, shapes.back()), board.budget),
-           array ? "choose a smaller `array`, or leave it out"
-                 : "raise the budget in the board's file, or use a larger board");
-  }
-  Sizer sizer(graph, board, options, with_memories(with_array(base, *shape), board.budget));
-  if (options.all_units) return std::move(sizer).result();
-  while (++shape != shapes.end() && sizer.try_smaller(with_memories(with_array(base, *shape), board.budget)))
-    continue;
-  if (sizer.hardware().weight_rows > least_weight_rows)
-    sizer.try_smaller(&Hardware::weight_rows, least_weight_rows);
-  while (sizer.hardware().banks > 1 && sizer.try_smaller(&Hardware::banks, sizer.hardware().banks * 2 / 3))
-    continue;
+  Sizer sizer(graph, board, options);
+  for (const Family& family : designs_within(base, board, options.array)) sizer.consider(family);
   return std::move(sizer).result();
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "hardware/resources.h"
-#include "lower/sizing.h"
+#include "lower/designs_within.h"
 
 namespace nngen {
 namespace {

@@ -46,6 +46,23 @@ TEST(Sizing, ASmallBudgetIsKept) {
   EXPECT_LE(used.bram36, 40);
 }
 
+TEST(Sizing, ALargerBudgetNeverGivesASlowerDesign) {
+  const IntegerGraph graph = two_convolutions(96, 40);
+  Board board = load_board("ultra96");
+  const auto cycles_with = [&](int dsp, int bram36) {
+    board.budget.dsp = dsp;
+    board.budget.bram36 = bram36;
+    return size_and_lower(graph, board).program.estimated_cycles;
+  };
+  for (const int dsp : {360, 900}) {
+    std::vector<int64_t> cycles;
+    for (int bram36 = 48; bram36 <= 128; bram36 += 8) cycles.push_back(cycles_with(dsp, bram36));
+    EXPECT_TRUE(std::ranges::is_sorted(cycles, std::greater())) << ::testing::PrintToString(cycles);
+    EXPECT_LT(cycles.back(), cycles.front());
+  }
+  EXPECT_LE(cycles_with(900, 80), cycles_with(360, 80));
+}
+
 TEST(Sizing, RefusalsNameTheResourceOrUnit) {
   const IntegerGraph graph = two_convolutions(4, 8);
   Board board = load_board("ultra96");

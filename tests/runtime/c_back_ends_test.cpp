@@ -82,7 +82,7 @@ class CBackEnds : public ::testing::Test {
     put("dev/uio4", raw(words));
   }
 
-  void size_and_lower(const Words& sources, const ExternalProgram& compiler = host_compiler) {
+  void compile(const Words& sources, const ExternalProgram& compiler = host_compiler) {
     Words words = {"-std=c99",
                    "-pedantic",
                    "-Wall",
@@ -132,7 +132,7 @@ TEST_F(CBackEnds, TheExampleConvertsAsTheReferenceDoes) {
   pack(outputs[1], 8, design.program.outputs[1], 320);
   put(buffer_file, raw(memory));
   put_registers({{NNGEN_REG_CYCLES, 4321}});
-  size_and_lower(example);
+  compile(example);
   ASSERT_EQ(run(), "4321 cycles\n");
 
   const CodeFrame codes = quantize_inputs(design.graph, inputs);
@@ -153,7 +153,7 @@ TEST_F(CBackEnds, TheExampleConvertsAsTheReferenceDoes) {
 }
 
 TEST_F(CBackEnds, TheExampleNamesEachFault) {
-  size_and_lower(example);
+  compile(example);
   const auto expect_error = [&](const std::string& path, const std::string& bytes, const std::string& error) {
     const std::string before = get(path);
     put(path, bytes);

@@ -18,8 +18,8 @@ Tiling four_tiles(double compute_cycles = 4000) {
 TilingChoice choice_within(int64_t free_bytes, const std::vector<Tiling>& tilings, bool overlap = true,
                            const Residents& residents = {}) {
   const Hardware hardware = round_hardware(8);
-  return choose_tiling(tilings, residents, SlotSpace({{free_bytes, hardware.activation_bytes()}}, hardware),
-                       hardware, overlap);
+  return TilingMenu(tilings, overlap)
+      .choose(residents, SlotSpace({{free_bytes, hardware.activation_bytes()}}, hardware), hardware);
 }
 
 // Each cycle of the bus costs 0.07 even when it is hidden. Commands take 20 a walk, and a round trip 90.

@@ -1,0 +1,124 @@
+#include "lower/designs_within.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "base/error.h"
+#include "hardware/resources.h"
+
+namespace nngen {
+namespace {
+
+constexpr int least_weight_rows = 512;  // A shallower ring takes as many block RAMs.
+constexpr int many_partial_sums = 512;
+
+// Says what the hardware needs too much of, if anything.
+std::string excess(const Hardware& hardware, const Resources& budget) {
+  const Resources needed = estimate_resources(hardware);
+  if (needed.dsp > budget.dsp) return fmt::format("{} DSP, and the budget is {}", needed.dsp, budget.dsp);
+  if (needed.bram36 > budget.bram36)
+    return fmt::format("{} BRAM36, and the budget is {}", needed.bram36, budget.bram36);
+  if (needed.uram > budget.uram)
+    return fmt::format("{} URAM, and the budget is {}", needed.uram, budget.uram);
+  if (needed.lut > budget.lut)
+    return fmt::format("about {} LUT, and the budget is {}", needed.lut, budget.lut);
+  return {};
+}
+
+Hardware with_array(Hardware hardware, const ArrayShape& array) {
+  hardware.lanes = array.inputs;
+  hardware.outputs = array.outputs;
+  hardware.banks = 1;
+  hardware.bank_words = hardware.banks_in_uram ? uram_bank_words : block_ram_bank_words;
+  hardware.weight_rows = least_weight_rows;
+  hardware.partial_sums = Hardware().partial_sums;
+  return hardware;
+}
+
+// Such an array splits long reductions, and then needs sums for many pixels to reuse each weight.
+bool is_wide_array(const Hardware& hardware) { return hardware.outputs > 2 * hardware.lanes; }
+
+// Banks first, until each stream can have its own; then a ring that holds the next weights; then more banks.
+Hardware with_memories(Hardware hardware, const Resources& budget) {
+  constexpr int banks_for_all_streams = 6;
+  const auto grow = [&](int Hardware::*field, int value) {
+    Hardware larger = hardware;
+    larger.*field = value;
+    const bool fits = excess(larger, budget).empty();
+    if (fits) hardware = larger;
+    return fits;
+  };
+  while (hardware.banks < banks_for_all_streams && grow(&Hardware::banks, hardware.banks + 1)) continue;
+  const bool short_ring = !grow(&Hardware::weight_rows, 2 * least_weight_rows);
+  if (short_ring && is_wide_array(hardware)) grow(&Hardware::partial_sums, many_partial_sums);
+  while (hardware.banks < max_banks && grow(&Hardware::banks, hardware.banks + 1)) continue;
+  return hardware;
+}
+
+// From the largest down.
+std::vector<ArrayShape> array_shapes(const std::optional<ArrayShape>& wanted) {
+  if (!wanted) return {usual_arrays.begin(), usual_arrays.end()};
+  const auto [pixels, inputs, outputs] = *wanted;
+  if (pixels != array_pixels || (inputs != 4 && inputs != 8 && inputs != 16) || outputs < inputs ||
+      outputs > max_slices * inputs || !std::has_single_bit(static_cast<unsigned>(outputs))) {
+    refuse(
+        "an array of {}x{}x{} cannot be built; it has 2 pixels, 4, 8 or 16 inputs, and 1, 2, 4 or 8 times as "
+        "many outputs, such as 2x16x16",
+        pixels, inputs, outputs);
+  }
+  return {*wanted};
+}
+
+[[noreturn]] void refuse_board(const Hardware& base, const Board& board,
+                               const std::optional<ArrayShape>& array) {
+  const ArrayShape smallest = array_shapes(array).back();
+  refuse("board '{}' is too small: with an array of 2x{}x{} and the least RAM, the design needs {}; {}",
+         board.name, smallest.inputs, smallest.outputs, excess(with_array(base, smallest), board.budget),
+         array ? "choose a smaller `array`, or leave it out"
+               : "raise the budget in the board's file, or use a larger board");
+}
+
+Family family_of(Hardware hardware, const Resources& budget) {
+  Family family;
+  for (hardware.banks = max_banks; hardware.banks > 0; --hardware.banks) {
+    if (excess(hardware, budget).empty()) family.push_back(hardware);
+  }
+  return family;
+}
+
+}  // namespace
+
+std::vector<Family> designs_within(const Hardware& base, const Board& board,
+                                   const std::optional<ArrayShape>& array) {
+  std::vector<Family> families;
+  for (const ArrayShape& shape : array_shapes(array)) {
+    for (const bool in_uram : {true, false}) {
+      Hardware hardware = base;
+      hardware.banks_in_uram = in_uram;
+      hardware = with_array(hardware, shape);
+      Hardware long_ring = hardware, many_sums = hardware;
+      long_ring.weight_rows *= 2;
+      many_sums.partial_sums = many_partial_sums;
+      families.push_back(family_of(long_ring, board.budget));
+      if (is_wide_array(hardware)) families.push_back(family_of(many_sums, board.budget));
+      families.push_back(family_of(hardware, board.budget));
+    }
+  }
+  std::erase(families, Family());
+  if (families.empty()) refuse_board(base, board, array);
+  return families;
+}
+
+Hardware general_design(const Hardware& base, const Board& board, const std::optional<ArrayShape>& array) {
+  constexpr int fewest_uram_banks = 3;  // With fewer, block RAM serves the streams better.
+  Hardware plain = base;
+  plain.banks_in_uram = board.budget.uram >= fewest_uram_banks * word_bytes;
+  for (const ArrayShape& shape : array_shapes(array)) {
+    const Hardware least = with_array(plain, shape);
+    if (excess(least, board.budget).empty()) return with_memories(least, board.budget);
+  }
+  refuse_board(plain, board, array);
+}
+
+}  // namespace nngen
