@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-import pynq
 
 from .errors import AcceleratorError
+from .overlay import import_pynq
 from .pictures import Array
 
 ALIGNMENT = 64
@@ -22,7 +22,7 @@ class Buffer:
         self.register: int = region["register"]
         # The accelerator reads up to the next boundary, and PYNQ allocates nothing empty.
         self.bytes: int = max(-(-region["bytes"] // ALIGNMENT), 1) * ALIGNMENT
-        self._memory = pynq.allocate((self.bytes,), np.uint8)
+        self._memory = import_pynq().allocate((self.bytes,), np.uint8)
         self.address = int(self._memory.device_address)
         if self.address % ALIGNMENT != 0 or self.address + self.bytes > ADDRESS_SPACE_BYTES:
             self.free()

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import importlib
 import sys
 from select import select
 from typing import Any
-
-import pynq.uio
 
 from .errors import AcceleratorError
 
@@ -53,7 +52,7 @@ def find_interrupt(ip: Any) -> DirectInterrupt | ControllerInterrupt:
     if getattr(ip, "irq", None) is not None:
         return ControllerInterrupt(ip.irq)
     with contextlib.suppress(FileNotFoundError):  # A kernel without UIO.
-        if device := pynq.uio.get_uio_device(FABRIC):
+        if device := importlib.import_module("pynq.uio").get_uio_device(FABRIC):
             return DirectInterrupt(device)
     raise AcceleratorError(
         f"PYNQ lists no interrupt on the IP's pin irq, and Linux has no UIO device '{FABRIC}'; "

@@ -31,16 +31,13 @@ class Model:
     def __init__(self, folder: str | Path, ip: Any = None, *, interrupt: bool = False, timeout: float = 10) -> None:
         self.manifest = read_manifest(Path(folder))
         parameters = read_parameters(Path(folder), self.manifest)
-        if ip is None:
-            self._overlay = load_overlay(bitstream_path(Path(folder), self.manifest))
-            ip = find_ip(self._overlay, self.manifest["name"])
         self.ip = ip
         self.timeout = timeout
         self.cycles = 0  # Of the last frame.
-        self._core = Core(ip, self.manifest, interrupt)
+        self._core = self._connect(Path(folder), interrupt)
         self._inputs = [Input(entry) for entry in self.manifest["inputs"]]
         self._outputs = [Output(entry) for entry in self.manifest["outputs"]]
-        self._regions = {name: Buffer(name, region) for name, region in self.manifest["regions"].items()}
+        self._regions = {name: self._allocate(name, region) for name, region in self.manifest["regions"].items()}
         self._regions["parameters"].write(np.frombuffer(parameters, np.uint8))
         # The host fills and empties one while the accelerator works on the other.
         self._slots = [self._new_slot(), self._new_slot()]
@@ -100,10 +97,19 @@ class Model:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def _connect(self, folder: Path, interrupt: bool) -> Core:
+        if self.ip is None:
+            self._overlay = load_overlay(bitstream_path(folder, self.manifest))
+            self.ip = find_ip(self._overlay, self.manifest["name"])
+        return Core(self.ip, self.manifest, interrupt)
+
+    def _allocate(self, name: str, region: dict[str, Any]) -> Buffer:
+        return Buffer(name, region)
+
     def _new_slot(self) -> Slot:
         return Slot(
-            [Buffer(f"input '{port.name}'", port.entry) for port in self._inputs],
-            [Buffer(f"output '{port.name}'", port.entry) for port in self._outputs],
+            [self._allocate(f"input '{port.name}'", port.entry) for port in self._inputs],
+            [self._allocate(f"output '{port.name}'", port.entry) for port in self._outputs],
         )
 
     def _prepare(self, frame: Frame) -> None:

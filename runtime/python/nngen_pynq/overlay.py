@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import hashlib
+import importlib
 import shutil
 from pathlib import Path
 from typing import Any
 
-import pynq
-
 COPIES = Path("~/.cache/nngen_pynq")
+
+
+def import_pynq() -> Any:
+    """Late, so that the rest of the driver works on a PC."""
+    return importlib.import_module("pynq")
 
 
 def load_overlay(bitstream: Path) -> Any:
@@ -22,7 +26,7 @@ def load_overlay(bitstream: Path) -> Any:
     folder.mkdir(parents=True, exist_ok=True)
     for path in (bitstream, bitstream.with_suffix(".hwh")):
         shutil.copyfile(path, folder / path.name)
-    overlay = pynq.Overlay(str(folder / bitstream.name))
+    overlay = import_pynq().Overlay(str(folder / bitstream.name))
     for older in set(folder.parent.iterdir()) - {folder}:
         shutil.rmtree(older, ignore_errors=True)
     return overlay

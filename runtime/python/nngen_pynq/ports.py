@@ -42,12 +42,30 @@ class Port:
     def codes_in(self, region: Array) -> Array:
         return np.ndarray(self.shape, self.code_type, region.data, strides=self.entry["strides"])
 
-
-class Output(Port):
-    def unpack(self, region: Array) -> Array:
+    def decoded(self, region: Array) -> Array:
         codes, reals = self.codes_in(region), np.empty(self.shape, np.float32)
         for part in self.parts:
             reals[part.box] = part.reals(codes[part.box])
+        return reals
+
+    def encoded(self, reals: Array) -> Array:
+        region = np.zeros(self.entry["bytes"], np.uint8)
+        codes = self.codes_in(region)
+        for part in self.parts:
+            codes[part.box] = part.codes(reals[part.box])
+        return region
+
+    def real_values(self, array: Array) -> Array:
+        """An array of a quantized port's own type holds the model's codes."""
+        if self.model_quantization and array.dtype.name == self.model_type.name:
+            offsets = array.astype(np.float64) - self.model_quantization["zero_point"]
+            array = np.asarray(self.model_quantization["scale"] * offsets)
+        return array.astype(np.float32).reshape(self.shape)
+
+
+class Output(Port):
+    def unpack(self, region: Array) -> Array:
+        reals = self.decoded(region)
         if self.model_type.kind == "f" or self.model_quantization:
             return reals
         limits = np.iinfo(self.model_type)
@@ -56,13 +74,11 @@ class Output(Port):
 
 class Input(Port):
     def pack(self, data: ArrayLike) -> Array:
-        array, region = np.asarray(data), np.zeros(self.entry["bytes"], np.uint8)
-        if self._is_picture(array):
-            self._pack_picture(array, self.codes_in(region))
-        else:
-            reals, codes = self._reals(array), self.codes_in(region)
-            for part in self.parts:
-                codes[part.box] = part.codes(reals[part.box])
+        array = np.asarray(data)
+        if not self._is_picture(array):
+            return self.encoded(self._reals(array))
+        region = np.zeros(self.entry["bytes"], np.uint8)
+        self._pack_picture(array, self.codes_in(region))
         return region
 
     def _takes_pictures(self) -> bool:
@@ -95,10 +111,7 @@ class Input(Port):
                 f"the input '{self.name}' takes numbers of the shape {self.shape}{picture}, "
                 f"but got {array.dtype} of the shape {array.shape}"
             )
-        if self.model_quantization and array.dtype.name == self.model_type.name:
-            offsets = array.astype(np.float64) - self.model_quantization["zero_point"]
-            array = np.asarray(self.model_quantization["scale"] * offsets)
-        reals = array.astype(np.float32).reshape(self.shape)
+        reals = self.real_values(array)
         self._check_range(float(reals.min()), float(reals.max()))
         return reals
 
