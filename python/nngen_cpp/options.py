@@ -35,6 +35,7 @@ class Options(TypedDict, total=False):
     outputs: str | Sequence[str] | None
     array: Sizes | None
     max_bram: int | None
+    fast_enough: int | None
     axi_width: int | None
     clock: float | None
     name: str | None
@@ -117,6 +118,7 @@ KINDS = {
     "outputs": NAMES,
     "array": Kind(sizes, "(pixels, inputs, outputs), such as (2, 16, 16)"),
     "max_bram": WHOLE,
+    "fast_enough": WHOLE,
     "axi_width": WHOLE,
     "clock": NUMBER,
     "name": TEXT,

@@ -105,8 +105,8 @@ class Sizer {
     in_parallel(std::ssize(candidates_), cost_of_playing, [&](int64_t first, int64_t last) {
       for (int64_t i = first; i < last; ++i) candidates_[i].cycles = played_cycles(candidates_[i]);
     });
-    std::ranges::stable_sort(candidates_, {},
-                             [](const Candidate& each) { return std::pair(each.cycles, each.resources.uram); });
+    std::ranges::stable_sort(
+        candidates_, {}, [](const Candidate& each) { return std::pair(each.cycles, each.resources.uram); });
     const auto counts = [&](const Candidate& candidate) {
       return std::ranges::none_of(candidates_, [&](const Candidate& other) {
         return speed_class(other) <= speed_class(candidate) && needs_no_more(other, candidate) &&
