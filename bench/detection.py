@@ -46,7 +46,7 @@ def map50(results: Path, labels: dict[str, Any]) -> float:
     categories = sorted(category["id"] for category in labels["categories"])
     found, objects = defaultdict(list), defaultdict(list)
     for frame, image in enumerate(sorted(labels["images"], key=lambda image: image["file_name"])):
-        candidates = raw_heads([head[frame] for head in heads], ANCHORS, INPUT_SIZE)
+        candidates = raw_heads([head[frame] for head in heads], ANCHORS, INPUT_SIZE, "yolo")
         for detection in detect(candidates, INPUT_SIZE, (image["width"], image["height"]), least_score=0.005):
             found[categories[detection.label]].append((image["id"], detection))
     for entry in labels["annotations"]:

@@ -30,7 +30,7 @@ add_licences() {
   local packages=(libcli11-dev libflatbuffers-dev libopenblas-dev nlohmann-json3-dev pybind11-dev)
   for file in "$unpacked"/nngen_cpp.libs/*; do
     file=$(basename "$file" | sed -E 's/-[0-9a-f]{8}\././')
-    [[ $file == libomitted.so ]] || packages+=("$(dpkg-query --search "*/$file" | cut -d: -f1)")
+    [[ $file == libomitted.so ]] || packages+=("$(dpkg-query --search "*/$file" | grep -v -e -cross: | cut -d: -f1)")
   done
   folder=$(echo "$unpacked"/*.dist-info)/licenses
   for package in "${packages[@]}"; do

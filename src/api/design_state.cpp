@@ -8,7 +8,7 @@
 namespace nngen {
 
 std::function<void()> announce_wait(const Diagnostics& diagnostics) {
-  return [&diagnostics] { diagnostics.report("waiting for another command on this folder"); };
+  return [&diagnostics] { diagnostics.report(FolderLock::waiting_notice); };
 }
 
 DesignInUse::DesignInUse(const DesignState& state, const Diagnostics& diagnostics)

@@ -4,6 +4,7 @@
 
 #include "cli/console.h"
 #include "cli/interruption.h"
+#include "io/folder_lock.h"
 #include "nngen/error.h"
 
 namespace nngen {
@@ -13,6 +14,16 @@ const Diagnostics on_console{show_progress, print_warning, [](const std::functio
                                const auto gate = put_off_interruption();
                                work();
                              }};
+
+// Keeps builds out of the folder from the loading to the end of the command.
+struct HeldDesign {
+  explicit HeldDesign(const std::filesystem::path& folder)
+      : lock(folder, FolderLock::Use::read, [] { on_console.report(FolderLock::waiting_notice); }),
+        design(Design::load(folder, on_console)) {}
+
+  FolderLock lock;
+  Design design;
+};
 
 void fail_if_any(const std::string& failure) {
   if (!failure.empty()) throw CheckError(failure);
@@ -61,29 +72,28 @@ void analyze_command(const BuildArguments& arguments) {
 
 void run_command(const RunArguments& arguments) {
   const RunOptions options{arguments.in_float, result_folder(arguments), arguments.dump};
-  print_written(
-      Design::load(arguments.folder, on_console).run(data_at(arguments.inputs), options, on_console));
+  print_written(HeldDesign(arguments.folder).design.run(data_at(arguments.inputs), options, on_console));
 }
 
 void sim_command(const SimArguments& arguments) {
   const SimulationOptions options{result_folder(arguments), arguments.stall_seed, arguments.trace,
                                   arguments.export_folder};
   const Simulation simulation =
-      Design::load(arguments.folder, on_console).simulate(data_at(arguments.inputs), options, on_console);
+      HeldDesign(arguments.folder).design.simulate(data_at(arguments.inputs), options, on_console);
   print_verdict(simulation.summary);
   print_written(simulation);
   fail_if_any(simulation.failure);
 }
 
 void synth_command(const std::string& folder) {
-  const SynthesisCount count = Design::load(folder, on_console).synthesize(on_console);
+  const SynthesisCount count = HeldDesign(folder).design.synthesize(on_console);
   print_verdict(
       fmt::format("{}Wrote {}\n", count.summary, (std::filesystem::path(folder) / "synth.json").string()));
   fail_if_any(count.failure);
 }
 
 void listing_command(const std::string& folder) {
-  print_result(Design::load(folder, on_console).commands(on_console));
+  print_result(HeldDesign(folder).design.commands(on_console));
 }
 
 }  // namespace nngen

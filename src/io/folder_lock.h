@@ -11,6 +11,7 @@ namespace nngen {
 // nothing where the folder is missing or its file system has no locks.
 class FolderLock {
  public:
+  static constexpr const char* waiting_notice = "waiting for another command on this folder";
   enum class Use { read, write };  // Readers share a folder; a writer has it alone.
 
   // Calls `on_wait` if the folder is in use, and then waits for it.

@@ -71,8 +71,8 @@ int spawn(pid_t& child, std::vector<std::string> words, const Launch& launch) {
 class TiedProcessGroup {
  public:
   TiedProcessGroup() {
-    const int error =
-        spawn(leader_, {"/bin/sh", "-c", "read -r line; kill -TERM 0"}, {"/", lifeline_.reader.number()});
+    const int error = spawn(leader_, {"/bin/sh", "-c", "read -r line; kill -s TERM -- -$$"},
+                            {"/", lifeline_.reader.number()});
     if (error != 0) throw std::system_error(error, std::generic_category(), "/bin/sh");
   }
   TiedProcessGroup(const TiedProcessGroup&) = delete;

@@ -14,7 +14,8 @@ def simulate(folder, bench, parameters, operands, options, dsp=DSP):
     np.savetxt(folder / "operands.txt", operands, "%d")
     settings = [f"-P{bench}.{name}={value}" for name, value in parameters.items()]
     sources = [TESTS / "icarus" / f"{bench}.v", dsp, template("dot_product")]
-    output_of("iverilog", "-g2012", "-I", INCLUDE, "-s", bench, "-o", "bench", *settings, *options, *sources, cwd=folder)
+    compiler = ["iverilog", "-g2012", "-I", INCLUDE]
+    output_of(*compiler, "-s", bench, "-o", "bench", *settings, *options, *sources, cwd=folder)
     return np.array([line.split() for line in output_of("vvp", "bench", cwd=folder).splitlines()])
 
 

@@ -37,7 +37,8 @@ def test_the_library_leaves_the_process_alone(prefix):
     symbols = subprocess.check_output(["nm", "--dynamic", *prefix.rglob("libnngen-cpp.so")], text=True)
     names = {line.split()[-1].split("@")[0] for line in symbols.splitlines()}
     assert "fork" in names or "posix_spawnp" in names
-    assert not names & {"signal", "sigaction", "openblas_set_num_threads", "omp_set_num_threads", "_ZSt4cout", "_ZSt4cerr"}
+    assert not names & {"signal", "sigaction", "openblas_set_num_threads", "omp_set_num_threads"}
+    assert not names & {"_ZSt4cout", "_ZSt4cerr"}
 
 
 @pytest.mark.parametrize("file, header, is_allowed", [

@@ -21,7 +21,7 @@ MODEL = parsed("""net (float[1,3,8,8] x) => (float[1,20] y) {
     sums = Conv <pads = [1, 1, 1, 1], kernel_shape = [3, 3], strides = [1, 1]> (x, w, b)
     active = Relu (sums)
     pooled = MaxPool <kernel_shape = [2, 2], strides = [2, 2], pads = [0, 0, 0, 0]> (active)
-    flat = Flatten (pooled)
+    flat = Flatten <axis = 1> (pooled)
     y = Gemm <transB = 1> (flat, v, c)
 }""", '"": 13', **WEIGHTS)
 EXPECTED = runtime_result(MODEL, x=np.float32(PICTURE.transpose(0, 3, 1, 2) / FACTOR))

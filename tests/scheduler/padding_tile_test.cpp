@@ -40,9 +40,10 @@ auto some_and_all_are(double value) {
   return ::testing::AllOf(::testing::Not(::testing::IsEmpty()), ::testing::Each(value));
 }
 
+// The array reads in every second cycle, so each other stream meets it half of the time.
 TEST(PaddingTile, ResultsAndOperandsInTheInputsBankDelayTheArray) {
-  EXPECT_THAT(clashes_in_padding(1, false), some_and_all_are(1));
-  EXPECT_THAT(clashes_in_padding(1, true), some_and_all_are(2));
+  EXPECT_THAT(clashes_in_padding(1, false), some_and_all_are(0.5));
+  EXPECT_THAT(clashes_in_padding(1, true), some_and_all_are(1));
 }
 
 TEST(PaddingTile, StreamsInOtherBanksDoNot) { EXPECT_THAT(clashes_in_padding(8, true), some_and_all_are(0)); }

@@ -47,7 +47,8 @@ inline Box whole_box(const Kernel& kernel) {
 
 inline std::vector<Tiling> round_tilings(const KernelGraph& graph,
                                          const Hardware& hardware = round_hardware()) {
-  return list_tilings(graph, graph.kernels[0], hardware, round_dram);
+  const std::vector<Tiling> whole = list_tilings(graph, graph.kernels[0], hardware, round_dram);
+  return whole.empty() ? list_tilings(graph, graph.kernels[0], hardware, round_dram, Sums::split) : whole;
 }
 
 inline Tiling tiling_with(const std::vector<Tiling>& tilings, const Shape& tile,

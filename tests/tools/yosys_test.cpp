@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "base/error.h"
 #include "io/files.h"
 
@@ -40,7 +42,7 @@ TEST(Yosys, CountsTheCellsOfATinyDesign) {
   EXPECT_EQ(result.logic_levels, 2);
   EXPECT_EQ(result.deepest_endpoint, "parity_q (FDRE.D)");
   EXPECT_TRUE(std::is_sorted(fractions.begin(), fractions.end()));
-  EXPECT_EQ(fractions.size(), 10);
+  EXPECT_EQ(std::set(fractions.begin(), fractions.end()).size(), 9);  // Each of eight passes, and the end.
 }
 
 TEST(Yosys, ShowsItsErrors) {

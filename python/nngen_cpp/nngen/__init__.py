@@ -1,6 +1,7 @@
 """Runs a script that was written for NNgen: `import nngen_cpp.nngen as ng`."""
 
 # ruff: noqa: F401
+# mypy: implicit-reexport
 from .activations import (
     exp,
     get_leaky_relu_op,

@@ -19,7 +19,7 @@ def floor_shift(graph: OnnxGraph, x: str, shift: int | Tensor) -> str:
     """ng.quantize replaces such shifts."""
     if graph.real:
         return x
-    step = 0.5 ** (integers_of(shift) if isinstance(shift, Tensor) else shift)
+    step = 0.5 ** np.asarray(integers_of(shift) if isinstance(shift, Tensor) else shift)
     return graph.node("Floor", graph.times(x, step)) if np.any(step != 1) else x
 
 

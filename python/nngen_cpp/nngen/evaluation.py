@@ -22,7 +22,9 @@ def refuse_overflow(outputs: Sequence[Tensor], feeds: Feeds) -> None:
     risky = [t for t in network_of(outputs) if isinstance(t, Operator) and t.may_overflow and inputs_of([t])]
     if not risky:
         return
-    for tensor, values in compiled(risky, roomy=True).run(feeds, in_float=True).items():
+    results = compiled(risky, roomy=True).run(feeds, in_float=True)
+    for tensor in risky:
+        values = results[tensor]
         low, high = tensor.dtype.limits
         if tensor.dtype.width >= int16.width and np.abs(values.astype(int)).max() >= int16.limits[1]:
             raise InputError(
@@ -51,7 +53,7 @@ def variables_set(outputs: Sequence[Tensor], named: Mapping[str, Any]) -> Iterat
     """Values that eval gets for variables hold for that call alone."""
     with contextlib.ExitStack() as undo:
         for tensor in network_of(outputs):
-            if isinstance(tensor, variable) and tensor.name in named:
+            if isinstance(tensor, variable) and tensor.name and tensor.name in named:
                 if tensor.calibration:
                     raise InputError(
                         f"{tensor} is quantized, so ng.eval cannot take it; call set_value and ng.quantize"

@@ -169,7 +169,8 @@ class OnnxGraph:
 
     def _rounded(self, x: str, dtype: dtype_info, symmetric: bool) -> str:
         low, high = dtype.held.limits
-        return self.decoded(self._encoded(x, 1, dtype, (max(low, -high) if symmetric else low, high)), 1, code_type(dtype))
+        codes = self._encoded(x, 1, dtype, (max(low, -high) if symmetric else low, high))
+        return self.decoded(codes, 1, code_type(dtype))
 
     def _encoded(self, x: str, factor: float, dtype: dtype_info, limits: tuple[int, int]) -> str:
         codes = np.iinfo(code_type(dtype))

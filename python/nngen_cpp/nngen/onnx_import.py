@@ -9,7 +9,7 @@ from typing import Any
 
 import onnx
 import onnx.inliner
-from google.protobuf.message import DecodeError
+from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 from onnx import numpy_helper
 
 from .. import InputError
@@ -152,7 +152,8 @@ class Importer:
 
     def _is_scalar(self, name: str) -> bool:
         """An output without axes has one in NNgen."""
-        return name in self._output_names and self._types[name].HasField("shape") and not self._shape(name) and not self._readers[name]
+        is_last = name in self._output_names and not self._readers[name]
+        return is_last and self._types[name].HasField("shape") and not self._shape(name)
 
     def _place(self, tensor: Tensor, shape: Shape, channels_last: bool) -> Tensor:
         name = str(tensor.name)
