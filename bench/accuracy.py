@@ -14,7 +14,7 @@ import numpy as np
 from common import case_parser, print_table, run_tool, verdict
 from numpy.typing import NDArray
 
-MOST_BELOW_PEER_DB, MEAN_ABOVE_PEER_DB, FLOAT_DB = 0.5, 3, 80
+MOST_BELOW_PEER_DB, MEAN_ABOVE_PEER_DB, FLOAT_DB, INT16_DB = 0.5, 3, 80, 35
 
 
 @dataclass(frozen=True)
@@ -64,14 +64,16 @@ class Case:
 def compare_with_peer(peer: dict[str, float], options: argparse.Namespace) -> list[str]:
     rows, misses, leads = [], [], []
     for name, theirs in peer.items():
-        case = Case(name, options)
+        case, balanced = Case(name, options, "--precision", "int8"), Case(name, options)
         in_float, ours = min(case.sqnr("run", "--float")), mean(case.sqnr())
+        in_int16 = min(Case(name, options, "--precision", "int16").sqnr("run"))
+        added = balanced.estimated_cycles() / case.estimated_cycles() - 1
         leads.append(ours - theirs)
-        rows.append([name, f"{ours:.1f}", f"{theirs:.1f}", f"{ours - theirs:+.1f}", f"{in_float:.0f}"])
-        if ours < theirs - MOST_BELOW_PEER_DB or in_float < FLOAT_DB:
-            misses.append(f"{name}: {ours:.1f} dB in int8 and {in_float:.0f} dB in float")
-    rows.append(["Mean", "", "", f"{mean(leads):+.1f}", ""])
-    print_table(["Model", "int8, dB", "ONNX Runtime int8", "Lead", "`run --float`"], rows)
+        figures = [f"{figure:.1f}" for figure in (theirs, ours, mean(balanced.sqnr("run")))]
+        rows.append([name, *figures, f"{added:+.1%}", f"{in_int16:.1f}", f"{in_float:.0f}"])
+        if ours < theirs - MOST_BELOW_PEER_DB or in_int16 < INT16_DB or in_float < FLOAT_DB:
+            misses.append(f"{name}: {ours:.1f} dB in int8, {in_int16:.1f} dB in int16 and {in_float:.0f} dB in float")
+    print_table(["Model", "Peer", "int8", "balanced", "Its estimated cycles", "int16", "`run --float`"], rows)
     return misses + ([f"the mean lead is {mean(leads):.1f} dB"] if mean(leads) < MEAN_ABOVE_PEER_DB else [])
 
 
@@ -92,7 +94,7 @@ def main() -> int:
     parser = case_parser(__doc__)
     parser.add_argument("peer", type=Path, help="CSV file with the columns model, output and sqnr_db")
     parser.add_argument("--only", nargs="+", metavar="NAME")
-    parser.add_argument("--sim", action="store_true", help="take the outputs from Verilator, not from the reference")
+    parser.add_argument("--sim", action="store_true", help="take the int8 outputs from Verilator")
     options = parser.parse_args()
 
     outputs = defaultdict(list)

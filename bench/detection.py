@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures mAP50 of yolo_fastest_1_1, float against int8, on photos with COCO-style boxes."""
+"""Measures mAP50 of yolo_fastest_1_1, float against the default build, on photos with COCO-style boxes."""
 
 import json
 import sys
@@ -64,7 +64,7 @@ def main() -> None:
     run_tool(options.tool, "build", model, "--board", options.board, "-o", design, "--calibrate", calibration)
     labels = json.loads((photos / "evaluation_boxes.json").read_text())
     rows = []
-    for name, flags in (("float", ["--float"]), ("int8", [])):
+    for name, flags in (("float", ["--float"]), ("balanced", [])):
         run_tool(options.tool, "run", design, "--input", photos / "evaluation", "-o", design / name, *flags)
         rows.append([name, f"{100 * map50(design / name, labels):.1f}%"])
     print_table([f"{MODEL}, {len(labels['images'])} photos", "mAP50"], rows)

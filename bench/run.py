@@ -19,7 +19,7 @@ class Goal:
 
 
 GOALS = {
-    "yolov3tiny": Goal(5_950_000, 1_200_000, "NNgen 27.0 M, 9.0 MB"),
+    "yolov3tiny": Goal(5_820_000, 1_200_000, "NNgen 27.0 M, 9.0 MB"),
     "resnet18": Goal(3_950_000, None, "AMD DPU B1600 3.87 M"),
     "resnet50": Goal(8_800_000, None, "AMD DPU B1600 8.84 M"),
     "mobilenetv2": Goal(1_800_000, None, "AMD DPU B1600 2.11 M"),
@@ -49,7 +49,7 @@ class Result:
 
 def measure(name: str, options: argparse.Namespace) -> Result:
     case, design = options.cases / name, options.work / name
-    calibration = ["--calibrate", case / "calibration.npy"]
+    calibration = ["--calibrate", case / "calibration.npy", "--precision", options.precision]
     cost = run_tool(options.tool, "build", f"{case}.onnx", "--board", options.board, "-o", design, *calibration)
     run_tool(options.tool, "sim", design, "--input", case / "input.npy")
     if options.synth:
@@ -110,6 +110,7 @@ def main() -> int:
     parser.add_argument(
         "--no-synth", dest="synth", action="store_false", help="skip Yosys, which takes most of the time"
     )
+    parser.add_argument("--precision", default="int8", help="the targets are for int8")
     parser.add_argument("--jobs", type=int, default=1, help="networks at a time; more than one spoils the wall times")
     options = parser.parse_args()
 

@@ -89,7 +89,7 @@ def module_of(call: str) -> Any:
         "F": torch.nn.functional,
         "assigned": assigned,
         "c": lambda *shape: torch.tensor(np.random.default_rng(1).normal(size=list(shape)).tolist()),
-        "places": lambda n, *shape: torch.tensor(np.random.default_rng(n).integers(n, size=shape).tolist()),
+        "places": lambda n, *shape: torch.tensor(np.random.default_rng(n).integers(0, n, size=list(shape)).tolist()),
     }
 
     class Call(torch.nn.Module):  # type: ignore[misc]

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "axi/registers.h"
-#include "gen/json_text.h"
+#include "gen/accuracy_json.h"
 #include "hardware/resources.h"
 #include "lower/command_lists.h"
 
@@ -125,24 +125,6 @@ OrderedJson entries_of(const Items& items) {
   return entries;
 }
 
-OrderedJson accuracy_entries(const CompiledDesign& design, const BuildRecord& record) {
-  OrderedJson outputs = OrderedJson::array();
-  for (size_t i = 0; i < design.graph.outputs.size(); ++i) {
-    outputs.push_back({{"name", design.graph.outputs[i].name},
-                       {"sqnr_db", record.has_scales() ? OrderedJson(record.sqnr_db.at(i)) : OrderedJson()},
-                       {"exact", record.has_scales() && record.sqnr_db.at(i) == HUGE_VAL}});
-  }
-  return outputs;
-}
-
-OrderedJson widening_entry(const std::optional<Widening>& widening) {
-  if (!widening) return nullptr;
-  return {{"convolutions", widening->convolutions},
-          {"wide_weights", widening->wide_weights},
-          {"wide_inputs", widening->wide_inputs},
-          {"unwidened_estimated_cycles", widening->unwidened_cycles}};
-}
-
 OrderedJson mismatch_entry(const std::optional<Mismatch>& mismatch) {
   if (!mismatch) return nullptr;
   return {{"frame", mismatch->frame},
@@ -190,20 +172,24 @@ std::string report_json(const CompiledDesign& design, const BuildRecord& record)
        {{"synthetic", record.synthetic_calibration},
         {"frames", record.calibration_frames},
         {"sqnr_frames", record.sqnr_frames},
+        {"held_out", record.held_out},
         {"own_scales", record.own_scales}}},
       {"quantized_weights",
        {{"count", record.kept_weights.weights},
         {"changed", record.kept_weights.changed},
         {"convolutions", record.kept_weights.convolutions},
         {"wide_convolutions", record.kept_weights.widened}}},
-      {"outputs", accuracy_entries(design, record)},
-      {"auto", widening_entry(record.widening)},
+      {"outputs", output_entries(design.graph, record)},
+      {"accuracy", verdict_entry(design, record)},
+      {"auto", widening_entry(record.widening, "auto")},
+      {"balanced", widening_entry(record.widening, "balanced")},
       {"rams", entries_of(list_rams(design.hardware))},
       {"registers", entries_of(control_registers())},
       {"regions", region_entries(design)},
       {"layers", layers},
       {"tensors", tensors},
       {"timeline", timeline_entry(program)},
+      {"evaluation", nullptr},
       {"simulation", nullptr},
       {"synthesis", nullptr},
   });

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "axi/registers.h"
+#include "gen/accuracy_text.h"
 #include "gen/text_table.h"
 #include "graph/shape_rules.h"
 #include "hardware/resources.h"
@@ -45,42 +46,6 @@ TextRows speed_rows(const CompiledDesign& design, int64_t cycles) {
           {"MAC use", fmt::format("{:.1f}% of a {}x{}x{} array, for {} MACs", 100 * mac_use(design, cycles),
                                   array_pixels, design.hardware.lanes, design.hardware.outputs,
                                   with_commas(design.program.macs))}};
-}
-
-std::string accuracy_table(const CompiledDesign& design, const BuildRecord& record) {
-  if (!record.has_scales()) return "Accuracy is not measured: that needs `calibrate`\n";
-  TextRows rows;
-  for (size_t i = 0; i < design.graph.outputs.size(); ++i) {
-    const IntegerPort& output = design.graph.outputs[i];
-    const double sqnr = record.sqnr_db.at(i);
-    rows.push_back({output.name, shape_text(design.graph.values[output.value].shape),
-                    sqnr == HUGE_VAL ? "exact" : fmt::format("{:.1f} dB", sqnr)});
-  }
-  return fmt::format("SQNR against the {}, on {} of {} {}{}frames\n{}",
-                     record.own_scales ? "quantized model, whose scales are kept" : "float model",
-                     record.sqnr_frames, record.calibration_frames,
-                     record.synthetic_calibration ? "synthetic " : "",
-                     record.own_scales ? "" : "calibration ", text_table("llr", rows));
-}
-
-std::string kept_weights_text(const KeptWeights& kept) {
-  if (kept.weights == 0) return "";
-  return fmt::format(
-      "{} of the model's {} quantized weights had to change; {} of their {} convolutions take 16-bit "
-      "weights.\n",
-      kept.changed == 0 ? "None" : with_commas(kept.changed), with_commas(kept.weights), kept.widened,
-      kept.convolutions);
-}
-
-std::string widening_text(const CompiledDesign& design, const Widening& widening) {
-  const int64_t cycles = design.program.estimated_cycles;
-  return fmt::format(
-      "Of {} convolutions, auto gave {} 16-bit weights and {} a 16-bit input.\nThat costs an estimated {} "
-      "cycles ({:+.1f}%) over the {} without it.\n",
-      widening.convolutions, widening.wide_weights, widening.wide_inputs,
-      with_commas(cycles - widening.unwidened_cycles),
-      100.0 * (cycles - widening.unwidened_cycles) / widening.unwidened_cycles,
-      with_commas(widening.unwidened_cycles));
 }
 
 std::string input_table(const CompiledDesign& design) {
@@ -159,10 +124,10 @@ std::string excess(const Resources& used, const Resources& limit) {
 }
 
 std::string build_verdict(const CompiledDesign& design, const BuildRecord& record) {
-  return fit_verdict(design, estimate_resources(design.hardware), "estimate") + "\nEstimated speed\n" +
+  return ruin_notice(design, record.verdict.grade, record.outputs) +
+         fit_verdict(design, estimate_resources(design.hardware), "estimate") + "\nEstimated speed\n" +
          text_table("ll", speed_rows(design, design.program.estimated_cycles)) + "\n" +
-         accuracy_table(design, record) + kept_weights_text(record.kept_weights) +
-         (record.widening ? widening_text(design, *record.widening) : "") + "\n" + input_table(design);
+         accuracy_summary(design, record) + "\n" + input_table(design);
 }
 
 std::string build_tables(const CompiledDesign& design) {

@@ -51,7 +51,7 @@ tidy() {
   local flags=(-Wall -Wextra -Wno-sign-compare -Wno-missing-field-initializers "-I$PWD/include" "-I$PWD/src" "-I$PWD")
   local cpp_flags=(-std=c++20 -DNNGEN_VERSION='""' -DNNGEN_SOURCE_DIR='""' -DNNGEN_EXECUTABLE='""'
     -DVM_TRACE=0 -DONNX_ML=1 -DONNX_NAMESPACE=onnx -isystem "$verilator_root/include" -isystem build/lint/verilated
-    -isystem build/lint/tflite -isystem build/lint/facts
+    -isystem build/lint/tflite -isystem build/lint/facts -isystem /usr/include/GraphicsMagick
     -isystem "$(/usr/bin/python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')")
   find build/lint/units -name '*.c' -print0 |
     xargs -0 -r -I{} clang-tidy "${options[@]}" {} -- "${flags[@]}" -std=c99

@@ -23,6 +23,12 @@ struct RunOptions {
 struct Results {
   Outputs outputs;                   // Unless they went to a folder.
   std::vector<std::string> written;  // Each file's path, with a word on it.
+  // For each input that was given pictures: the file of each row.
+  std::map<std::string, std::vector<std::filesystem::path>> pictures;
+};
+
+struct Evaluation {
+  std::string json, summary;
 };
 
 struct SimulationOptions {
@@ -67,6 +73,9 @@ class Design {
   std::string commands(const Diagnostics& diagnostics = {}) const;
 
   Results run(const Data& data, const RunOptions& options = {}, const Diagnostics& diagnostics = {}) const;
+  // Compares the integer reference with the float model. Without `labels`, they come from class subfolders.
+  Evaluation evaluate(const Data& data, const std::optional<Feed>& labels = {},
+                      const Diagnostics& diagnostics = {}) const;
   // Runs the Verilog in Verilator. Without data, on one seeded synthetic frame.
   Simulation simulate(const Data& data = {}, const SimulationOptions& options = {},
                       const Diagnostics& diagnostics = {}) const;

@@ -107,7 +107,12 @@ void bind_yaml(py::module_& scope) {
 }
 
 void bind_results(py::module_& scope) {
-  add_class<Results>(scope, "Results").def_readonly("outputs", &Results::outputs);
+  add_class<Results>(scope, "Results")
+      .def_readonly("outputs", &Results::outputs)
+      .def_readonly("pictures", &Results::pictures);
+  add_class<Evaluation>(scope, "Evaluation")
+      .def_readonly("json", &Evaluation::json)
+      .def_property_readonly("summary", message_in(&Evaluation::summary));
   add_class<Simulation, Results>(scope, "Simulation")
       .def_readonly("cycles", &Simulation::cycles)
       .def_readonly("mismatches", &Simulation::mismatches)
@@ -141,6 +146,11 @@ Results run_design(const Design& design, const Data& data, bool in_float, const 
   return design.run(data, {in_float, dump.value_or(""), dump.has_value()}, diagnostics_for(listener));
 }
 
+Evaluation evaluate_design(const Design& design, const Data& data, const std::optional<Feed>& labels,
+                           py::handle listener) {
+  return design.evaluate(data, labels, diagnostics_for(listener));
+}
+
 Simulation simulate_design(const Design& design, const Data& data, std::optional<uint32_t> stall_seed,
                            const Path& trace, const Path& testbench, py::handle listener) {
   return design.simulate(data, {{}, stall_seed, trace, testbench}, diagnostics_for(listener));
@@ -159,6 +169,7 @@ void bind_design(py::module_& scope) {
       .def_static("load", &load_design_folder, WithoutGil())
       .def("written", &written_design, WithoutGil())
       .def("run", &run_design, WithoutGil())
+      .def("evaluate", &evaluate_design, WithoutGil())
       .def("simulate", &simulate_design, WithoutGil())
       .def("synthesize", &synthesize_design, WithoutGil())
       .def("commands", &list_design_commands, WithoutGil())

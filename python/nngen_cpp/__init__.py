@@ -6,7 +6,7 @@
 
 from . import _native
 from .compiler import analyze, build, sweep
-from .design import Design, Port, Simulation, load
+from .design import Design, Evaluation, Port, Results, Simulation, load
 from .errors import CheckError, Error, InputError, Notice
 from .reports import Report
 
@@ -15,10 +15,12 @@ __all__ = [
     "CheckError",
     "Design",
     "Error",
+    "Evaluation",
     "InputError",
     "Notice",
     "Port",
     "Report",
+    "Results",
     "Simulation",
     "analyze",
     "build",

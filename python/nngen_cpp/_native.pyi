@@ -43,6 +43,11 @@ class YamlMap:
 
 class Results:
     outputs: dict[str, Array]
+    pictures: dict[str, list[Path]]
+
+class Evaluation:
+    json: str
+    summary: str
 
 class Simulation(Results):
     cycles: list[int]
@@ -69,6 +74,7 @@ class Design:
     def load(folder: PathLike, listener: Listener, /) -> Design: ...
     def written(self, folder: PathLike, listener: Listener, /) -> Design: ...
     def run(self, data: list[Feed], in_float: bool, dump: PathLike | None, listener: Listener, /) -> Results: ...
+    def evaluate(self, data: list[Feed], labels: Feed | None, listener: Listener, /) -> Evaluation: ...
     def simulate(
         self, data: list[Feed], stall_seed: int | None, trace: PathLike, testbench: PathLike, listener: Listener, /
     ) -> Simulation: ...

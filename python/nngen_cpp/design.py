@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _native
 from .errors import InputError
-from .frames import Frames, Outputs, PathLike, as_numpy, as_path, feeds, numpy_type
+from .frames import Frames, Outputs, PathLike, Source, as_numpy, as_path, feed, feeds, numpy_type
 from .listener import Listener, Progress
 from .reports import Report
 
@@ -22,9 +22,24 @@ class Port(NamedTuple):
     dtype: np.dtype[Any]
 
 
+class Results(Outputs):
+    """The outputs by name. For each input that was given pictures, `pictures` has the file of each row."""
+
+    pictures: dict[str, list[Path]]
+
+
+class Evaluation(dict[str, Any]):
+    """What `evaluate --json` prints. It shows as the command's text."""
+
+    summary: str
+
+    def __repr__(self) -> str:
+        return self.summary.rstrip()
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Simulation:
-    outputs: Outputs
+    outputs: Results
     cycles: list[int]  # For each frame.
     mismatches: int  # Output codes that are not the integer reference's.
     failure: str  # Empty if the hardware was right.
@@ -81,10 +96,18 @@ class Design:
         with Listener(progress) as listener:
             self._native = self._native.written(as_path(folder, "folder").absolute(), listener)
 
-    def run(self, frames: Frames, *, float: bool = False, progress: Progress = None) -> Outputs:
+    def run(self, frames: Frames, *, float: bool = False, progress: Progress = None) -> Results:
         """What the board will give, bit for bit; with `float`, what the imported model gives."""
         with Listener(progress) as listener:
             return self._arrays(self._native.run(feeds(frames), float, None, listener))
+
+    def evaluate(self, frames: Frames, labels: Source | None = None, *, progress: Progress = None) -> Evaluation:
+        """Compares the design with the float model. Without `labels`, they come from class subfolders."""
+        with Listener(progress) as listener:
+            found = self._native.evaluate(feeds(frames), None if labels is None else feed("", labels), listener)
+        evaluation = Evaluation(json.loads(found.json))
+        evaluation.summary = found.summary
+        return evaluation
 
     def dump(self, frames: Frames, folder: PathLike, *, float: bool = False, progress: Progress = None) -> None:
         """As `run`, but writes the outputs to the folder, and every computed tensor to its tensors/."""
@@ -118,10 +141,12 @@ class Design:
             listener.warning(count.failure)
         return dict(json.loads(count.json))
 
-    def _arrays(self, results: _native.Results) -> Outputs:
+    def _arrays(self, results: _native.Results) -> Results:
         """In the model's order."""
         arrays = results.outputs
-        return {port.name: as_numpy(arrays[port.name]) for port in self._native.outputs()}
+        ordered = Results({port.name: as_numpy(arrays[port.name]) for port in self._native.outputs()})
+        ordered.pictures = results.pictures
+        return ordered
 
     def __repr__(self) -> str:
         return self._native.verdict().rstrip() or f"nngen_cpp.load({str(self.folder)!r})"

@@ -17,7 +17,4 @@ enum class Effort { sketch, full };
 // The whole compiler: imports, simplifies, quantizes, schedules and lowers.
 Build build_model(const Model& model, const Options& options, Effort effort, const Diagnostics& diagnostics);
 
-// Empty unless an output is below the SQNR that was asked for.
-std::string accuracy_shortfall(const Build& build, const Options& options);
-
 }  // namespace nngen

@@ -1,5 +1,6 @@
 #include "nngen/compile.h"
 
+#include "api/accuracy_advice.h"
 #include "api/build_model.h"
 #include "api/design_state.h"
 #include "api/stage_options.h"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/shapes.h"
+#include "gen/json_text.h"
 
 namespace nngen {
 
@@ -39,14 +40,26 @@ void OutputGatherer::append(Frame outputs) {
   }
 }
 
-void OutputGatherer::publish(Results& results) && {
+void OutputGatherer::publish(Results& results, const std::vector<PictureFiles>& pictures) && {
   results.outputs = std::move(arrays_);
+  OrderedJson rows;
+  for (size_t i = 0; i < pictures.size(); ++i) {
+    const auto& files = pictures[i].files;
+    if (files.empty()) continue;
+    results.pictures[graph_.inputs[i].name] = files;
+    rows[graph_.inputs[i].name] = std::vector<std::string>(files.begin(), files.end());
+  }
   if (!writer_) return;
+  const std::filesystem::path rows_file = folder_ / "rows.json";
+  std::filesystem::remove(rows_file);  // That of an earlier run would tell of other rows.
   const std::vector<std::string> names = output_file_names(graph_);
   for (int64_t i = 0; i < std::ssize(names); ++i) {
     const Shape shape = writer_->publish(i, names[i]);
     results.written.push_back(fmt::format("{} ({})", (folder_ / names[i]).string(), shape_text(shape)));
   }
+  if (rows.empty()) return;
+  write_file(rows_file, json_text({{"format", design_format}, {"inputs", rows}}));
+  results.written.push_back(fmt::format("{} (the picture of each row)", rows_file.string()));
 }
 
 }  // namespace nngen

@@ -21,7 +21,8 @@ class OutputGatherer {
   OutputGatherer(const std::filesystem::path& folder, const IntegerGraph& graph, int64_t frames);
 
   void append(Frame outputs);
-  void publish(Results& results) &&;
+  // With `pictures`, which is empty or has an entry for each input, it also tells each row's file.
+  void publish(Results& results, const std::vector<PictureFiles>& pictures) &&;
 
  private:
   std::filesystem::path folder_;

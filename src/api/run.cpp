@@ -48,7 +48,7 @@ FloatTensor real_values(const CodeTensor& codes, const Quantization& quantizatio
 
 Results run_in_float(const CompiledDesign& design, const Graph& model, const Data& data,
                      const RunOptions& options, const Diagnostics& diagnostics) {
-  const FrameSource frames = open_data(model_inputs(model, design.images), data, diagnostics).frames;
+  const auto [frames, pictures, skipped] = open_data(model_inputs(model, design.images), data, diagnostics);
   OutputGatherer gatherer(options.output, design.graph, std::ssize(frames));
   TensorDump dump(options.dump, options.output, std::ssize(frames));
   const auto observe = [&](ValueId value, const FloatTensor& tensor) { dump.add(value, tensor); };
@@ -57,7 +57,7 @@ Results run_in_float(const CompiledDesign& design, const Graph& model, const Dat
     gatherer.append(run_float(model, frames[index], observe));
   }
   Results results;
-  std::move(gatherer).publish(results);
+  std::move(gatherer).publish(results, pictures);
   dump.publish(model, results);
   return results;
 }
@@ -66,7 +66,7 @@ Results run_in_float(const CompiledDesign& design, const Graph& model, const Dat
 Results run_in_integers(const CompiledDesign& design, const Data& data, const RunOptions& options,
                         const Diagnostics& diagnostics) {
   const IntegerGraph& graph = design.graph;
-  const FrameSource frames = open_data(model_inputs(graph, design.images), data, diagnostics).frames;
+  const auto [frames, pictures, skipped] = open_data(model_inputs(graph, design.images), data, diagnostics);
   OutputGatherer gatherer(options.output, graph, std::ssize(frames));
   TensorDump dump(options.dump, options.output, std::ssize(frames));
   const auto observe = [&](ValueId value, const CodeTensor& codes) {
@@ -87,7 +87,7 @@ Results run_in_integers(const CompiledDesign& design, const Data& data, const Ru
   }
   warn_of_unsuited_data(spans, graph, diagnostics);
   Results results;
-  std::move(gatherer).publish(results);
+  std::move(gatherer).publish(results, pictures);
   dump.publish(graph, results);
   return results;
 }

@@ -16,12 +16,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<CodeFrame> read_input_codes(const CompiledDesign& design, const Data& data,
+std::vector<CodeFrame> read_input_codes(const CompiledDesign& design, const FrameSource& frames,
                                         const Diagnostics& diagnostics) {
   constexpr uint32_t seed = 0;  // Synthetic calibration starts at 1.
-  const std::vector<ModelInput> inputs = model_inputs(design.graph, design.images);
-  if (data.empty()) return {quantize_inputs(design.graph, synthetic_frame(inputs, seed))};
-  const FrameSource frames = open_data(inputs, data, diagnostics).frames;
+  if (frames.empty())
+    return {quantize_inputs(design.graph, synthetic_frame(model_inputs(design.graph, design.images), seed))};
   std::vector<CodeFrame> codes;
   InputSpans spans;
   for (size_t index = 0; index < frames.size(); ++index) {
@@ -87,7 +86,9 @@ Simulation simulate_and_compare(const DesignState& state, const Data& data, cons
   const IntegerGraph& graph = design.graph;
   const fs::path verilog = in_use.verilog_folder();
   const bool has_own_parameters = state.fault.empty();
-  const std::vector<CodeFrame> inputs = read_input_codes(design, data, diagnostics);
+  const DataSet opened =
+      data.empty() ? DataSet{} : open_data(model_inputs(graph, design.images), data, diagnostics);
+  const std::vector<CodeFrame> inputs = read_input_codes(design, opened.frames, diagnostics);
   const std::vector<CodeFrame> expected = reference_outputs(graph, inputs, diagnostics);
   Simulation result;
   if (!options.testbench.empty())
@@ -105,7 +106,7 @@ Simulation simulate_and_compare(const DesignState& state, const Data& data, cons
                {.stall_seed = options.stall_seed, .trace = options.trace, .progress = diagnostics.progress});
   OutputGatherer gatherer(options.output, graph, std::ssize(inputs));
   for (const CodeFrame& frame : simulated.outputs) gatherer.append(dequantize_outputs(graph, frame));
-  std::move(gatherer).publish(result);
+  std::move(gatherer).publish(result, opened.pictures);
 
   const Comparison comparison = compare_outputs(graph, expected, simulated.outputs);
   const std::optional<Mismatch>& first = comparison.first;

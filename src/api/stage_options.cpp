@@ -14,7 +14,9 @@ namespace {
 constexpr double default_min_sqnr_db = 25;
 
 std::string precision_name(const Options& options) {
-  return options.precision.value_or(options.min_sqnr ? "auto" : "int8");
+  return options.precision.value_or(options.min_sqnr            ? "auto"
+                                    : options.calibrate.empty() ? "int8"
+                                                                : "balanced");
 }
 
 const std::map<std::string, bool Optimisations::*>& optimisation_switches() {
@@ -80,10 +82,12 @@ AccuracyGoal accuracy_goal(const Options& options) {
     nodes[node] = *precision;
   }
   const std::string name = precision_name(options);
-  if (name == "auto") return {Precision::int8, true, options.min_sqnr.value_or(default_min_sqnr_db), nodes};
+  if (name == "balanced") return {Precision::int8, WidthSearch::balanced, options.min_sqnr, nodes};
+  if (name == "auto")
+    return {Precision::int8, WidthSearch::until_goal, options.min_sqnr.value_or(default_min_sqnr_db), nodes};
   const std::optional<Precision> precision = precision_named(name);
-  if (!precision) refuse("`precision` takes int8, w8a16, int16 or auto, not '{}'", name);
-  return {*precision, false, options.min_sqnr, nodes};
+  if (!precision) refuse("`precision` takes balanced, int8, w8a16, int16 or auto, not '{}'", name);
+  return {*precision, WidthSearch::none, options.min_sqnr, nodes};
 }
 
 LoweringOptions lowering_options(const Options& options, const std::filesystem::path& model_file) {

@@ -9,9 +9,12 @@
 // From the caller's options to each stage's. A senseless value is refused.
 namespace nngen {
 
+// How the places for more bits are found, if at all.
+enum class WidthSearch { none, balanced, until_goal };
+
 struct AccuracyGoal {
   Precision precision = Precision::int8;
-  bool may_widen = false;
+  WidthSearch search = WidthSearch::none;
   std::optional<double> min_sqnr_db;
   NodePrecisions nodes;
 };

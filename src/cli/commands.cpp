@@ -30,6 +30,13 @@ void fail_if_any(const std::string& failure) {
 }
 
 void print_written(const Results& results) {
+  constexpr size_t most_rows = 20;  // The file has them all.
+  for (const auto& [input, files] : results.pictures) {
+    print_result(fmt::format("Rows of '{}'\n", input));
+    for (size_t row = 0; row < std::min(files.size(), most_rows); ++row)
+      print_result(fmt::format("  {:2}  {}\n", row, files[row].string()));
+    if (files.size() > most_rows) print_result(fmt::format("  and {} more\n", files.size() - most_rows));
+  }
   for (const std::string& what : results.written) print_result("Wrote " + what + "\n");
 }
 
@@ -73,6 +80,13 @@ void analyze_command(const BuildArguments& arguments) {
 void run_command(const RunArguments& arguments) {
   const RunOptions options{arguments.in_float, result_folder(arguments), arguments.dump};
   print_written(HeldDesign(arguments.folder).design.run(data_at(arguments.inputs), options, on_console));
+}
+
+void evaluate_command(const EvaluateArguments& arguments) {
+  const auto labels = arguments.labels.empty() ? std::nullopt : std::optional(Feed{arguments.labels});
+  const Evaluation evaluation =
+      Design::load(arguments.folder, on_console).evaluate(data_at(arguments.inputs), labels, on_console);
+  arguments.as_json ? print_result(evaluation.json) : print_verdict(evaluation.summary);
 }
 
 void sim_command(const SimArguments& arguments) {

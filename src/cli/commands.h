@@ -27,6 +27,11 @@ struct RunArguments : FrameArguments {
   bool in_float = false, dump = false;
 };
 
+struct EvaluateArguments : FrameArguments {
+  std::string labels;
+  bool as_json = false;
+};
+
 struct SimArguments : FrameArguments {
   std::optional<uint32_t> stall_seed;
   std::string trace, export_folder;
@@ -35,6 +40,7 @@ struct SimArguments : FrameArguments {
 void build_command(const BuildArguments& arguments);
 void analyze_command(const BuildArguments& arguments);
 void run_command(const RunArguments& arguments);
+void evaluate_command(const EvaluateArguments& arguments);
 void sim_command(const SimArguments& arguments);
 void synth_command(const std::string& folder);
 void listing_command(const std::string& folder);

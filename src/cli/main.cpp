@@ -41,8 +41,10 @@ void add_data_options(CLI::App& command, BuildArguments& arguments) {
 
 void add_design_options(CLI::App& command, BuildArguments& arguments) {
   Options& options = arguments.options;
-  command.add_option("--precision", options.precision, "Operand widths (default: int8)")
-      ->type_name("int8|w8a16|int16|auto");
+  command
+      .add_option("--precision", options.precision,
+                  "Operand widths (default: balanced with --calibrate, else int8)")
+      ->type_name("balanced|int8|w8a16|int16|auto");
   command
       .add_option("--min-sqnr", options.min_sqnr,
                   "What each output must reach; auto widens operands for it (default: 25)")
@@ -85,12 +87,16 @@ void add_design_folder(CLI::App& command, std::string& folder) {
   command.add_option("design", folder, "A folder that `build` wrote")->type_name("DIR")->required();
 }
 
-CLI::Option* add_frame_options(CLI::App& command, FrameArguments& arguments) {
+CLI::Option* add_input_options(CLI::App& command, FrameArguments& arguments) {
   add_design_folder(command, arguments.folder);
-  command.add_option("-o,--output", arguments.output_folder, "Folder for the results (default: DIR/out)")
-      ->type_name("OUT");
   return add_repeated(command, "--input", arguments.inputs, "[NAME=]PATH",
                       "An image, a folder of images or a .npy");
+}
+
+CLI::Option* add_frame_options(CLI::App& command, FrameArguments& arguments) {
+  command.add_option("-o,--output", arguments.output_folder, "Folder for the results (default: DIR/out)")
+      ->type_name("OUT");
+  return add_input_options(command, arguments);
 }
 
 std::pair<CLI::App&, BuildArguments&> add_model_command(CLI::App& app, const char* name, const char* help,
@@ -147,6 +153,18 @@ void add_run(CLI::App& app) {
   command.add_flag("--float", arguments.in_float, "Run the imported float model instead");
   command.add_flag("--dump", arguments.dump, "Also write every intermediate tensor, to OUT/tensors");
   command.footer("Example:\n  nngen-cpp run design --input cat.png --dump");
+}
+
+void add_evaluate(CLI::App& app) {
+  auto [command, arguments] = add_command<EvaluateArguments>(
+      app, "evaluate", "Compare a design with the float model, on data that calibration did not see",
+      evaluate_command);
+  add_input_options(command, arguments)->required();
+  command
+      .add_option("--labels", arguments.labels, "A .npy of class numbers (default: from class subfolders)")
+      ->type_name("FILE");
+  command.add_flag("--json", arguments.as_json, "Print the figures as JSON");
+  command.footer("Example:\n  nngen-cpp evaluate design --input validation/");
 }
 
 void add_sim(CLI::App& app) {
@@ -211,6 +229,7 @@ void run_command_line(int argc, char** argv) {
   add_build(app);
   add_analyze(app);
   add_run(app);
+  add_evaluate(app);
   add_sim(app);
   add_synth(app);
   add_listing(app);

@@ -10,6 +10,7 @@
 #include "hardware/hardware.h"
 #include "lower/program.h"
 #include "quantize/layers/precision.h"
+#include "quantize/measuring/output_figure.h"
 
 namespace nngen {
 
@@ -24,10 +25,20 @@ struct CompiledDesign {
   ImageFormats images;
 };
 
-// What `--precision auto` widened, and the cycles that the model takes without it.
+// What `balanced` or `auto` widened, and the cycles that the model takes without it.
 struct Widening {
+  std::string precision;
   int64_t convolutions = 0, wide_weights = 0, wide_inputs = 0;
   int64_t unwidened_cycles = 0;  // Estimated.
+};
+
+struct AccuracyVerdict {
+  AccuracyGrade grade = AccuracyGrade::good;
+  size_t output = 0;  // The worst.
+  // Unless it is good: the integer graph's layer that adds most noise, or none for the rounding of the
+  // inputs.
+  std::optional<int> noisiest_layer;
+  std::string advice;
 };
 
 // Where a design came from and how close it is to the float model, for the reports.
@@ -38,7 +49,9 @@ struct BuildRecord {
   bool synthetic_calibration = false;
   int64_t calibration_frames = 0;
   int64_t sqnr_frames = 0;
-  std::vector<double> sqnr_db;  // One for each output.
+  bool held_out = false;  // Calibration did not see the frames of the figures.
+  std::vector<OutputFigure> outputs;
+  AccuracyVerdict verdict;
   std::optional<Widening> widening;
   bool own_scales = false;  // The model's scales settled every range.
   KeptWeights kept_weights;

@@ -23,7 +23,7 @@ namespace fs = std::filesystem;
 struct InputSource {
   int64_t count = 0;
   std::function<std::vector<float>(int64_t frame)> values;
-  std::function<std::vector<fs::path>(int64_t frame)> files;
+  PictureFiles pictures;
   std::vector<std::string> warnings;
 };
 
@@ -67,7 +67,7 @@ InputSource array_frames(const ModelInput& input, const std::string& name, const
     }
     return std::move(part.data);
   };
-  return {element_count(shape) / size, values, [](int64_t) { return std::vector<fs::path>{}; }};
+  return {element_count(shape) / size, values};
 }
 
 std::string feed_text(const Feed& feed) {
@@ -77,11 +77,8 @@ std::string feed_text(const Feed& feed) {
 
 InputSource npy_frames(const ModelInput& input, const fs::path& path) {
   const auto file = std::make_shared<const NpyFile>(path);
-  InputSource source =
-      array_frames(input, feed_text({path}), file->shape(), file->has_type(input.port.type),
-                   [file](int64_t first, int64_t count) { return file->read(first, count); });
-  source.files = [path](int64_t) { return std::vector{path}; };
-  return source;
+  return array_frames(input, feed_text({path}), file->shape(), file->has_type(input.port.type),
+                      [file](int64_t first, int64_t count) { return file->read(first, count); });
 }
 
 InputSource memory_frames(const ModelInput& input, const Array& array) {
@@ -124,16 +121,13 @@ InputSource image_frames(const ModelInput& input, const fs::path& path) {
     refuse("the input '{}' takes {} images a frame, but '{}' gives {}; give a multiple of {}", input.name,
            batch, path.string(), files.size(), batch);
   }
-  const auto files_of = [files, batch](int64_t frame) {
-    return std::vector(files.begin() + frame * batch, files.begin() + (frame + 1) * batch);
-  };
-  const auto values = [files_of, format = *input.image](int64_t frame) {
+  const auto values = [files, batch, format = *input.image](int64_t frame) {
     std::vector<float> pixels;
-    for (const fs::path& file : files_of(frame))
+    for (const fs::path& file : std::span(files).subspan(frame * batch, batch))
       append_image(read_image(file, format.channels), format, pixels);
     return pixels;
   };
-  return {std::ssize(files) / batch, values, files_of, skipping_warnings(listing)};
+  return {std::ssize(files) / batch, values, {path, files}, skipping_warnings(listing)};
 }
 
 InputSource open_frames(const ModelInput& input, const fs::path& path) {
@@ -197,13 +191,22 @@ DataSet read_frames(const std::vector<ModelInput>& inputs, const Data& given, in
       frame.push_back({inputs[i].shape, (*sources)[i].values(chosen->at(index))});
     return frame;
   });
-  data.files = [=](size_t index) {
-    std::vector<fs::path> files;
-    for (const InputSource& source : *sources)
-      std::ranges::copy(source.files(chosen->at(index)), std::back_inserter(files));
-    return files;
-  };
+  for (const InputSource& source : *sources) {
+    PictureFiles& pictures = data.pictures.emplace_back(PictureFiles{source.pictures.path});
+    const int64_t batch = std::ssize(source.pictures.files) / count;
+    for (const int64_t frame : *chosen)
+      std::copy_n(source.pictures.files.begin() + frame * batch, batch, std::back_inserter(pictures.files));
+  }
   return data;
+}
+
+std::vector<fs::path> DataSet::pictures_of(size_t frame) const {
+  std::vector<fs::path> files;
+  for (const PictureFiles& input : pictures) {
+    const size_t batch = input.files.size() / frames.size();
+    std::copy_n(input.files.begin() + frame * batch, batch, std::back_inserter(files));
+  }
+  return files;
 }
 
 FrameSource keeping_frames(FrameSource frames, int64_t most_bytes) {

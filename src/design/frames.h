@@ -30,12 +30,19 @@ std::vector<ModelInput> model_inputs(const AnyGraph& graph, const ImageFormats& 
   return inputs;
 }
 
+// The pictures of one input, one for each row of its frames.
+struct PictureFiles {
+  std::filesystem::path path;  // As it was given.
+  std::vector<std::filesystem::path> files;
+};
+
 // Each frame is read from its files when it is asked for, and refused then if it is damaged.
 struct DataSet {
   FrameSource frames;
-  // What a frame is read from: for each input in turn, its .npy file or the images of its batch.
-  std::function<std::vector<std::filesystem::path>(size_t frame)> files;
-  std::vector<std::string> warnings;  // Of what was skipped in folders.
+  std::vector<PictureFiles> pictures;  // For each input; without files if it is given an array.
+  std::vector<std::string> warnings;   // Of what was skipped in folders.
+
+  std::vector<std::filesystem::path> pictures_of(size_t frame) const;
 };
 
 // The result refers to the arrays that are `given`. Of more than `most` frames, that many are taken at even

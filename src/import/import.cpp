@@ -33,7 +33,7 @@ std::string darknet_weights(fs::path config, const ImportOptions& options) {
   return read_file(path);
 }
 
-onnx_import::Model read_any_model(const fs::path& path, const ImportOptions& options) {
+onnx_import::ParsedModel read_any_model(const fs::path& path, const ImportOptions& options) {
   if (has_ending(path, ".cfg"))
     return darknet_import::read_model(read_file(path), darknet_weights(path, options));
   if (has_ending(path, ".weights"))
@@ -43,7 +43,7 @@ onnx_import::Model read_any_model(const fs::path& path, const ImportOptions& opt
                                      : onnx_import::read_model(path);
 }
 
-Graph convert_named(const std::string& name, const std::function<onnx_import::Model()>& read,
+Graph convert_named(const std::string& name, const std::function<onnx_import::ParsedModel()>& read,
                     const ImportOptions& options) {
   try {
     return onnx_import::convert_model(read(), options);

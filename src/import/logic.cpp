@@ -34,43 +34,42 @@ std::optional<float> uniform_value(const Operand& x) {
 }
 
 template <typename Number>
-bool comparison_holds(Comparison comparison, Number a, Number b) {
+bool comparison_holds(Relation relation, Number a, Number b) {
   const std::array outcomes{(a < b), a <= b, a == b, a != b, a >= b, (a > b)};
-  return outcomes[static_cast<size_t>(comparison)];
+  return outcomes[static_cast<size_t>(relation)];
 }
 
-Operand compare_constants(GraphBuilder& builder, Comparison comparison, const Operand& left,
+Operand compare_constants(GraphBuilder& builder, Relation relation, const Operand& left,
                           const Operand& right) {
   const int rank = std::max(left.rank(), right.rank());
   const Operand a = builder.with_rank(left, rank), b = builder.with_rank(right, rank);
   builder.budget.spend_on_broadcast(a.shape, b.shape);
-  const auto truth = [&](auto x, auto y) -> int64_t { return comparison_holds(comparison, x, y); };
+  const auto truth = [&](auto x, auto y) -> int64_t { return comparison_holds(relation, x, y); };
   return Operand::constant(a.integers && b.integers ? broadcast_map(*a.integers, *b.integers, truth)
                                                     : broadcast_map(*a.as_reals(), *b.as_reals(), truth),
                            ElementType::uint8);
 }
 
-// The comparison that holds for swapped operands.
-Comparison converse_of(Comparison comparison) {
-  using enum Comparison;
+// The relation that holds for swapped operands.
+Relation converse_of(Relation relation) {
+  using enum Relation;
   constexpr std::array converses{greater, greater_or_equal, equal, not_equal, less_or_equal, less};
-  return converses[static_cast<size_t>(comparison)];
+  return converses[static_cast<size_t>(relation)];
 }
 
 // Integers are compared half-way between two of them, where an error of rounding does no harm.
-Operand compare_with_level(GraphBuilder& builder, Comparison comparison, const Operand& x, float level,
+Operand compare_with_level(GraphBuilder& builder, Relation relation, const Operand& x, float level,
                            bool on_integers) {
   const auto beyond = [&](bool or_equal) {
     const float shift = !on_integers ? 0 : or_equal ? -0.5F : 0.5F;
     return builder.apply(Unary{Unary::Kind::step, level + shift, or_equal ? 1.0F : 0.0F}, {x});
   };
-  using enum Comparison;
-  if (comparison == greater || comparison == greater_or_equal) return beyond(comparison == greater_or_equal);
-  if (comparison == less || comparison == less_or_equal)
-    return logical_not(builder, beyond(comparison == less));
+  using enum Relation;
+  if (relation == greater || relation == greater_or_equal) return beyond(relation == greater_or_equal);
+  if (relation == less || relation == less_or_equal) return logical_not(builder, beyond(relation == less));
   const Operand at_least = beyond(true);
   const Operand same = builder.binary(Binary::Kind::subtract, at_least, beyond(false));
-  return comparison == equal ? same : logical_not(builder, same);
+  return relation == equal ? same : logical_not(builder, same);
 }
 
 template <typename Element>
@@ -103,28 +102,28 @@ Operand masked_branch(GraphBuilder& builder, const Operand& condition, const Ope
 }
 
 // A constant that repeats one value, as zeros_like gives it, fits into a table as a scalar.
-Operand without_repeats(const Operand& x) {
+Operand as_scalar_if_uniform(const Operand& x) {
   const std::optional<float> value = uniform_value(x);
   return value ? Operand::scalar(*value) : x;
 }
 
 }  // namespace
 
-Operand compare(GraphBuilder& builder, Comparison comparison, const Operand& a, const Operand& b) {
-  if (a.is_constant() && b.is_constant()) return compare_constants(builder, comparison, a, b);
-  if (a.is_constant()) return compare(builder, converse_of(comparison), b, a);
+Operand compare(GraphBuilder& builder, Relation relation, const Operand& a, const Operand& b) {
+  if (a.is_constant() && b.is_constant()) return compare_constants(builder, relation, a, b);
+  if (a.is_constant()) return compare(builder, converse_of(relation), b, a);
   const Shape shape = joint_shape({a, b});
   const std::optional<float> level = uniform_value(b);
   if (level && std::isinf(*level))  // Computed values are finite.
-    return builder.expand(compare_constants(builder, comparison, Operand::scalar(0), b), shape);
+    return builder.expand(compare_constants(builder, relation, Operand::scalar(0), b), shape);
   const Operand x = level ? a : builder.binary(Binary::Kind::subtract, a, b);
-  const Operand truth = compare_with_level(builder, comparison, x, level.value_or(0),
+  const Operand truth = compare_with_level(builder, relation, x, level.value_or(0),
                                            is_integer_type(a.type) && is_integer_type(b.type));
   return typed_as(builder.expand(truth, shape), ElementType::uint8);
 }
 
 Operand logical_not(GraphBuilder& builder, const Operand& x) {
-  if (x.is_constant()) return compare_constants(builder, Comparison::equal, x, Operand::scalar(0));
+  if (x.is_constant()) return compare_constants(builder, Relation::equal, x, Operand::scalar(0));
   return builder.binary(Binary::Kind::subtract, Operand::scalar(1), x);
 }
 
@@ -144,9 +143,9 @@ Operand choose(GraphBuilder& builder, const Operand& condition, const Operand& a
   const Shape shape = joint_shape({condition, a, b});
   if (const std::optional<float> truth = uniform_value(condition))
     return builder.expand(*truth != 0 ? a : b, shape);
-  const auto taken = [&] { return masked_branch(builder, condition, without_repeats(a)); };
+  const auto taken = [&] { return masked_branch(builder, condition, as_scalar_if_uniform(a)); };
   const auto other = [&] {
-    return masked_branch(builder, logical_not(builder, condition), without_repeats(b));
+    return masked_branch(builder, logical_not(builder, condition), as_scalar_if_uniform(b));
   };
   Operand result = uniform_value(a) == 0.0F ? other() : taken();
   if (uniform_value(a) != 0.0F && uniform_value(b) != 0.0F) result = builder.add(result, other());

@@ -5,8 +5,8 @@
 // Comparisons and choices. A truth value is a uint8 of 0 or 1. Operands broadcast as in NumPy.
 namespace nngen {
 
-enum class Comparison { less, less_or_equal, equal, not_equal, greater_or_equal, greater };
-Operand compare(GraphBuilder& builder, Comparison comparison, const Operand& a, const Operand& b);
+enum class Relation { less, less_or_equal, equal, not_equal, greater_or_equal, greater };
+Operand compare(GraphBuilder& builder, Relation relation, const Operand& a, const Operand& b);
 
 Operand logical_not(GraphBuilder& builder, const Operand& x);
 Operand logical_and(GraphBuilder& builder, const Operand& a, const Operand& b);

@@ -17,7 +17,7 @@ class ModelWriter {
  public:
   ModelWriter();
 
-  onnx_import::Model model;
+  onnx_import::ParsedModel model;
 
   // The name itself if it is still free.
   std::string unique_name(const std::string& name);

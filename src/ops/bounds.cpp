@@ -36,4 +36,18 @@ Range bound_of(const Node& node, const std::vector<Range>& bounds) {
   return std::holds_alternative<MaxPool>(node.op) ? inputs.with(0) : inputs;
 }
 
+std::vector<Range> proven_bounds(const Graph& graph) {
+  std::vector<Range> bounds(graph.values.size(), Range::everything());
+  for (const Node& node : graph.nodes) {
+    if (uses_array(node.op)) continue;
+    for (const ValueId input : node.inputs) {
+      if (const auto& constant = graph.values[input].constant; constant && !constant->data.empty()) {
+        bounds[input] = {std::ranges::min(constant->data), std::ranges::max(constant->data)};
+      }
+    }
+    bounds[node.output] = bound_of(node, bounds);
+  }
+  return bounds;
+}
+
 }  // namespace nngen

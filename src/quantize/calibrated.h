@@ -4,7 +4,7 @@
 #include "quantize/layers/decompose.h"
 #include "quantize/quantize.h"
 
-// The two halves of quantize(), for those who try several widths on one calibration.
+// The parts of quantize(), for those who try several widths on one calibration.
 namespace nngen {
 
 struct CalibratedNetwork {
@@ -14,6 +14,16 @@ struct CalibratedNetwork {
   bool needs_data = true;  // False if the model's own scales settle every range.
 };
 
+// The only part that runs the frames.
+CalibratedNetwork observe_network(const Graph& graph, const FrameSource& calibration,
+                                  const QuantizeOptions& options);
+
+// Gives an observed network the gains that suit these widths, and its final ranges. Computed values keep
+// their ids, and constants do not.
+CalibratedNetwork settle_network(CalibratedNetwork observed, WidthChoice widths,
+                                 const QuantizeOptions& options);
+
+// Both, for the widths of the options' precision.
 CalibratedNetwork calibrate_network(const Graph& graph, const FrameSource& calibration,
                                     const QuantizeOptions& options);
 

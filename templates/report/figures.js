@@ -24,6 +24,16 @@ function readReport() {
 
 // JSON has no infinities.
 const outputSqnr = output => output.sqnr_db ?? (output.exact ? Infinity : -Infinity);
+const outputFigure = output =>
+  (output.equal == null ? decibels(outputSqnr(output)) : `${percent(output.equal / 100)} equal`);
+
+// The tool's own verdict; that of `evaluate` comes first. Older reports have neither.
+function accuracyVerdict({evaluation, accuracy, outputs}) {
+  if (evaluation) return {grade: evaluation.grade, output: evaluation.outputs[evaluation.worst_output]};
+  if (accuracy) return {grade: accuracy.grade, output: outputs[accuracy.worst_output]};
+  const [output] = largest(outputs, each => -outputSqnr(each), 1);
+  return {grade: outputSqnr(output) < 20 ? 'poor' : 'good', output};
+}
 
 function regionOf(report, tensor) {
   const regions = report.regions.filter(region => region.place === tensor.place);

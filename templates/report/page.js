@@ -8,6 +8,7 @@ addEventListener('DOMContentLoaded', () => {
     html('main', {},
       verdict(report),
       pair(speedLimits(report), accuracyLimits(report)),
+      evaluationCard(report),
       timelineCard(report),
       pair(rooflineCard(report), sqnrCard(report)),
       pair(graphCard(report), memoryCard(report)),

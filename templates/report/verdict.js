@@ -1,7 +1,6 @@
 // The top of the page: does it fit, how fast is it, how accurate.
 
 const resourceNames = {dsp: 'DSP', bram36: 'BRAM36', uram: 'URAM', lut: 'LUT'};
-const poorSqnrDb = 20;  // The tool warns below the same figure.
 
 const within = (used, limit) => Object.keys(resourceNames).every(key => used[key] <= limit[key]);
 const status = (grade, text) => html(`li.${grade}`, {}, text);
@@ -44,16 +43,31 @@ function speedTiles(report) {
 }
 
 function accuracyTile(report) {
-  const {outputs, calibration} = report;
+  const {outputs, calibration, evaluation} = report;
   if (calibration.frames === 0) return tile('sqnr', 'Accuracy', unknown, 'not measured', 'That needs --calibrate.');
-  const worst = least(outputs.map(outputSqnr));
-  const frames = `${calibration.sqnr_frames} of ${counted(calibration.frames, calibration.synthetic ? 'synthetic frame' : 'frame')}`;
+  const {grade, output} = accuracyVerdict(report);
+  const calibrationFrames = counted(calibration.frames, calibration.synthetic ? 'synthetic frame' : 'frame');
+  const frames = evaluation ? `${counted(evaluation.frames, 'frame')} given to evaluate`
+                            : `${calibration.sqnr_frames} of ${calibrationFrames}${calibration.held_out ? ', held out' : ''}`;
   const detail = `${outputs.length > 1 ? `The worst of ${outputs.length} outputs, against` : 'Against'} the ` +
                  `${calibration.own_scales ? 'quantized' : 'float'} model, on ${frames}.`;
-  const goal = report.options['min-sqnr'];
-  const isPoor = worst < Number(goal ?? poorSqnrDb);
-  const verdict = html('b.doubtful', {}, goal ? `SQNR, below the ${goal} dB asked for` : 'SQNR, poor');
-  return tile('sqnr', 'Accuracy', decibels(worst), isPoor ? verdict : 'SQNR', detail);
+  const measure = output.equal != null ? 'values' : output.worst_part == null ? 'SQNR' : 'SQNR of the worst part';
+  const goal = !evaluation && report.options['min-sqnr'];
+  const remark = {
+    good: measure,
+    poor: html('b.doubtful', {}, `${measure}, ${goal ? `below the ${goal} dB asked for` : 'poor'}`),
+    ruined: html('b.bad', {}, `${measure}, ruined`),
+  };
+  return tile('sqnr', 'Accuracy', outputFigure(output), remark[grade], detail);
+}
+
+function headline(report, fit) {
+  const method = html('small', {}, report.synthesis ? ' by Yosys' : ' by estimate');
+  const {grade, output} = report.calibration.frames === 0 ? {} : accuracyVerdict(report);
+  if (grade !== 'ruined')
+    return html('h1', {}, `${report.name} `, html(`span.${fit.grade}`, {}, fit.text), ` ${report.board.name}`, method);
+  return html('h1', {}, `The accuracy of ${report.name} `, html('span.bad', {}, 'is ruined'), `: ${outputFigure(output)}.`,
+              html('small', {}, ` It ${fit.text} ${report.board.name}`), method);
 }
 
 function resourceMeter({board, resources, synthesis}, key) {
@@ -74,8 +88,7 @@ function verdict(report) {
   const present = Object.keys(resourceNames).filter(key => board.capacity[key] > 0 || (synthesis ?? report.resources)[key] > 0);
   return html('header', {id: 'verdict'},
     note(`nngen-cpp report · ${report.model.file} · ${report.options.precision} · ${board.part}`),
-    html('h1', {}, `${report.name} `, html(`span.${fit.grade}`, {}, fit.text), ` ${board.name}`,
-         html('small', {}, synthesis ? ' by Yosys' : ' by estimate')),
+    headline(report, fit),
     html('ul.statuses', {}, simulationStatus(report.simulation),
          synthesis ? status(fit.grade, `Synthesized: ${count(synthesis.ff)} flip-flops, ${synthesis.logic_levels} logic levels`)
                    : status('absent', ['Not synthesized: run ', code('nngen-cpp synth')])),

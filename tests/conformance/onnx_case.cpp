@@ -24,27 +24,27 @@ bool is_supported(const onnx::GraphProto& graph) {
          std::ranges::all_of(graph.output(), is_tensor);
 }
 
-Model read_proto(const onnx::ModelProto& proto) {
+ParsedModel read_proto(const onnx::ModelProto& proto) {
   const TemporaryFolder folder;
   write_file(folder.path() / "model.onnx", proto.SerializeAsString());
   return read_model(folder.path() / "model.onnx");
 }
 
-Model with_data(onnx::ModelProto proto, const fs::path& data) {
+ParsedModel with_data(onnx::ModelProto proto, const fs::path& data) {
   const auto add = [&](const std::string& file, const std::string& name) {
     onnx::TensorProto& tensor = *proto.mutable_graph()->add_initializer();
     ensure(tensor.ParseFromString(read_file(data / file)), "a case's data is a tensor");
     tensor.set_name(name);
   };
-  const Model bare = read_proto(proto);
+  const ParsedModel bare = read_proto(proto);
   for (size_t i = 0; i < bare.inputs.size(); ++i) add(fmt::format("input_{}.pb", i), bare.inputs[i].name);
   for (size_t i = 0; i < bare.outputs.size(); ++i) add(fmt::format("output_{}.pb", i), expected_name(i));
-  Model model = read_proto(proto);
+  ParsedModel model = read_proto(proto);
   model.inputs = bare.inputs;
   return model;
 }
 
-const Operand& stored_tensor(const Model& model, const std::string& name) {
+const Operand& stored_tensor(const ParsedModel& model, const std::string& name) {
   const auto& tensor = model.initializers.at(name);
   if (const auto* unreadable = std::get_if<Unreadable>(&tensor)) refuse("{}", unreadable->reason);
   return std::get<Operand>(tensor);
@@ -54,7 +54,7 @@ const Operand& stored_tensor(const Model& model, const std::string& name) {
 
 OnnxCase::Imported OnnxCase::import(ComputedInputs computed) const {
   Imported imported;
-  Model variant = model;
+  ParsedModel variant = model;
   ImportOptions options;
   variant.inputs.clear();
   for (size_t i = 0; i < model.inputs.size() && !is_folded(); ++i) {

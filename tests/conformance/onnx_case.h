@@ -13,7 +13,7 @@ enum class ComputedInputs { first, all_floats };
 // One of ONNX's own test cases, from Debian's libonnx-testdata.
 struct OnnxCase {
   std::string name;
-  onnx_import::Model model;  // With every input as an initializer, and still among the inputs.
+  onnx_import::ParsedModel model;  // With every input as an initializer, and still among the inputs.
 
   struct Imported {
     Graph graph;

@@ -19,10 +19,10 @@ namespace {
 
 IntegerGraph with_random_widths(const Graph& graph, Precision precision, std::mt19937& random) {
   const CalibratedNetwork network = calibrate_network(simplify(graph), random_frames(graph, 2, 1),
-                                                      {.precision = precision, .splits_gates = true});
+                                                      {.precision = precision, .table_sqnr_db = 100});
   WidthChoice widths{precision};
   for (const FusedLayer& layer : network.plan.layers) {
-    widths.weights[layer.output] = random() % 2 == 0 ? 8 : 16;
+    widths.weights[layer.core_result] = random() % 2 == 0 ? 8 : 16;
     widths.values[layer.inputs[0]] = random() % 2 == 0 ? 8 : 16;
   }
   return encode_network(network, widths).graph;

@@ -1,9 +1,9 @@
 #include "passes/simplify.h"
-#include "quantize/measuring/accuracy.h"
 #include "reference/float_reference.h"
 #include "reference/integer_reference.h"
 #include "tests/support/cosimulation.h"
 #include "tests/support/network.h"
+#include "tests/support/output_sqnr.h"
 #include "tests/support/random_graph.h"
 
 // Graphs that compilers tend to get wrong. Co-simulation starts from the integer graph, so it cannot see a

@@ -108,7 +108,8 @@ TEST_F(Frames, KnowTheirFiles) {
   for (const char* name : {"cat/1.pgm", "cat/2.pgm", "cat-like/1.pgm", "dog/0.pgm"})
     file(name, "P5 1 1 255\nA");
   const DataSet data = read_paths(input_of({2, 1, 1, 1}), {folder.path()});
-  EXPECT_THAT(data.files(1), ElementsAre(folder.path() / "cat-like/1.pgm", folder.path() / "dog/0.pgm"));
+  EXPECT_THAT(data.pictures_of(1),
+              ElementsAre(folder.path() / "cat-like/1.pgm", folder.path() / "dog/0.pgm"));
 }
 
 TEST_F(Frames, AreKeptUpToALimit) {

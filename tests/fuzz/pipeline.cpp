@@ -38,7 +38,7 @@ bool are_small(const Values& values, const Nodes& nodes) {
 bool is_small(const Graph& graph) { return are_small(graph.values, graph.nodes); }
 bool is_small(const IntegerGraph& graph) { return are_small(graph.values, graph.layers); }
 
-void analyze_model(const onnx_import::Model& model) {
+void analyze_model(const onnx_import::ParsedModel& model) {
   const Graph graph = simplify(onnx_import::convert_model(model, {}));
   if (!is_small(graph)) return;
   static const Board board = load_board("ultra96");

@@ -13,6 +13,6 @@ bool is_small(const Graph& graph);
 bool is_small(const IntegerGraph& graph);
 
 // Converts and simplifies a model, and takes a small one through the rest of `analyze`.
-void analyze_model(const onnx_import::Model& model);
+void analyze_model(const onnx_import::ParsedModel& model);
 
 }  // namespace nngen::fuzz

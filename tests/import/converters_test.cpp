@@ -3,10 +3,10 @@
 
 #include "nngen/onnx_writer.h"
 #include "passes/simplify.h"
-#include "quantize/measuring/accuracy.h"
 #include "quantize/quantize.h"
 #include "reference/float_reference.h"
 #include "tests/import/import_bytes.h"
+#include "tests/support/output_sqnr.h"
 #include "tests/support/refusal.h"
 
 namespace nngen {
@@ -97,9 +97,9 @@ TEST(Converter, KeepsScoresAccurateUnderAnAttentionMask) {
     const std::string result = model.node("Softmax", {masked});
     EXPECT_THAT(model.run(result), nearly({0.25, 0, 0.75}));
     const Graph graph = model.graph(result);
-    EXPECT_GT(
-        output_sqnr_db(graph, quantize(simplify(graph), std::vector<Frame>{model.frame}), {model.frame})[0],
-        40);
+    EXPECT_GT(testing::output_sqnr_db(graph, quantize(simplify(graph), std::vector<Frame>{model.frame}),
+                                      {model.frame})[0],
+              40);
   }
 }
 

@@ -1,61 +1,13 @@
-"""Loads report.html in headless Chromium, and reads the document that its script built."""
+"""What report.html shows in a browser."""
 
 import json
 import re
-import subprocess
-from html.parser import HTMLParser
-from xml.etree.ElementTree import TreeBuilder
 
 import numpy as np
 from networks import write_model
 from onnx import TensorProto, helper
-from support import build, tool
-
-
-class Parser(HTMLParser):
-    def __init__(self):
-        super().__init__()
-        self.tree = TreeBuilder()
-
-    def handle_starttag(self, tag, attributes):
-        self.tree.start(tag, dict(attributes))
-        if tag in ("meta", "input"):
-            self.tree.end(tag)
-
-    def handle_endtag(self, tag):
-        self.tree.end(tag)
-
-    def handle_data(self, data):
-        self.tree.data(data)
-
-
-def load(path):
-    """The console must stay silent: it would show a script error, a bad SVG attribute or a refused request."""
-    offline = ["--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    command = ["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", *offline]
-    command += [f"--user-data-dir={path.parent / 'browser'}", "--enable-logging=stderr", "--dump-dom", path.as_uri()]
-    result = subprocess.run(command, check=True, capture_output=True, encoding="utf-8", timeout=120)
-    assert [line for line in result.stderr.splitlines() if ":CONSOLE" in line] == []
-    parser = Parser()
-    parser.feed(result.stdout.strip())
-    return parser.tree.close()
-
-
-def report_of(design):
-    return json.loads((design / "report.json").read_text())
-
-
-def part(page, name):
-    return page.find(f".//*[@id='{name}']")
-
-
-def text(element):
-    return "".join(element.itertext())
-
-
-def column(page, name, title):
-    index = [text(head) for head in part(page, name).iter("th")].index(title)
-    return [text(row[index]) for row in part(page, name).find(".//tbody")]
+from pages import column, load, part, text
+from support import build, report_of, tool
 
 
 def counts(entries, key):
@@ -133,5 +85,5 @@ def test_names_stay_text_in_every_part_and_in_the_inspector(tmp_path):
     assert text(part(page, "inspector").find("h2")).startswith(f"Layer {index}:")
     assert text(part(page, "inspector").find("p")) == name
     assert {text(bold) for bold in page.iter("b")} == {"DSP", "BRAM36", "LUT"}
-    assert "Output bestexact" in text(part(page, "accuracy"))
+    assert "Output best100.0% equal" in text(part(page, "accuracy"))
     assert marked(page, "memory", "data-tensor") == set(range(len(report_of(design)["tensors"])))

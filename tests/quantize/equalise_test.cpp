@@ -63,7 +63,7 @@ TEST(Equalise, SplitsAGateSoThatAFaintChannelEscapesTheTable) {
   net.output(net.graph.add_node(Conv{.groups = 8},
                                 {silu, net.graph.add_constant(evening), net.constant({8}, 0, 0)}));
   const IntegerGraph split =
-      quantize(net.graph, net.frames(), {.precision = Precision::int16, .splits_gates = true});
+      quantize(net.graph, net.frames(), {.precision = Precision::int16, .table_sqnr_db = 100});
   EXPECT_EQ(split.layers.size(), 3);
   EXPECT_GT(output_sqnr_db(net.graph, split, net.frames())[0], net.worst_sqnr(Precision::int16) + 15);
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "quantize/measuring/accuracy.h"
 #include "quantize/quantize.h"
+#include "tests/support/output_sqnr.h"
 #include "tests/support/random_graph.h"
 #include "tests/support/random_tensor.h"
 

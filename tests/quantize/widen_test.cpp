@@ -35,7 +35,7 @@ class OneNoisyLayer : public ::testing::Test {
     return bits;
   }
   double sqnr_with(const WidthChoice& widths) const {
-    return yardstick.sqnr_db(encode_network(network, widths).graph)[0];
+    return yardstick.worst_merit_db(encode_network(network, widths).graph);
   }
 
   const std::pair<int, int> narrow{8, 8}, wide_input{8, 16}, wide{16, 16};
@@ -53,7 +53,7 @@ TEST_F(OneNoisyLayer, IsBlamed) {
 
 TEST_F(OneNoisyLayer, ShowsInTheLayersAfterIt) {
   const std::vector<double> ratios =
-      layer_sqnr_db(network.decomposition.graph, encode_network(network, {}), net.frames()[0]);
+      measure_accuracy(network.decomposition.graph, encode_network(network, {}), yardstick).layer_sqnr_db;
   EXPECT_GT(ratios[1], 30);
   EXPECT_LT(ratios[3], 20);
 }

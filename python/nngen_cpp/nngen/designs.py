@@ -88,7 +88,7 @@ class Compiled:
         self.samples = calibration.samples if calibration else integer_samples(self.outputs)
         options = {"board": DEFAULT_BOARD, "precision": calibration.precision if calibration else "int16", **options}
         # The ports always have scales of their own; eval judges the accuracy, on the script's data.
-        with without_notices("the model is quantized|the output .* has a poor SQNR|the data for"):
+        with without_notices("the model is quantized|the output .* its noise|the data for"):
             self.design = build(source.model, calibrate=self.named(self.samples), **options)
 
     def is_current(self) -> bool:

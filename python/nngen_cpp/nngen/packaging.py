@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import dataclasses
 import json
 import os
 import shutil
@@ -47,8 +46,8 @@ class Package:
         feeds = feeds_of(self.network.outputs, {**(inputs or {}), **named})
         with without_notices("the data for"):
             simulation = self.design.simulate(self.network.named(feeds))
-        integers = {name: values.astype(np.int64) for name, values in simulation.outputs.items()}
-        return dataclasses.replace(simulation, outputs=integers)
+        simulation.outputs.update({name: values.astype(np.int64) for name, values in simulation.outputs.items()})
+        return simulation
 
     def port(self, tensor: Tensor) -> dict[str, Any]:
         entries = self._manifest["inputs"] + self._manifest["outputs"]

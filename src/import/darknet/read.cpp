@@ -57,10 +57,10 @@ class NetworkReader {
     net_.layers.push_back(result);
   }
 
-  onnx_import::Model finish() && {
+  onnx_import::ParsedModel finish() && {
     net_.weights.refuse_if_short();
     if (!is_lost_) net_.weights.refuse_if_long();
-    onnx_import::Model& model = net_.writer.model;
+    onnx_import::ParsedModel& model = net_.writer.model;
     if (model.outputs.empty()) model.outputs.push_back({net_.previous().tensor});
     return std::move(model);
   }
@@ -102,14 +102,15 @@ class NetworkReader {
 
 }  // namespace
 
-onnx_import::Model read_model(const std::string& config, std::string_view weights, ImportBudget budget) {
+onnx_import::ParsedModel read_model(const std::string& config, std::string_view weights,
+                                    ImportBudget budget) {
   std::vector<ConfigSection> sections = parse_config(config);
   if (sections.size() < 2 || (sections[0].type != "net" && sections[0].type != "network"))
     refuse("a Darknet .cfg file starts with [net], and has layers after it");
   NetworkReader reader(weights);
   reader.read_input(sections[0]);
   for (size_t i = 1; i < sections.size(); ++i) reader.read_section(sections[i]);
-  onnx_import::Model model = std::move(reader).finish();
+  onnx_import::ParsedModel model = std::move(reader).finish();
   budget.allow_for_file(std::ssize(config) + std::ssize(weights));
   model.budget = budget;
   return model;

@@ -7,6 +7,7 @@
 namespace nngen::darknet_import {
 
 // The text of a .cfg file and the bytes of its .weights file, in ONNX's operators.
-onnx_import::Model read_model(const std::string& config, std::string_view weights, ImportBudget budget = {});
+onnx_import::ParsedModel read_model(const std::string& config, std::string_view weights,
+                                    ImportBudget budget = {});
 
 }  // namespace nngen::darknet_import

@@ -59,7 +59,7 @@ Results convert_cast(Call& call) {
   accept_float8_attributes(call);
   const auto to = call.required<int64_t>("to");
   if (to == boolean_data_type)
-    return {compare(call.builder, Comparison::not_equal, call.input(0), whole_number(0))};
+    return {compare(call.builder, Relation::not_equal, call.input(0), whole_number(0))};
   const auto type = element_type(to);
   if (!type) refuse("a cast to {} is not supported", data_type_name(to));
   return {cast_to(call.builder, call.input(0), *type)};

@@ -7,7 +7,7 @@ namespace {
 
 class Branch {
  public:
-  Branch(Call& call, const Model& graph) : call_(call), graph_(graph) {
+  Branch(Call& call, const ParsedModel& graph) : call_(call), graph_(graph) {
     for (size_t i = 0; i < call.input_names().size(); ++i) tensors_[call.input_names()[i]] = call.input(i);
     for (const auto& [name, tensor] : graph.initializers) {
       if (const auto* unreadable = std::get_if<Unreadable>(&tensor))
@@ -51,7 +51,7 @@ class Branch {
   }
 
   Call& call_;
-  const Model& graph_;
+  const ParsedModel& graph_;
   std::map<std::string, Operand> tensors_;
 };
 

@@ -12,7 +12,7 @@
 namespace nngen::onnx_import {
 namespace {
 
-std::vector<ModelPort> chosen_outputs(const Model& model, const ImportOptions& options) {
+std::vector<ModelPort> chosen_outputs(const ParsedModel& model, const ImportOptions& options) {
   std::vector<ModelPort> outputs = options.outputs.empty() ? model.outputs : std::vector<ModelPort>{};
   for (const std::string& name : options.outputs) {
     const auto declared = std::ranges::find(model.outputs, name, &ModelPort::name);
@@ -28,7 +28,7 @@ std::vector<ModelPort> chosen_outputs(const Model& model, const ImportOptions& o
 
 class ModelConverter {
  public:
-  ModelConverter(const Model& model, const ImportOptions& options) : model_(model), options_(options) {
+  ModelConverter(const ParsedModel& model, const ImportOptions& options) : model_(model), options_(options) {
     builder_.budget = model.budget;
   }
 
@@ -131,7 +131,7 @@ class ModelConverter {
            fmt::join(problems_, "\n  "), cut_.empty() ? "" : cut);
   }
 
-  const Model& model_;
+  const ParsedModel& model_;
   const ImportOptions& options_;
   GraphBuilder builder_;
   std::map<std::string, std::set<std::string>> readers_;  // For each needed tensor, its readers' types.
@@ -142,7 +142,7 @@ class ModelConverter {
 
 }  // namespace
 
-Graph convert_model(const Model& model, const ImportOptions& options) {
+Graph convert_model(const ParsedModel& model, const ImportOptions& options) {
   return ModelConverter(model, options).run();
 }
 

@@ -6,6 +6,6 @@
 namespace nngen::onnx_import {
 
 // Refuses with one message that lists all the nodes which it cannot convert.
-Graph convert_model(const Model& model, const ImportOptions& options);
+Graph convert_model(const ParsedModel& model, const ImportOptions& options);
 
 }  // namespace nngen::onnx_import

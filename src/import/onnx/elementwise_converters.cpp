@@ -142,22 +142,22 @@ Results convert_gelu(Call& call) {
 
 Results convert_sign(Call& call) {
   const Operand &x = call.input(0), zero = Operand::constant(IntegerTensor{{}, {0}});
-  const Operand positive = compare(call.builder, Comparison::greater, x, zero);
+  const Operand positive = compare(call.builder, Relation::greater, x, zero);
   Operand sign =
-      call.builder.binary(Binary::Kind::subtract, positive, compare(call.builder, Comparison::less, x, zero));
+      call.builder.binary(Binary::Kind::subtract, positive, compare(call.builder, Relation::less, x, zero));
   if (x.reals) return {Operand::constant(*sign.as_reals(), x.type)};
   sign.type = x.type;
   return {sign};
 }
 
 // `value` where the node's input compares with `level` in this way, and zero elsewhere.
-Operand only_where(Call& call, Comparison comparison, float level, const Operand& value) {
+Operand only_where(Call& call, Relation comparison, float level, const Operand& value) {
   return choose(call.builder, compare(call.builder, comparison, call.input(0), Operand::scalar(level)), value,
                 Operand::scalar(0));
 }
 
 Results convert_thresholded_relu(Call& call) {
-  return {only_where(call, Comparison::greater, call.real("alpha", 1), call.input(0))};
+  return {only_where(call, Relation::greater, call.real("alpha", 1), call.input(0))};
 }
 
 Results convert_shrink(Call& call) {
@@ -165,8 +165,8 @@ Results convert_shrink(Call& call) {
   if (is_integer_type(call.input(0).type)) refuse("it is not supported on integers; cast them to float");
   if (!(limit >= 0)) refuse("the attribute lambd = {} is not supported; it must not be negative", limit);
   const auto moved = [&](float by) { return call.builder.add(call.input(0), Operand::scalar(by)); };
-  const Operand below = only_where(call, Comparison::less, -limit, moved(bias));
-  return {call.builder.add(below, only_where(call, Comparison::greater, limit, moved(-bias)))};
+  const Operand below = only_where(call, Relation::less, -limit, moved(bias));
+  return {call.builder.add(below, only_where(call, Relation::greater, limit, moved(-bias)))};
 }
 
 Operand power_of_constant(Call& call, const Operand& base, const Operand& exponent) {

@@ -21,7 +21,7 @@ std::string declared_text(const Shape& shape) {
 
 }  // namespace
 
-void check_input_options(const Model& model, const ImportOptions& options) {
+void check_input_options(const ParsedModel& model, const ImportOptions& options) {
   std::vector<std::string> names;
   for (const ModelPort& input : model.inputs) names.push_back(input.name);
   for (const auto& [name, shape] : options.input_shapes) {

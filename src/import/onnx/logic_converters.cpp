@@ -10,7 +10,7 @@
 namespace nngen::onnx_import {
 namespace {
 
-template <Comparison comparison>
+template <Relation comparison>
 Results convert_comparison(Call& call) {
   return {compare(call.builder, comparison, call.input(0), call.input(1))};
 }
@@ -72,9 +72,9 @@ Results convert_trilu(Call& call) {
   if (x.rank() < 2) refuse("its input is not a matrix");
   const Operand* k = call.optional_input(1);
   const int64_t diagonal = k ? call.builder.reshape(*k, {}).as_integers().data[0] : 0;
-  const Operand kept = compare(
-      call.builder, call.flag("upper", true) ? Comparison::greater_or_equal : Comparison::less_or_equal,
-      diagonal_numbers(call.builder, x.shape), whole_number(diagonal));
+  const Operand kept =
+      compare(call.builder, call.flag("upper", true) ? Relation::greater_or_equal : Relation::less_or_equal,
+              diagonal_numbers(call.builder, x.shape), whole_number(diagonal));
   return {choose(call.builder, kept, x, x.integers ? whole_number(0) : Operand::scalar(0))};
 }
 
@@ -84,7 +84,7 @@ Results convert_eye_like(Call& call) {
   const auto wanted = call.attribute<int64_t>("dtype");
   const std::optional<ElementType> type = wanted ? element_type(*wanted) : x.type;
   if (!type) refuse("the type {} is not supported", data_type_name(wanted.value_or(0)));
-  const Operand eye = compare(call.builder, Comparison::equal, diagonal_numbers(call.builder, x.shape),
+  const Operand eye = compare(call.builder, Relation::equal, diagonal_numbers(call.builder, x.shape),
                               whole_number(call.integer("k", 0)));
   return {is_integer_type(*type) ? Operand::constant(eye.as_integers(), *type)
                                  : Operand::constant(*eye.as_reals(), *type)};
@@ -101,10 +101,10 @@ Results convert_one_hot(Call& call) {
   Shape column = indices.shape, row(indices.rank() + 1, 1);
   column.insert(column.begin() + axis, 1);
   row[axis] = depth;
-  const Operand from_end = compare(builder, Comparison::less, indices, whole_number(0));
+  const Operand from_end = compare(builder, Relation::less, indices, whole_number(0));
   Operand places = builder.add(indices, builder.multiply(from_end, whole_number(depth)));
   places.type = indices.type;
-  const Operand hot = compare(builder, Comparison::equal, builder.reshape(places, column),
+  const Operand hot = compare(builder, Relation::equal, builder.reshape(places, column),
                               builder.reshape(counting(builder, depth), row));
   return {choose(builder, hot, builder.slice(values, 0, 1, 1), builder.slice(values, 0, 0, 1))};
 }
@@ -112,7 +112,7 @@ Results convert_one_hot(Call& call) {
 }  // namespace
 
 Converters logic_converters() {
-  using enum Comparison;
+  using enum Relation;
   return {
       {"And", convert_and},
       {"Equal", convert_comparison<equal>},

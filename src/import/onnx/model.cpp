@@ -137,7 +137,7 @@ Variant read_tensor(const TensorProto& proto, ModelFiles& files) {
   }
 }
 
-Model read_graph(const onnx::GraphProto& graph, ModelFiles& files);
+ParsedModel read_graph(const onnx::GraphProto& graph, ModelFiles& files);
 
 Attribute read_attribute(const onnx::AttributeProto& proto, ModelFiles& files) {
   switch (proto.type()) {
@@ -154,7 +154,7 @@ Attribute read_attribute(const onnx::AttributeProto& proto, ModelFiles& files) {
     case onnx::AttributeProto::TENSOR:
       return read_tensor<Attribute>(proto.t(), files);
     case onnx::AttributeProto::GRAPH:
-      return std::make_shared<const Model>(read_graph(proto.g(), files));
+      return std::make_shared<const ParsedModel>(read_graph(proto.g(), files));
     default:
       return Unreadable{"its type is not supported"};
   }
@@ -179,7 +179,7 @@ std::string qualified_type(const onnx::NodeProto& node) {
 }
 
 // What a subgraph reads and does not define becomes an input, of both the subgraph and its node.
-Subgraph capture_outer_tensors(Model subgraph, ModelNode& owner) {
+Subgraph capture_outer_tensors(ParsedModel subgraph, ModelNode& owner) {
   std::set<std::string> outer;
   for (const ModelPort& output : subgraph.outputs) outer.insert(output.name);
   for (const ModelNode& node : subgraph.nodes) outer.insert(node.inputs.begin(), node.inputs.end());
@@ -193,7 +193,7 @@ Subgraph capture_outer_tensors(Model subgraph, ModelNode& owner) {
     subgraph.inputs.push_back({name});
     owner.inputs.push_back(name);
   }
-  return std::make_shared<const Model>(std::move(subgraph));
+  return std::make_shared<const ParsedModel>(std::move(subgraph));
 }
 
 ModelNode read_node(const onnx::NodeProto& proto, ModelFiles& files) {
@@ -219,8 +219,8 @@ ModelPort read_port(const onnx::ValueInfoProto& proto) {
   return port;
 }
 
-Model read_graph(const onnx::GraphProto& graph, ModelFiles& files) {
-  Model model;
+ParsedModel read_graph(const onnx::GraphProto& graph, ModelFiles& files) {
+  ParsedModel model;
   for (const auto& tensor : graph.initializer()) {
     model.initializers[tensor.name()] = read_tensor<std::variant<Unreadable, Operand>>(tensor, files);
   }
@@ -270,7 +270,7 @@ std::optional<ElementType> element_type(int64_t data_type) {
 namespace {
 
 // A model in memory has no `path`, and so no side files.
-Model parse_model(std::istream& file, const fs::path& path, ImportBudget budget) {
+ParsedModel parse_model(std::istream& file, const fs::path& path, ImportBudget budget) {
   onnx::ModelProto proto;
   const bool is_whole = proto.ParseFromIstream(&file);
   if (is_whole) inline_functions(proto);
@@ -279,7 +279,7 @@ Model parse_model(std::istream& file, const fs::path& path, ImportBudget budget)
     refuse("this is not an ONNX model, or it is cut short; export the model as ONNX again");
   }
   ModelFiles files{path, budget};
-  Model model = read_graph(proto.graph(), files);
+  ParsedModel model = read_graph(proto.graph(), files);
   model.budget = files.budget;
   model.opset = own_opset(proto);
   for (const auto& function : proto.functions()) {
@@ -291,14 +291,14 @@ Model parse_model(std::istream& file, const fs::path& path, ImportBudget budget)
 
 }  // namespace
 
-Model read_model(const fs::path& path, ImportBudget budget) {
+ParsedModel read_model(const fs::path& path, ImportBudget budget) {
   std::ifstream file(path, std::ios::binary);
   if (!file) refuse("the file cannot be opened; check its permissions");
   budget.allow_for_file(fs::file_size(path));
   return parse_model(file, path, budget);
 }
 
-Model decode_model(const std::string& bytes) {
+ParsedModel decode_model(const std::string& bytes) {
   std::istringstream stream(bytes);
   ImportBudget budget;
   budget.allow_for_file(bytes.size());

@@ -17,8 +17,8 @@ struct Unreadable {
   std::string reason;
 };
 
-struct Model;
-using Subgraph = std::shared_ptr<const Model>;  // Its inputs include the outer tensors that it reads.
+struct ParsedModel;
+using Subgraph = std::shared_ptr<const ParsedModel>;  // Its inputs include the outer tensors that it reads.
 
 using Attribute =
     std::variant<Unreadable, int64_t, float, std::string, Shape, std::vector<float>, Operand, Subgraph>;
@@ -40,7 +40,7 @@ struct ModelPort {
 
 constexpr int64_t dynamic_size = -1;
 
-struct Model {
+struct ParsedModel {
   int64_t opset = 0;
   std::vector<ModelNode> nodes;
   std::map<std::string, std::variant<Unreadable, Operand>> initializers;
@@ -49,8 +49,8 @@ struct Model {
   ImportBudget budget;  // What reading the file has left.
 };
 
-Model read_model(const std::filesystem::path& path, ImportBudget budget = {});
-Model decode_model(const std::string& bytes);
+ParsedModel read_model(const std::filesystem::path& path, ImportBudget budget = {});
+ParsedModel decode_model(const std::string& bytes);
 
 // For a TensorProto.DataType. Booleans are held as uint8.
 std::optional<ElementType> element_type(int64_t data_type);

@@ -151,7 +151,7 @@ Results convert_columns_to_image(Call& call) {
         (grid[2 + axis] - 1) * window.stride[axis] + window.span(axis) - window.pad_begin[axis] - size[axis];
   }
   const Operand eye =
-      compare(builder, Comparison::equal, diagonal_numbers(builder, {taps, taps}), whole_number(0));
+      compare(builder, Relation::equal, diagonal_numbers(builder, {taps, taps}), whole_number(0));
   const Operand weights =
       builder.reshape(builder.expand(Operand::constant(*eye.as_reals()), {channels, taps, taps}),
                       {x.shape[1], 1, block[0], block[1]});

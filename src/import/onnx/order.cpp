@@ -15,7 +15,7 @@ using Producers = std::unordered_map<std::string, size_t>;
 
 constexpr size_t given_by_model = SIZE_MAX;
 
-Producers find_producers(const Model& model) {
+Producers find_producers(const ParsedModel& model) {
   Producers producers;
   const auto define = [&](const std::string& name, size_t producer) {
     if (!name.empty() && !producers.emplace(name, producer).second)
@@ -29,7 +29,7 @@ Producers find_producers(const Model& model) {
   return producers;
 }
 
-Dependencies find_dependencies(const Model& model, const Producers& producers) {
+Dependencies find_dependencies(const ParsedModel& model, const Producers& producers) {
   Dependencies dependencies(model.nodes.size());
   for (size_t node = 0; node < model.nodes.size(); ++node) {
     for (const std::string& input : model.nodes[node].inputs) {
@@ -42,7 +42,7 @@ Dependencies find_dependencies(const Model& model, const Producers& producers) {
 }
 
 struct NodeCollector : boost::default_dfs_visitor {
-  const Model& model;
+  const ParsedModel& model;
   std::vector<size_t>& finished;
 
   void finish_vertex(size_t node, const Dependencies&) const { finished.push_back(node); }
@@ -52,7 +52,7 @@ struct NodeCollector : boost::default_dfs_visitor {
 };
 
 // All that the roots depend on, each node after what it reads.
-std::vector<size_t> walk_back(const Model& model, const Dependencies& graph,
+std::vector<size_t> walk_back(const ParsedModel& model, const Dependencies& graph,
                               const std::vector<size_t>& roots) {
   std::vector<size_t> finished;
   std::vector<boost::default_color_type> colours(model.nodes.size(), boost::white_color);
@@ -65,7 +65,8 @@ std::vector<size_t> walk_back(const Model& model, const Dependencies& graph,
 
 }  // namespace
 
-std::vector<const ModelNode*> needed_nodes(const Model& model, const std::vector<std::string>& tensors) {
+std::vector<const ModelNode*> needed_nodes(const ParsedModel& model,
+                                           const std::vector<std::string>& tensors) {
   const Producers producers = find_producers(model);
   const Dependencies dependencies = find_dependencies(model, producers);
   std::vector<size_t> roots;

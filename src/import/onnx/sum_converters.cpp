@@ -38,7 +38,7 @@ Results convert_cumulative_sum(Call& call) {
   if (x.reals) return {Operand::constant(running_sums<float>(*x.reals, axis, exclusive, reverse), x.type)};
   const int64_t size = x.shape[axis], gap = exclusive ? 1 : 0;
   const Operand triangle =
-      compare(builder, reverse ? Comparison::greater_or_equal : Comparison::less_or_equal,
+      compare(builder, reverse ? Relation::greater_or_equal : Relation::less_or_equal,
               diagonal_numbers(builder, {size, size}), whole_number(reverse ? gap : -gap));
   std::vector<int> swap = resolve_axes(all_axes(x.rank()), x.rank());
   std::swap(swap[axis], swap.back());

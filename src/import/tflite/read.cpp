@@ -52,7 +52,7 @@ void translate(const format::File& file, const format::Operator& op, FileTensors
 
 }  // namespace
 
-onnx_import::Model read_model(const std::string& bytes, ImportBudget budget) {
+onnx_import::ParsedModel read_model(const std::string& bytes, ImportBudget budget) {
   const format::File& file = verified_file(bytes);
   const format::Subgraph& graph = entry(file.subgraphs(), 0, "subgraph");
   ModelWriter writer;

@@ -104,6 +104,7 @@ bool apply_given_ranges(Decomposition& decomposition, const Plan& plan, Statisti
     if (!plan.grids[value] && !synthetic_frames) continue;
     statistics[value].observed = bounds[value];
     statistics[value].histogram = {};
+    statistics[value].limits.reset();
   }
   return std::ranges::any_of(plan.layers,
                              [&](const FusedLayer& layer) { return needs_calibration(layer, bounds); });

@@ -8,22 +8,11 @@ namespace nngen {
 namespace {
 
 constexpr double usual_headroom = 2;
+constexpr double room_sqnr_db = 45;  // What all the room that is left in feature maps may cost together.
+constexpr double room_share = 0.5;   // What one map's room may cost, over the noise of all without room.
+constexpr double most_room = 32, most_room_before_gains = 8;
 constexpr double tie_headroom = 2.01;
 constexpr double headroom_towards_bound = 64;  // Leaves what was seen 9 bits and a sign.
-
-std::vector<Range> proven_bounds(const Graph& graph) {
-  std::vector<Range> bounds(graph.values.size(), Range::everything());
-  for (const Node& node : graph.nodes) {
-    if (uses_array(node.op)) continue;
-    for (const ValueId input : node.inputs) {
-      if (const auto& constant = graph.values[input].constant; constant && !constant->data.empty()) {
-        bounds[input] = {std::ranges::min(constant->data), std::ranges::max(constant->data)};
-      }
-    }
-    bounds[node.output] = bound_of(node, bounds);
-  }
-  return bounds;
-}
 
 // A difference that is compared with zero must be zero for equal operands. It is, if the epilogue can hold an
 // operand in half the difference's step.
@@ -41,6 +30,31 @@ void keep_ties(const Graph& graph, Statistics& statistics) {
 
 }  // namespace
 
+void leave_room_in_feature_maps(const Plan& plan, Statistics& statistics, Precision precision) {
+  const auto noise_at = [](const ValueStatistics& seen, double reach) {
+    return seen.sensitivity() * std::pow(reach / INT16_MAX, 2) / 12;
+  };
+  double usual_noise = 0;
+  for (const FusedLayer& layer : plan.layers) {
+    const ValueStatistics& seen = statistics[layer.output];
+    usual_noise += noise_at(seen, usual_headroom * seen.observed.magnitude());
+  }
+  // A surprise grows from layer to layer, so a deep network may spend more on them than a shallow one.
+  const double spare_noise = std::min(
+      room_share * usual_noise, std::pow(10, -room_sqnr_db / 10) / static_cast<double>(plan.layers.size()));
+  const auto leave_room = [&](ValueId value, double most_headroom) {
+    ValueStatistics& seen = statistics[value];
+    if (plan.grids[value] || plan.whole[value] || !(seen.sensitivity() > 0)) return;
+    seen.reach =
+        std::min(std::sqrt(spare_noise / noise_at(seen, 1)), most_headroom * seen.observed.magnitude());
+  };
+  for (const FusedLayer& layer : plan.layers) {
+    if (!layer.weights && !statistics[layer.output].limits) continue;
+    leave_room(layer.output, most_room);
+    if (layer.mixing && precision != Precision::int8) leave_room(layer.mixing->own, most_room_before_gains);
+  }
+}
+
 void add_reach(const Decomposition& decomposition, Statistics& statistics) {
   std::vector<Range> bounds = proven_bounds(decomposition.graph);
   // The plan's further values are constants, which reach what was seen.
@@ -50,7 +64,8 @@ void add_reach(const Decomposition& decomposition, Statistics& statistics) {
     const double seen = statistics[value].observed.magnitude(), bound = bounds[value].magnitude();
     double& reach = statistics[value].reach;
     if (std::isinf(bound)) {
-      reach = usual_headroom * seen;
+      reach =
+          std::max({reach, usual_headroom * seen, statistics[value].limits.value_or(Range{}).magnitude()});
     } else {
       reach = seen == 0 ? bound : std::min(bound, headroom_towards_bound * seen);
     }

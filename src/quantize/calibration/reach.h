@@ -9,4 +9,8 @@ namespace nngen {
 // sigmoid, so that a score which stayed low in calibration is not cut off later.
 void add_reach(const Decomposition& decomposition, Statistics& statistics);
 
+// May come before that. An unseen photo can drive a channel far beyond what calibration saw, so the precision
+// that the outputs do not need of a 16-bit feature map is spent on headroom.
+void leave_room_in_feature_maps(const Plan& plan, Statistics& statistics, Precision precision);
+
 }  // namespace nngen

@@ -17,9 +17,10 @@ constexpr double tolerated_reach_ratio = 4;  // Sources this close share a scale
 // What the readers of one class of values need of its quantization.
 struct Need {
   Range range{0, 0};
+  Range likely{0, 0};
   double reach = 0;
   std::vector<const Histogram*> histograms;
-  bool symmetric = false, unclipped = false;
+  bool symmetric = false, unclipped = false, has_limits = false;
   bool has_fractions = false;
   Range whole;  // The bounds of those that hold whole numbers.
   std::optional<Grid> grid;
@@ -49,7 +50,9 @@ Format format_for(const Need& need, int bits) {
     const double scale = usable_reach(reach) / INT16_MAX;
     return {16, {has_whole ? std::exp2(std::ceil(std::log2(scale))) : scale, 0}};
   }
-  Range range = need.unclipped ? need.range : least_error_range(need.histograms, need.range, need.symmetric);
+  Range range = need.unclipped    ? need.range
+                : need.has_limits ? need.likely
+                                  : least_error_range(need.histograms, need.range, need.symmetric);
   if (range.width() == 0) range = {-1, 1};
   if (need.symmetric) return {8, {range.magnitude() / INT8_MAX, 0}, true};
   const double scale = range.width() / UINT8_MAX;
@@ -131,6 +134,8 @@ class FormatChooser {
     Need& total = need(holder);
     const ValueStatistics& seen = statistics_[value];
     total.range = total.range.with(seen.observed);
+    total.likely = total.likely.with(seen.limits.value_or(seen.observed));
+    total.has_limits |= seen.limits.has_value();
     total.reach = std::max(total.reach, seen.reach);
     if (std::ranges::count(total.histograms, &seen.histogram) == 0)
       total.histograms.push_back(&seen.histogram);

@@ -36,7 +36,7 @@ WidthChoice widths_by_node(const Plan& plan, Precision precision, const NodePrec
       if (node == nodes.end()) continue;
       found.insert(source);
       const auto at_least = [](int& bits, int wanted) { bits = std::max(bits, wanted); };
-      at_least(choice.weights[layer.output], weight_bits(node->second));
+      at_least(choice.weights[layer.core_result], weight_bits(node->second));
       for (const ValueId value : layer.reads()) at_least(choice.values[value], activation_bits(node->second));
     }
   }
@@ -49,10 +49,7 @@ WidthChoice widths_by_node(const Plan& plan, Precision precision, const NodePrec
 }
 
 std::vector<int> choose_widths(const Plan& plan, const Hints& hints, const WidthChoice& choice) {
-  ValueClasses classes(plan);
-  for (const FusedLayer& layer : plan.layers) {
-    if (keeps_codes(layer.core)) classes.join_across(layer);
-  }
+  ValueClasses classes = classes_of_codes(plan);
   std::vector<WidthClaim> claims(plan.values.size(), WidthClaim::prefers_16);
   const auto claim = [&](ValueId value, WidthClaim wish) {
     WidthClaim& strongest = claims[classes.leader(value)];
@@ -67,6 +64,8 @@ std::vector<int> choose_widths(const Plan& plan, const Hints& hints, const Width
     }
     if (narrow && uses_array(layer.core)) claim(layer.inputs[0], WidthClaim::chosen_8);
     if (std::holds_alternative<MatMul>(layer.core)) claim(layer.inputs[1], WidthClaim::needs_8);
+    if (layer.mixing && hints.factors.contains(layer.output))
+      claim(layer.mixing->operand, WidthClaim::needs_8);
     if (gives_index(layer.core) || layer.to_whole) claim(layer.output, WidthClaim::needs_16);
     for (const ValueId value : layer.reads()) {
       const bool is_mask = hints.masked.contains(layer.output) && plan.values[value].constant;

@@ -83,7 +83,7 @@ class GraphEncoder {
   IntegerOperator encode_conv(const FusedLayer& layer, const Conv& op) {
     const auto [steps, bits] = op.quantized_weights
                                    ? find_given_weights(*layer.weights, plan_.most_lowest_weights)
-                                   : GivenWeights{{}, widths_.weight_bits_of(layer.output)};
+                                   : GivenWeights{{}, widths_.weight_bits_of(layer.core_result)};
     OpenEpilogue open = encode_epilogue(plan_, layer, formats_.values, statistics_);
     const ConvInput input{input_shape(layer), input_format(layer), statistics_[layer.inputs[0]].channels};
     QuantizedWeights weights = quantize_weights(layer, input, bits, open.channels, steps);

@@ -15,22 +15,21 @@ int16_t nearest_legal_weight(double value, int bits) {
   return static_cast<int16_t>(value < nearest ? nearest - 1 : nearest + 1);
 }
 
-// For each tap of the kernel, the share of output pixels at which it lies inside the input.
-std::vector<double> tap_shares(const Window& window, const Shape& input) {
-  const auto share = [&](int axis, int64_t tap) {
-    const int64_t size = input[2 + axis], outputs = window.output_size(axis, size);
-    int64_t inside = 0;
-    for (int64_t output = 0; output < outputs; ++output) {
-      const int64_t at = output * window.stride[axis] + tap * window.dilation[axis] - window.pad_begin[axis];
-      inside += at >= 0 && at < size;
+// Neighbouring pixels are alike, so a kernel's errors act as their sum. This rounds the closest calls the
+// other way, until that sum is within about half a step.
+void cancel_errors(std::span<int16_t> codes, std::span<const float> weights, double inverse_scale) {
+  const auto error = [&](size_t tap) { return codes[tap] - weights[tap] * inverse_scale; };
+  double total = 0;
+  for (size_t tap = 0; tap < codes.size(); ++tap) total += error(tap);
+  const int sign = total > 0 ? 1 : -1;
+  for (int64_t flips = std::llround(std::abs(total) - 0.1); flips > 0; --flips) {
+    size_t closest = 0;
+    for (size_t tap = 1; tap < codes.size(); ++tap) {
+      if (sign * error(tap) > sign * error(closest)) closest = tap;
     }
-    return static_cast<double>(inside) / outputs;
-  };
-  std::vector<double> shares;
-  for (int64_t y = 0; y < window.kernel[0]; ++y) {
-    for (int64_t x = 0; x < window.kernel[1]; ++x) shares.push_back(share(0, y) * share(1, x));
+    if (std::abs(codes[closest] - sign) > INT8_MAX) return;
+    codes[closest] = static_cast<int16_t>(codes[closest] - sign);
   }
-  return shares;
 }
 
 // Each factor 2 is a margin: rounding at most doubles a weight, and bias correction moves a bias.
@@ -53,6 +52,23 @@ double weight_scale(std::span<const float> weights, double bias, const Format& i
 
 }  // namespace
 
+std::vector<double> tap_shares(const Window& window, const Shape& input) {
+  const auto share = [&](int axis, int64_t tap) {
+    const int64_t size = input[2 + axis], outputs = window.output_size(axis, size);
+    int64_t inside = 0;
+    for (int64_t output = 0; output < outputs; ++output) {
+      const int64_t at = output * window.stride[axis] + tap * window.dilation[axis] - window.pad_begin[axis];
+      inside += at >= 0 && at < size;
+    }
+    return static_cast<double>(inside) / outputs;
+  };
+  std::vector<double> shares;
+  for (int64_t y = 0; y < window.kernel[0]; ++y) {
+    for (int64_t x = 0; x < window.kernel[1]; ++x) shares.push_back(share(0, y) * share(1, x));
+  }
+  return shares;
+}
+
 QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input, int bits,
                                   const ChannelAffine& after, const std::vector<double>& given_steps) {
   const Conv& op = std::get<Conv>(conv.core);
@@ -72,12 +88,17 @@ QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input
     SumMeaning sum{scale * input.format.quantization.scale, 0, bias};
     for (int64_t channel = 0, at = output * row; channel < depth; ++channel) {
       const double mean = input.channels[first_channel + channel].mean;
+      const auto kernel = std::span(weights.data).subspan(at, shares.size());
+      const auto codes = std::span(result.codes.data).subspan(at, shares.size());
+      std::ranges::transform(kernel, codes.begin(),
+                             [&](float weight) { return nearest_legal_weight(weight * inverse, bits); });
+      if (bits == 8 && given_steps.empty() && codes.size() > 1) cancel_errors(codes, kernel, inverse);
       for (const double share : shares) {
-        const int16_t code = nearest_legal_weight(weights.data[at] * inverse, bits);
+        const int16_t code = result.codes.data[at];
         result.inexact += !given_steps.empty() && std::abs(code - weights.data[at] * inverse) > 0.05;
         sum.zero_sum += int64_t{code} * input.format.quantization.zero_point;
         sum.offset -= (code * scale - weights.data[at]) * share * mean;
-        result.codes.data[at++] = code;
+        ++at;
       }
     }
     result.sums.push_back(sum);

@@ -26,6 +26,9 @@ struct ConvInput {
   const std::vector<ChannelStatistics>& channels;
 };
 
+// For each tap of the kernel, the share of output pixels at which it lies inside the input.
+std::vector<double> tap_shares(const Window& window, const Shape& input);
+
 // Symmetric for each output channel, with legal bytes and no total that can overflow. The offsets hold the
 // bias, less the mean error that the rounded weights cause. The scales leave room in the bias
 // for the offsets of `after`. A filter with a given step keeps its weights if those limits allow.

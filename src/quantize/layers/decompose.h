@@ -14,6 +14,7 @@ struct Hints {
   std::set<ValueId> unrounded;        // A quantized model leaves these in float, yet bounds them.
   std::map<ValueId, ValueId> masked;  // From a sum of scores and a Softmax's mask, to the scores.
   std::map<ValueId, Range> reach;     // Limits on the magnitude that 16 bits should hold.
+  std::map<ValueId, Range> factors;  // From a product with gains, to the 8-bit range that holds them exactly.
 };
 
 struct Decomposition {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <set>
 #include <string_view>
 
 #include "graph/graph.h"
@@ -27,10 +28,11 @@ struct KeptWeights {
 struct WidthChoice {
   Precision precision = Precision::int8;
   std::map<ValueId, int> values;
-  std::map<ValueId, int> weights;  // By the layer's output.
+  std::map<ValueId, int> weights;  // By the convolution's result, before any function.
+  std::set<ValueId> split_gates;   // By the layer's output; see gates.h.
 
-  int weight_bits_of(ValueId output) const {
-    const auto found = weights.find(output);
+  int weight_bits_of(ValueId result) const {
+    const auto found = weights.find(result);
     return found == weights.end() ? weight_bits(precision) : found->second;
   }
 };

@@ -21,4 +21,13 @@ class ValueClasses {
   boost::disjoint_sets_with_storage<> sets_;
 };
 
+// The values that layers pass codes between.
+inline ValueClasses classes_of_codes(const Plan& plan) {
+  ValueClasses classes(plan);
+  for (const FusedLayer& layer : plan.layers) {
+    if (keeps_codes(layer.core)) classes.join_across(layer);
+  }
+  return classes;
+}
+
 }  // namespace nngen

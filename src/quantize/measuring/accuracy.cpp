@@ -1,77 +1,54 @@
 #include "quantize/measuring/accuracy.h"
 
-#include <cmath>
-#include <limits>
-
-#include "base/error.h"
+#include "quantize/calibration/effort.h"
 #include "reference/float_reference.h"
 #include "reference/integer_reference.h"
 
 namespace nngen {
-namespace {
 
-constexpr double macs_per_element = 50;  // What making and moving one value costs a processor.
-constexpr double patience_in_macs = 2e11;
+Yardstick::Yardstick(const Graph& graph, std::vector<Frame> frames)
+    : parts_(find_output_parts(graph)), work_(float_run_work(graph)) {
+  for (Frame& frame : frames) add(graph, std::move(frame));
+}
 
-}  // namespace
+void Yardstick::add(const Graph& graph, Frame frame) {
+  expected_.push_back(run_float(graph, frame));
+  frames_.push_back(std::move(frame));
+}
 
-void Energies::add(const FloatTensor& expected, const FloatTensor& actual) {
-  ensure(expected.data.size() == actual.data.size(), "compared tensors have one size");
-  for (size_t i = 0; i < expected.data.size(); ++i) {
-    const double value = expected.data[i], error = value - actual.data[i];
-    signal += value * value;
-    noise += error * error;
+double Yardstick::peak(size_t output) const {
+  float peak = 0;
+  for (const Frame& results : expected_) {
+    for (const float value : results[output].data) peak = std::max(peak, std::abs(value));
   }
+  return peak;
 }
 
-double Energies::ratio_db() const {
-  return noise == 0 ? std::numeric_limits<double>::infinity() : 10 * std::log10(signal / noise);
-}
-
-double sqnr_db(const FloatTensor& expected, const FloatTensor& actual) {
-  Energies energies;
-  energies.add(expected, actual);
-  return energies.ratio_db();
-}
-
-Yardstick::Yardstick(const Graph& graph, std::vector<Frame> frames) : frames_(std::move(frames)) {
-  for (const Frame& frame : frames_) expected_.push_back(run_float(graph, frame));
-  for (const Node& node : graph.nodes) {
-    double macs = macs_per_element;
-    if (std::holds_alternative<Conv>(node.op)) {
-      const Shape& weights = graph.shape(node.inputs[1]);
-      macs += static_cast<double>(weights[1] * weights[2] * weights[3]);
-    }
-    work_ += macs * static_cast<double>(element_count(graph.shape(node.output)));
-  }
-}
-
-std::vector<Energies> Yardstick::measure(const std::function<Frame(size_t)>& run, size_t count) const {
-  std::vector<Energies> outputs(expected_.at(0).size());
+std::vector<OutputFigure> Yardstick::measure(const std::function<Frame(size_t)>& run, size_t count) const {
+  std::vector<OutputTally> tallies(parts_.begin(), parts_.end());
   for (size_t frame = 0; frame < count; ++frame) {
     const Frame actual = run(frame);
-    for (size_t output = 0; output < outputs.size(); ++output)
-      outputs[output].add(expected_[frame][output], actual[output]);
+    for (size_t output = 0; output < tallies.size(); ++output)
+      tallies[output].add(expected_[frame][output], actual[output]);
   }
-  return outputs;
+  std::vector<OutputFigure> figures(tallies.size());
+  std::ranges::transform(tallies, figures.begin(), &OutputTally::figure);
+  return figures;
 }
 
-std::vector<double> Yardstick::sqnr_db(const IntegerGraph& quantized) const {
-  const auto run = [&](size_t frame) {
-    return dequantize_outputs(quantized, run_integer(quantized, quantize_inputs(quantized, frames_[frame])));
-  };
-  std::vector<double> ratios;
-  for (const Energies& output : measure(run, frames_.size())) ratios.push_back(output.ratio_db());
-  return ratios;
+double Yardstick::worst_merit_db(const IntegerGraph& quantized) const {
+  const auto figures =
+      measure([&](size_t frame) { return run_quantized(quantized, frames_[frame]); }, frames_.size());
+  return figures[worst_output(figures)].merit_db();
 }
 
 size_t Yardstick::affordable_frames(size_t runs) const {
+  constexpr double patience_in_macs = 2e11;
   return static_cast<size_t>(std::clamp<double>(patience_in_macs / (work_ * runs + 1), 1, frames_.size()));
 }
 
-std::vector<double> output_sqnr_db(const Graph& graph, const IntegerGraph& quantized,
-                                   const std::vector<Frame>& frames) {
-  return Yardstick(graph, frames).sqnr_db(quantized);
+Frame run_quantized(const IntegerGraph& graph, const Frame& frame) {
+  return dequantize_outputs(graph, run_integer(graph, quantize_inputs(graph, frame)));
 }
 
 }  // namespace nngen

@@ -9,6 +9,7 @@ namespace nngen {
 namespace {
 
 constexpr size_t most_probes = 24;
+constexpr size_t runs_for_layers = 20;  // Their figures are worth a twentieth of the patience.
 
 // One frame's rounded values, by the float graph's ValueId.
 class RoundedValues {
@@ -38,7 +39,7 @@ class RoundedValues {
               layer.op))
         rounding_layers[layer.output] = index;
     }
-    run_integer(graph, quantize_inputs(graph, frame), [&](ValueId value, const CodeTensor& codes) {
+    outputs_ = run_integer(graph, quantize_inputs(graph, frame), [&](ValueId value, const CodeTensor& codes) {
       const auto found = rounding_layers.find(value);
       if (found == rounding_layers.end()) return;
       entries_[encoded.planned[value]] = {
@@ -51,8 +52,11 @@ class RoundedValues {
     return found == entries_.end() ? nullptr : &found->second;
   }
 
+  const CodeFrame& outputs() const { return outputs_; }
+
  private:
   std::map<ValueId, Entry> entries_;
+  CodeFrame outputs_;
 };
 
 // The layers from `first` up to `last`, with the output's noise before and after them.
@@ -63,16 +67,43 @@ struct LayerSpan {
   bool operator<(const LayerSpan& other) const { return after - before < other.after - other.before; }
 };
 
+// The layer whose result is this value in another arrangement, or -1.
+int layer_behind(const IntegerGraph& graph, ValueId value) {
+  for (int index = static_cast<int>(graph.layers.size()) - 1; index >= 0; --index) {
+    const Layer& layer = graph.layers[index];
+    if (layer.output != value) continue;
+    if (!std::holds_alternative<Reshape>(layer.op) && !std::holds_alternative<Transpose>(layer.op))
+      return index;
+    value = layer.inputs[0];
+  }
+  return -1;
+}
+
 }  // namespace
 
-std::vector<double> layer_sqnr_db(const Graph& graph, const EncodedGraph& encoded, const Frame& frame) {
-  const RoundedValues rounded(encoded, frame);
-  std::vector<double> ratios(encoded.graph.layers.size(), std::nan(""));
-  run_float(graph, frame, [&](ValueId value, const FloatTensor& tensor) {
-    if (const auto* entry = rounded.find(value); entry && entry->layer >= 0)
-      ratios[entry->layer] = sqnr_db(tensor, entry->reals());
-  });
-  return ratios;
+MeasuredAccuracy measure_accuracy(const Graph& graph, const EncodedGraph& encoded, const Yardstick& yardstick,
+                                  const Progress& progress) {
+  const std::vector<Frame>& frames = yardstick.frames();
+  std::map<int, Energies> layers;
+  const auto run = [&](size_t frame) {
+    if (progress) progress("measuring accuracy", static_cast<double>(frame) / frames.size());
+    if (frame >= yardstick.affordable_frames(runs_for_layers))
+      return run_quantized(encoded.graph, frames[frame]);
+    const RoundedValues rounded(encoded, frames[frame]);
+    run_float(graph, frames[frame], [&](ValueId value, const FloatTensor& tensor) {
+      if (const auto* entry = rounded.find(value); entry && entry->layer >= 0)
+        layers[entry->layer].add(tensor, entry->reals());
+    });
+    return dequantize_outputs(encoded.graph, rounded.outputs());
+  };
+  MeasuredAccuracy accuracy{yardstick.measure(run, frames.size()),
+                            std::vector(encoded.graph.layers.size(), std::nan(""))};
+  for (const auto& [layer, energies] : layers) accuracy.layer_sqnr_db[layer] = energies.ratio_db();
+  for (size_t output = 0; output < accuracy.outputs.size(); ++output) {
+    const int layer = layer_behind(encoded.graph, encoded.graph.outputs[output].value);
+    if (layers.contains(layer)) accuracy.layer_sqnr_db[layer] = accuracy.outputs[output].sqnr_db;
+  }
+  return accuracy;
 }
 
 const Layer* noisiest_layer(const Graph& graph, const EncodedGraph& encoded, const Yardstick& yardstick,
@@ -87,7 +118,8 @@ const Layer* noisiest_layer(const Graph& graph, const EncodedGraph& encoded, con
           tensor = entry->reals();
       });
     };
-    return yardstick.measure(run, rounded.size())[output].noise;
+    // The bound keeps an output without signal from giving infinity.
+    return std::pow(10, -std::max(yardstick.measure(run, rounded.size())[output].merit_db(), -200.0) / 10);
   };
   const int layers = static_cast<int>(encoded.graph.layers.size());
   std::priority_queue<LayerSpan> spans;

@@ -1,13 +1,21 @@
 #pragma once
 
+#include "nngen/diagnostics.h"
 #include "quantize/encoding/encode_graph.h"
 #include "quantize/measuring/accuracy.h"
 
 // Where in a network its noise arises. `graph` is the float graph that the plan was made from.
 namespace nngen {
 
-// For each layer, its result against the float graph's on one frame; NaN if it only passes codes on.
-std::vector<double> layer_sqnr_db(const Graph& graph, const EncodedGraph& encoded, const Frame& frame);
+struct MeasuredAccuracy {
+  std::vector<OutputFigure> outputs;
+  std::vector<double> layer_sqnr_db;  // NaN for a layer that only passes codes on.
+};
+
+// A large network's layers are measured on fewer frames, but one that makes an output has that output's
+// figure.
+MeasuredAccuracy measure_accuracy(const Graph& graph, const EncodedGraph& encoded, const Yardstick& yardstick,
+                                  const Progress& progress = {});
 
 // The layer that adds most noise to an output, found by running the first layers in integers and the rest in
 // float. Null if the rounding of the inputs adds more.

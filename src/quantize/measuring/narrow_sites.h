@@ -1,20 +1,24 @@
 #pragma once
 
+#include <span>
+
 #include "quantize/calibrated.h"
-#include "quantize/measuring/accuracy.h"
 
 namespace nngen {
 
-// What can go from 8 to 16 bits on its own: one layer's weights, or the values that share a width.
+// What can get more bits on its own: one layer's weights, the values that share a width, or a gate's table.
 struct NarrowSite {
-  const FusedLayer* weights_of = nullptr;
-  std::vector<ValueId> values;
-  double cost = 0;            // Of widening it, roughly in cycles.
-  std::vector<double> noise;  // That it alone causes in each output, over that output's signal.
+  WidthChoice change;
+  double cost = 0;   // Of that change, roughly in cycles.
+  double noise = 0;  // That the change is predicted to take out of the outputs, over their signal.
 };
 
-// Measures each site in the float graph. Those that `widths` names are left out.
-std::vector<NarrowSite> measure_narrow_sites(const CalibratedNetwork& network, const WidthChoice& widths,
-                                             const Yardstick& yardstick, const Progress& progress);
+// Best value first. Those that `widths` names are left out.
+std::vector<NarrowSite> rank_narrow_sites(const CalibratedNetwork& network, const WidthChoice& widths,
+                                          const std::map<ValueId, double>& gates = {});
+
+double typical_cycles(const Plan& plan);  // Of a frame, as rough as the costs.
+
+WidthChoice widened(WidthChoice widths, std::span<const NarrowSite> sites);
 
 }  // namespace nngen

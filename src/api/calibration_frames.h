@@ -1,0 +1,22 @@
+#pragma once
+
+#include "design/frames.h"
+#include "nngen/diagnostics.h"
+
+namespace nngen {
+
+constexpr int64_t max_measuring_frames = 8;
+
+struct CalibrationFrames {
+  FrameSource fitting;           // They set the scales.
+  std::vector<Frame> measuring;  // They give the figures.
+  bool held_out = false;         // Otherwise they are some of the others.
+
+  int64_t count() const { return std::ssize(fitting) + (held_out ? std::ssize(measuring) : 0); }
+};
+
+// Without data, the frames are synthetic.
+CalibrationFrames calibration_frames(const std::vector<ModelInput>& inputs, const Data& data,
+                                     const Diagnostics& diagnostics);
+
+}  // namespace nngen

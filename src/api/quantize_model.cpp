@@ -1,0 +1,160 @@
+#include "api/quantize_model.h"
+
+#include <fmt/format.h>
+
+#include "api/accuracy_advice.h"
+#include "api/calibration_frames.h"
+#include "quantize/choices/widths.h"
+#include "quantize/correct_biases.h"
+#include "quantize/layers/plan_text.h"
+#include "quantize/measuring/layer_accuracy.h"
+#include "quantize/widen.h"
+
+namespace nngen {
+namespace {
+
+// How far the noise of tables is kept below the signal, or below a goal, where cycles matter less.
+constexpr double w8a16_table_sqnr_db = 45, int16_table_sqnr_db = 90, table_margin_db = 6;
+
+Widening count_widening(const IntegerGraph& graph, WidthSearch search, double unwidened_cycles) {
+  Widening widening{.precision = search == WidthSearch::balanced ? "balanced" : "auto",
+                    .unwidened_cycles = static_cast<int64_t>(unwidened_cycles)};
+  for (const Layer& layer : graph.layers) {
+    const auto* conv = std::get_if<IntegerConv>(&layer.op);
+    if (!conv) continue;
+    ++widening.convolutions;
+    widening.wide_weights += conv->weight_bits == 16;
+    widening.wide_inputs += graph.values[layer.inputs[0]].bits == 16;
+  }
+  return widening;
+}
+
+void warn_of_unsuited_options(const CalibratedNetwork& network, const AccuracyGoal& goal,
+                              const QuantizeJob& job) {
+  const bool has_scales =
+      std::ranges::any_of(network.plan.grids, [](const auto& grid) { return grid.has_value(); });
+  const bool has_weights = std::ranges::any_of(network.plan.layers, [](const FusedLayer& layer) {
+    return layer.weights && std::get<Conv>(layer.core).quantized_weights;
+  });
+  if (network.needs_data && job.options.calibrate.empty()) {
+    job.diagnostics.warn(fmt::format(
+        "{}calibrating on synthetic data; accuracy needs real data: give `calibrate` with images or a .npy",
+        has_scales ? "the model has no scale for some tensors: " : ""));
+  }
+  if ((has_scales || has_weights) &&
+      (goal.search == WidthSearch::until_goal || goal.precision != Precision::int8 || !goal.nodes.empty())) {
+    job.diagnostics.warn(
+        "the model is quantized, and keeps its own widths and scales; `precision` applies only where it has "
+        "none");
+  }
+}
+
+// As a detector's scores do on photos with nothing to find. Their noise then says nothing of the design.
+bool leaves_an_output_idle(const Yardstick& yardstick, const CalibratedNetwork& network) {
+  constexpr double least_share = 0.1;
+  for (size_t i = 0; i < network.plan.outputs.size(); ++i) {
+    if (yardstick.peak(i) <
+        least_share * network.statistics[network.plan.outputs[i].value].observed.magnitude())
+      return true;
+  }
+  return false;
+}
+
+Quantized quantize_for(const AccuracyGoal& goal, CalibratedNetwork observed, const Yardstick& yardstick,
+                       const QuantizeOptions& options, const CycleEstimator& cycles_of) {
+  if (goal.search == WidthSearch::balanced)
+    return quantize_balanced(observed, goal.nodes, options, cycles_of);
+  const WidthChoice observed_widths = widths_by_node(observed.plan, goal.precision, goal.nodes);
+  Quantized result{settle_network(std::move(observed), observed_widths, options)};
+  const WidthChoice asked = widths_by_node(result.network.plan, goal.precision, goal.nodes);
+  result.encoded = encode_network(result.network, asked);
+  if (goal.search == WidthSearch::none) return result;
+  result.unwidened_cycles = cycles_of(result.encoded.graph);
+  result.encoded = encode_network(
+      result.network,
+      widen_until(result.network, asked, yardstick, goal.min_sqnr_db.value_or(0), options.progress));
+  return result;
+}
+
+AccuracyVerdict judge(const Quantized& quantized, const Yardstick& yardstick, const BuildRecord& record,
+                      const AccuracyGoal& goal, const Diagnostics& diagnostics) {
+  AccuracyVerdict verdict{.output = worst_output(record.outputs)};
+  verdict.grade = grade_of(record.outputs[verdict.output], record.own_scales,
+                           record.own_scales ? std::nullopt : goal.min_sqnr_db);
+  if (verdict.grade == AccuracyGrade::good) return verdict;
+  diagnostics.report("looking for the noisiest layer");
+  if (const Layer* layer =
+          noisiest_layer(quantized.network.decomposition.graph, quantized.encoded, yardstick, verdict.output))
+    verdict.noisiest_layer = static_cast<int>(layer - quantized.encoded.graph.layers.data());
+  return verdict;
+}
+
+}  // namespace
+
+void sketch_model(Build& build, const Graph& simplified, const QuantizeJob& job) {
+  const CalibratedNetwork network = calibrate_network(simplified, {}, job.quantizing);
+  job.dump.write(Stage::layers, [&] { return plan_text(network.plan); });
+  EncodedGraph encoded = encode_network(
+      network, widths_by_node(network.plan, job.quantizing.precision, accuracy_goal(job.options).nodes));
+  build.record.own_scales = !network.needs_data;
+  build.record.kept_weights = encoded.kept;
+  build.design.graph = std::move(encoded.graph);
+}
+
+void quantize_model(Build& build, Graph simplified, const QuantizeJob& job) {
+  auto& [imported, design, record] = build;
+  const Diagnostics& diagnostics = job.diagnostics;
+  const AccuracyGoal goal = accuracy_goal(job.options);
+  QuantizeOptions options = job.quantizing;
+  options.may_widen = goal.search == WidthSearch::until_goal;
+  if (options.may_widen) options.table_sqnr_db = goal.min_sqnr_db.value_or(0) + table_margin_db;
+  if (goal.precision == Precision::w8a16) options.table_sqnr_db = w8a16_table_sqnr_db;
+  if (goal.precision == Precision::int16) options.table_sqnr_db = int16_table_sqnr_db;
+
+  CalibrationFrames frames =
+      calibration_frames(model_inputs(imported, design.images), job.options.calibrate, diagnostics);
+  record.calibration_frames = frames.count();
+  diagnostics.report("running the float model");
+  Yardstick yardstick(imported, std::move(frames.measuring));
+  CalibratedNetwork observed = observe_network(simplified, frames.fitting, options);
+  simplified = {};
+  record.held_out = frames.held_out && !leaves_an_output_idle(yardstick, observed);
+  if (frames.held_out && !record.held_out) {
+    for (const int64_t index : even_steps(std::ssize(frames.fitting), max_measuring_frames))
+      yardstick.add(imported, frames.fitting[index]);
+  }
+  record.sqnr_frames = std::ssize(yardstick.frames());
+  Quantized quantized = quantize_for(goal, std::move(observed), yardstick, options, job.cycles_of);
+  auto& [network, encoded, unwidened_cycles] = quantized;
+  job.dump.write(Stage::layers, [&] { return plan_text(quantized.network.plan); });
+  warn_of_unsuited_options(network, goal, job);
+
+  if (corrects_biases(options)) {
+    IntegerGraph corrected = encoded.graph;
+    correct_biases(corrected, encoded.planned, network, frames.fitting, options.progress);
+    // The search met its goal without the correction, which must not lose it.
+    if (!options.may_widen ||
+        yardstick.worst_merit_db(corrected) >=
+            std::min(goal.min_sqnr_db.value_or(0), yardstick.worst_merit_db(encoded.graph)))
+      encoded.graph = std::move(corrected);
+  }
+  frames = {};
+
+  MeasuredAccuracy accuracy =
+      measure_accuracy(network.decomposition.graph, encoded, yardstick, options.progress);
+  record.outputs = std::move(accuracy.outputs);
+  record.layer_sqnr_db = std::move(accuracy.layer_sqnr_db);
+  record.own_scales = !network.needs_data;
+  record.kept_weights = encoded.kept;
+  record.weight_scales = encoded.weight_scales;
+  if (unwidened_cycles && std::isfinite(*unwidened_cycles))
+    record.widening = count_widening(encoded.graph, goal.search, *unwidened_cycles);
+  record.verdict = judge(quantized, yardstick, record, goal, diagnostics);
+  if (record.verdict.grade != AccuracyGrade::good) {
+    record.verdict.advice = accuracy_advice(record, goal);
+    diagnostics.warn(accuracy_warning(encoded.graph, record));
+  }
+  design.graph = std::move(encoded.graph);
+}
+
+}  // namespace nngen
