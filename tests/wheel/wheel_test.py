@@ -53,7 +53,8 @@ def test_every_bundled_library_is_in_the_docs_and_has_its_licence():
     families = {re.sub(r"(mux|dec|enc|common|uc|data)$", "", name) for name in names} - {"omitted"}
     assert "graphicsmagick" in families
     assert not {name for name in families if name not in text}
-    assert not {name for name in families if not any(name in licence for licence in licences)}
+    packages = {name.replace("crypto", "ssl") for name in families}  # Debian names libcrypto's package libssl.
+    assert not {name for name in packages if not any(name in licence for licence in licences)}
 
 
 @pytest.mark.parametrize("ending", ["png", "jpg", "webp", "tif", "bmp", "gif", "ppm", "tga"])
