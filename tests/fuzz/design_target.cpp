@@ -95,8 +95,9 @@ void mutate_design(std::string& bytes, Dice& dice) {
 }
 
 void use_design(const std::string& bytes) {
-  write_folder(scratch_folder(), split_files(bytes));
-  use_folder(scratch_folder());
+  const std::filesystem::path folder = scratch_folder() / "design";  // The scratch folder itself is locked.
+  write_folder(folder, split_files(bytes));
+  use_folder(folder);
 }
 
 }  // namespace nngen::fuzz
