@@ -85,7 +85,7 @@ void run_command(const RunArguments& arguments) {
 void evaluate_command(const EvaluateArguments& arguments) {
   const auto labels = arguments.labels.empty() ? std::nullopt : std::optional(Feed{arguments.labels});
   const Evaluation evaluation =
-      Design::load(arguments.folder, on_console).evaluate(data_at(arguments.inputs), labels, on_console);
+      HeldDesign(arguments.folder).design.evaluate(data_at(arguments.inputs), labels, on_console);
   arguments.as_json ? print_result(evaluation.json) : print_verdict(evaluation.summary);
 }
 
