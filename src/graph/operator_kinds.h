@@ -21,6 +21,12 @@ inline bool gives_index(const Operator& op) {
   return is_reduction(op, Reduce::Kind::arg_max, Reduce::Kind::arg_min);
 }
 
+// An index or a comparison: right or wrong, with nothing between.
+inline bool gives_decision(const Operator& op) {
+  const auto* unary = std::get_if<Unary>(&op);
+  return gives_index(op) || (unary && unary->kind == Unary::Kind::step);
+}
+
 inline bool has_epilogue(const Operator& op) {
   return uses_array(op) || is_reduction(op, Reduce::Kind::sum, Reduce::Kind::mean);
 }

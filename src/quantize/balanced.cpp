@@ -1,6 +1,7 @@
 #include "quantize/balanced.h"
 
 #include "quantize/choices/widths.h"
+#include "quantize/decibels.h"
 #include "quantize/gains/gates.h"
 #include "quantize/measuring/narrow_sites.h"
 
@@ -19,7 +20,7 @@ double total_of(const std::vector<NarrowSite>& sites, double NarrowSite::*field)
 double allowed_cycles(double cycles, double noise) {
   constexpr double accurate_db = 21, share_if_accurate = 0.045;
   constexpr double share_of_short_frame = 0.4, share_of_long_frame = 0.15, brief_cycles = 130'000;
-  if (noise < std::pow(10, -accurate_db / 10)) return share_if_accurate * cycles;
+  if (noise < noise_share(accurate_db)) return share_if_accurate * cycles;
   return std::min(share_of_short_frame * cycles, share_of_long_frame * cycles + brief_cycles);
 }
 

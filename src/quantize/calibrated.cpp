@@ -6,6 +6,7 @@
 #include "quantize/calibration/sensitivity.h"
 #include "quantize/choices/rescale.h"
 #include "quantize/choices/widths.h"
+#include "quantize/decibels.h"
 #include "quantize/gains/equalise.h"
 #include "quantize/gains/gates.h"
 #include "quantize/layers/fuse.h"
@@ -44,7 +45,7 @@ void add_noisiest_gates(std::set<ValueId>& gates, const CalibratedNetwork& netwo
   std::ranges::sort(tables);
   double total = 0;
   for (const auto& [noise, output] : tables) {
-    if ((total += noise) > std::pow(10, -table_sqnr_db / 10)) gates.insert(output);
+    if ((total += noise) > noise_share(table_sqnr_db)) gates.insert(output);
   }
 }
 

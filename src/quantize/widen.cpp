@@ -3,6 +3,7 @@
 #include <boost/range/adaptor/reversed.hpp>
 #include <span>
 
+#include "quantize/decibels.h"
 #include "quantize/measuring/narrow_sites.h"
 
 namespace nngen {
@@ -13,8 +14,7 @@ using Sites = std::span<const NarrowSite>;
 // Leaves out the sites whose noise, taken as adding up, fits in what there is to spare.
 std::vector<NarrowSite> without_needless(const std::vector<NarrowSite>& sites, double sqnr_db,
                                          double min_sqnr_db) {
-  const auto noise_at = [](double decibels) { return std::pow(10, -decibels / 10); };
-  double spare = (noise_at(min_sqnr_db) - noise_at(sqnr_db)) / 2;
+  double spare = (noise_share(min_sqnr_db) - noise_share(sqnr_db)) / 2;
   std::vector<NarrowSite> needed;
   for (const NarrowSite& site : boost::adaptors::reverse(sites)) {
     if (site.noise <= spare) {

@@ -9,6 +9,7 @@
 #include "gen/command_listing.h"
 #include "io/files.h"
 #include "io/hash.h"
+#include "quantize/measuring/accuracy.h"
 #include "reference/float_reference.h"
 #include "reference/integer_reference.h"
 #include "tests/fuzz/mutation.h"
@@ -75,8 +76,7 @@ void use_folder(const std::filesystem::path& folder) {
   const Graph graph = load_float_graph(folder, design);
   if (!is_small(graph) || !is_small(design.graph)) return;
   const Frame frame = synthetic_frame(model_inputs(design.graph, design.images), 0);
-  const Frame outputs =
-      dequantize_outputs(design.graph, run_integer(design.graph, quantize_inputs(design.graph, frame)));
+  const Frame outputs = run_quantized(design.graph, frame);
   for (size_t i = 0; i < outputs.size(); ++i) in_model_terms(outputs[i], design.graph.outputs[i]);
   run_float(graph, frame);
   command_listing(design.program);

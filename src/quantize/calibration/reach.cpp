@@ -3,6 +3,7 @@
 #include <boost/range/adaptor/reversed.hpp>
 
 #include "ops/bounds.h"
+#include "quantize/decibels.h"
 
 namespace nngen {
 namespace {
@@ -40,8 +41,8 @@ void leave_room_in_feature_maps(const Plan& plan, Statistics& statistics, Precis
     usual_noise += noise_at(seen, usual_headroom * seen.observed.magnitude());
   }
   // A surprise grows from layer to layer, so a deep network may spend more on them than a shallow one.
-  const double spare_noise = std::min(
-      room_share * usual_noise, std::pow(10, -room_sqnr_db / 10) / static_cast<double>(plan.layers.size()));
+  const double spare_noise =
+      std::min(room_share * usual_noise, noise_share(room_sqnr_db) / static_cast<double>(plan.layers.size()));
   const auto leave_room = [&](ValueId value, double most_headroom) {
     ValueStatistics& seen = statistics[value];
     if (plan.grids[value] || plan.whole[value] || !(seen.sensitivity() > 0)) return;

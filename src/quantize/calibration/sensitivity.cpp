@@ -26,8 +26,7 @@ std::set<ValueId> judged_values(const Graph& graph) {
   std::set<ValueId> judged;
   for (const Port& output : graph.outputs) judged.insert(output.value);
   for (const Node& node : boost::adaptors::reverse(graph.nodes)) {
-    const auto* unary = std::get_if<Unary>(&node.op);
-    const bool decides = gives_index(node.op) || (unary && unary->kind == Unary::Kind::step);
+    const bool decides = gives_decision(node.op);
     if (((is_movement(node.op) || decides) && judged.erase(node.output) > 0) || decides)
       judged.insert(node.inputs.begin(), node.inputs.end());
   }

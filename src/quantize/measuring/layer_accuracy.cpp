@@ -2,6 +2,7 @@
 
 #include <queue>
 
+#include "quantize/decibels.h"
 #include "reference/float_reference.h"
 #include "reference/integer_reference.h"
 
@@ -119,7 +120,7 @@ const Layer* noisiest_layer(const Graph& graph, const EncodedGraph& encoded, con
       });
     };
     // The bound keeps an output without signal from giving infinity.
-    return std::pow(10, -std::max(yardstick.measure(run, rounded.size())[output].merit_db(), -200.0) / 10);
+    return noise_share(std::max(yardstick.measure(run, rounded.size())[output].merit_db(), -200.0));
   };
   const int layers = static_cast<int>(encoded.graph.layers.size());
   std::priority_queue<LayerSpan> spans;

@@ -28,12 +28,10 @@ size_t worst_output(const std::vector<OutputFigure>& figures) {
   return std::ranges::min_element(figures, {}, &OutputFigure::merit_db) - figures.begin();
 }
 
-// An error of a tenth of the signal. Two right ways of running a quantized model can be 15 dB apart, as each
-// tie that differs spreads.
-double poor_merit_db(bool has_own_scales) { return has_own_scales ? 10 : 20; }
-
 AccuracyGrade grade_of(const OutputFigure& figure, bool has_own_scales, std::optional<double> goal_db) {
-  const double usual = poor_merit_db(has_own_scales);
+  // An error of a tenth of the signal. Two right ways of running a quantized model can be 15 dB apart, as
+  // each tie that differs spreads.
+  const double usual = has_own_scales ? 10 : 20;
   if (figure.merit_db() < usual / 2) return AccuracyGrade::ruined;
   return figure.merit_db() < goal_db.value_or(usual) ? AccuracyGrade::poor : AccuracyGrade::good;
 }
@@ -52,17 +50,14 @@ void OutputTally::add(const FloatTensor& expected, const FloatTensor& actual) {
 }
 
 void OutputTally::add(const OutputTally& other) {
-  for (size_t part = 0; part < energies_.size(); ++part) {
-    energies_[part].signal += other.energies_[part].signal;
-    energies_[part].noise += other.energies_[part].noise;
-  }
+  for (size_t part = 0; part < energies_.size(); ++part) energies_[part].add(other.energies_[part]);
   values_ += other.values_;
   equal_ += other.equal_;
 }
 
 OutputFigure OutputTally::figure() const {
   Energies whole;
-  for (const Energies& part : energies_) whole = {whole.signal + part.signal, whole.noise + part.noise};
+  for (const Energies& part : energies_) whole.add(part);
   const auto worst = std::ranges::min_element(energies_, {}, &Energies::ratio_db);
   OutputFigure figure{worst->ratio_db(), whole.ratio_db()};
   if (!parts_->names.empty()) figure.worst_part = parts_->names[worst - energies_.begin()];

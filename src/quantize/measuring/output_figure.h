@@ -14,6 +14,10 @@ struct Energies {
     signal += expected * expected;
     noise += (expected - actual) * (expected - actual);
   }
+  void add(const Energies& other) {
+    signal += other.signal;
+    noise += other.noise;
+  }
   void add(const FloatTensor& expected, const FloatTensor& actual);
   double ratio_db() const;  // Infinity without noise.
 };
@@ -38,7 +42,6 @@ size_t worst_output(const std::vector<OutputFigure>& figures);
 enum class AccuracyGrade { good, poor, ruined };
 constexpr std::array<const char*, 3> accuracy_grade_names{"good", "poor", "ruined"};
 
-double poor_merit_db(bool has_own_scales);
 AccuracyGrade grade_of(const OutputFigure& figure, bool has_own_scales, std::optional<double> goal_db = {});
 
 // Adds up one output's errors over frames.

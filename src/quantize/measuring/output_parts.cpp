@@ -17,10 +17,9 @@ std::vector<bool> discrete_values(const Graph& graph) {
   std::vector<bool> discrete(graph.values.size());
   const auto is_settled = [&](ValueId value) { return discrete[value] || graph.values[value].constant; };
   for (const Node& node : graph.nodes) {
-    const auto* unary = std::get_if<Unary>(&node.op);
     const bool mixes_elements = has_epilogue(node.op) || std::holds_alternative<Softmax>(node.op);
-    discrete[node.output] = gives_index(node.op) || (unary && unary->kind == Unary::Kind::step) ||
-                            (!mixes_elements && std::ranges::all_of(node.inputs, is_settled));
+    discrete[node.output] =
+        gives_decision(node.op) || (!mixes_elements && std::ranges::all_of(node.inputs, is_settled));
   }
   return discrete;
 }
