@@ -12,7 +12,7 @@ from pathlib import Path
 
 from common import ROOT, verdict
 
-HARDWARE_KINDS, LEAST_COVERAGE = 5, 0.95
+HARDWARE_KINDS, LEAST_COVERAGE = 9, 0.95
 COVERED_GRAPHS = 60  # For each kind of hardware. Counting is slow, and every run writes a file.
 
 

@@ -18,6 +18,7 @@ DesignFiles design_files(const CompiledDesign& design, const Graph& imported, co
   files[design_path::float_graph] = encode_float_graph(imported);
   files[design_path::integer_graph] = encode_integer_graph(design.graph);
   files[design_path::plan] = encode_plan(design);
+  files[design_path::origin] = encode_origin(design.board, record);
   files[design_path::parameters].assign(design.program.parameter_image.begin(),
                                         design.program.parameter_image.end());
   files.merge(report_files(report_json(design, record)));

@@ -40,8 +40,8 @@ std::string marked_hex_lines(const IntegerGraph& graph, const PortArea& area, co
   return text;
 }
 
-void set_ports(TemplateData& data, int axi_width) {
-  const std::vector<TopPort> ports = top_ports(axi_width);
+void set_ports(TemplateData& data, const Hardware& hardware) {
+  const std::vector<TopPort> ports = top_ports(hardware);
   TemplateList connections, nets;
   for (const TopPort& port : ports) {
     connections.emplace_back(
@@ -95,7 +95,8 @@ DesignFiles exported_testbench(const CompiledDesign& design, const VerilogSource
   TemplateData data;
   const auto set_number = [&](const char* key, int64_t value) { data.set(key, std::to_string(value)); };
   data.set("name", design.hardware.name);
-  set_ports(data, design.hardware.axi_width);
+  set_ports(data, design.hardware);
+  data.set("double_clock", design.hardware.double_clock);
   set_registers(data, program);
   set_number("axi_bytes", design.hardware.axi_width / 8);
   set_number("reset_cycles", reset_cycles);

@@ -64,7 +64,7 @@ std::vector<ComponentView> component_views() {
 
 std::vector<BusInterface> bus_interfaces(const Hardware& hardware) {
   BusInterface master{"maxi", "interface", "aximm", true}, slave{"saxi", "interface", "aximm", false};
-  for (const TopPort& port : top_ports(hardware.axi_width)) {
+  for (const TopPort& port : top_ports(hardware)) {
     if (port.bus.empty()) continue;
     (port.bus == master.name ? master : slave)
         .ports.emplace_back(boost::to_upper_copy(port.signal), port.name);
@@ -77,11 +77,14 @@ std::vector<BusInterface> bus_interfaces(const Hardware& hardware) {
   slave.parameters = {{"PROTOCOL", "AXI4LITE"}};
   BusInterface clock{"CLK", "signal", "clock", false, {{"CLK", "CLK"}}};
   clock.parameters = {{"ASSOCIATED_BUSIF", "maxi:saxi"}, {"ASSOCIATED_RESET", "RESETN"}};
-  return {master,
-          slave,
-          clock,
-          {"RESETN", "signal", "reset", false, {{"RST", "RESETN"}}, {{"POLARITY", "ACTIVE_LOW"}}},
-          {"irq", "signal", "interrupt", true, {{"INTERRUPT", "irq"}}, {{"SENSITIVITY", "LEVEL_HIGH"}}}};
+  std::vector<BusInterface> buses{
+      master,
+      slave,
+      clock,
+      {"RESETN", "signal", "reset", false, {{"RST", "RESETN"}}, {{"POLARITY", "ACTIVE_LOW"}}},
+      {"irq", "signal", "interrupt", true, {{"INTERRUPT", "irq"}}, {{"SENSITIVITY", "LEVEL_HIGH"}}}};
+  if (hardware.double_clock) buses.push_back({"CLK2X", "signal", "clock", false, {{"CLK", "CLK2X"}}});
+  return buses;
 }
 
 void add_bus_interface(Element parent, const BusInterface& bus) {
@@ -104,6 +107,7 @@ void add_bus_interface(Element parent, const BusInterface& bus) {
     map.add_named("logicalPort", logical);
     map.add_named("physicalPort", physical);
   }
+  if (bus.parameters.empty()) return;
   Element parameters = element.add("parameters");
   for (const auto& [name, value] : bus.parameters) {
     Element parameter = parameters.add_named("parameter", name);
@@ -170,7 +174,7 @@ void add_model(Element model, const Hardware& hardware) {
     element.add("fileSetRef").add("localName", view.file_set());
   }
   Element ports = model.add("ports");
-  for (const TopPort& port : top_ports(hardware.axi_width)) add_wire(ports, port);
+  for (const TopPort& port : top_ports(hardware)) add_wire(ports, port);
 }
 
 void add_file_sets(Element sets, const std::map<std::string, std::string>& files) {

@@ -125,6 +125,11 @@ OrderedJson entries_of(const Items& items) {
   return entries;
 }
 
+OrderedJson doubled_entry(const std::optional<DoubledDesign>& doubled) {
+  if (!doubled) return nullptr;
+  return {{"array", doubled->array}, {"estimated_cycles", doubled->estimated_cycles}};
+}
+
 OrderedJson mismatch_entry(const std::optional<Mismatch>& mismatch) {
   if (!mismatch) return nullptr;
   return {{"frame", mismatch->frame},
@@ -158,7 +163,11 @@ std::string report_json(const CompiledDesign& design, const BuildRecord& record)
       {"options", record.options},
       {"board", entry_of(design.board)},
       {"array",
-       {{"pixels", array_pixels}, {"inputs", design.hardware.lanes}, {"outputs", design.hardware.outputs}}},
+       {{"pixels", design.hardware.pixels},
+        {"inputs", design.hardware.lanes},
+        {"outputs", design.hardware.outputs}}},
+      {"double_clock", design.hardware.double_clock},
+      {"with_double_clock", doubled_entry(record.doubled)},
       {"macs", program.macs},
       {"estimated_cycles", program.estimated_cycles},
       {"estimated_frames_per_second", frames_per_second(design, program.estimated_cycles)},
@@ -235,18 +244,29 @@ std::string simulation_json(const CompiledDesign& design, const SimulatedFrames&
 }
 
 std::string synthesis_json(const CompiledDesign& design, const Synthesis& synthesis) {
-  return json_text({{"format", report_format},
-                    {"family", design.board.yosys_family},
-                    {"dsp", synthesis.dsp},
-                    {"bram36", synthesis.bram36},
-                    {"uram", synthesis.uram},
-                    {"lut", synthesis.lut},
-                    {"ff", synthesis.ff},
-                    {"logic_levels", synthesis.logic_levels},
-                    {"deepest_endpoint", synthesis.deepest_endpoint},
-                    {"unregistered_dsps", synthesis.unregistered_dsps},
-                    {"unregistered_rams", synthesis.unregistered_rams},
-                    {"luts_by_cell", synthesis.luts_by_cell}});
+  OrderedJson json{{"format", report_format},
+                   {"family", design.board.yosys_family},
+                   {"dsp", synthesis.dsp},
+                   {"bram36", synthesis.bram36},
+                   {"uram", synthesis.uram},
+                   {"lut", synthesis.lut},
+                   {"ff", synthesis.ff},
+                   {"logic_levels", synthesis.logic_levels},
+                   {"deepest_endpoint", synthesis.deepest_endpoint},
+                   {"unregistered_dsps", synthesis.unregistered_dsps},
+                   {"unregistered_rams", synthesis.unregistered_rams},
+                   {"luts_by_cell", synthesis.luts_by_cell},
+                   {"max_fanout", synthesis.widest.loads},
+                   {"max_fanout_net", synthesis.widest.name}};
+  if (const auto& fast = synthesis.fast_clock) {
+    json["fast_clock"] = {{"endpoints", fast->endpoints},
+                          {"logic_levels", fast->levels},
+                          {"crossings", fast->crossings},
+                          {"violations", fast->violations}};
+  }
+  if (const auto& slowest = synthesis.slowest)
+    json.update({{"cell_delay_ns", slowest->nanoseconds}, {"worst_path", slowest->steps}});
+  return json_text(json);
 }
 
 }  // namespace nngen

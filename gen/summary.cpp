@@ -40,12 +40,23 @@ std::string fit_verdict(const CompiledDesign& design, const Resources& used, con
 }
 
 TextRows speed_rows(const CompiledDesign& design, int64_t cycles) {
+  const double mhz = design.board.clock_mhz;
+  const std::string fast = design.hardware.double_clock ? fmt::format(", the DSPs at {} MHz", 2 * mhz) : "";
   return {{"Cycles a frame", with_commas(cycles)},
-          {"Frames a second", fmt::format("{:.1f} at {} MHz (timing not closed)",
-                                          frames_per_second(design, cycles), design.board.clock_mhz)},
-          {"MAC use", fmt::format("{:.1f}% of a {}x{}x{} array, for {} MACs", 100 * mac_use(design, cycles),
-                                  array_pixels, design.hardware.lanes, design.hardware.outputs,
-                                  with_commas(design.program.macs))}};
+          {"Frames a second", fmt::format("{:.1f} at {} MHz{} (timing not closed)",
+                                          frames_per_second(design, cycles), mhz, fast)},
+          {"MAC use", fmt::format("{:.1f}% of a {} array, for {} MACs", 100 * mac_use(design, cycles),
+                                  design.hardware.array().text(), with_commas(design.program.macs))}};
+}
+
+std::string doubling_advice(const CompiledDesign& design, const std::optional<DoubledDesign>& doubled) {
+  if (!doubled) return "";
+  constexpr double least_gain = 1.05;
+  const double gain = static_cast<double>(design.program.estimated_cycles) / doubled->estimated_cycles;
+  if (gain < least_gain) return "  `double_clock` would gain little or nothing.\n";
+  return fmt::format(
+      "  `double_clock` would be {:.2f} times as fast: {} cycles on a {} array, with the DSPs at {} MHz.\n",
+      gain, with_commas(doubled->estimated_cycles), doubled->array, 2 * design.board.clock_mhz);
 }
 
 std::string input_table(const CompiledDesign& design) {
@@ -126,8 +137,9 @@ std::string excess(const Resources& used, const Resources& limit) {
 std::string build_verdict(const CompiledDesign& design, const BuildRecord& record) {
   return ruin_notice(design, record.verdict.grade, record.outputs) +
          fit_verdict(design, estimate_resources(design.hardware), "estimate") + "\nEstimated speed\n" +
-         text_table("ll", speed_rows(design, design.program.estimated_cycles)) + "\n" +
-         accuracy_summary(design, record) + "\n" + input_table(design);
+         text_table("ll", speed_rows(design, design.program.estimated_cycles)) +
+         doubling_advice(design, record.doubled) + "\n" + accuracy_summary(design, record) + "\n" +
+         input_table(design);
 }
 
 std::string build_tables(const CompiledDesign& design) {
@@ -164,9 +176,22 @@ std::string simulation_summary(const CompiledDesign& design, const SimulatedFram
 }
 
 std::string synthesis_summary(const CompiledDesign& design, const Synthesis& synthesis) {
-  return fit_verdict(design, resources_of(synthesis), "Yosys's count") +
-         fmt::format("{} flip-flops; {} LUTs on the deepest path; not placed or routed\n",
-                     with_commas(synthesis.ff), synthesis.logic_levels);
+  std::string text = fit_verdict(design, resources_of(synthesis), "Yosys's count") +
+                     fmt::format("{} flip-flops; {} LUTs on the deepest path; not placed or routed\n",
+                                 with_commas(synthesis.ff), synthesis.logic_levels) +
+                     fmt::format("The largest fan-out is {}, of {}\n", with_commas(synthesis.widest.loads),
+                                 synthesis.widest.name);
+  if (const auto& fast = synthesis.fast_clock; fast && fast->violations.empty()) {
+    text += fmt::format(
+        "CLK2X keeps its rules at {} endpoints: at most {} LUT, no carry chain, only the listed crossings\n",
+        with_commas(fast->endpoints), fast->levels);
+  }
+  if (const auto& slowest = synthesis.slowest) {
+    text +=
+        fmt::format("The cells of the worst path take {:.2f} ns, with 7-series delays and no wires\n  {}\n",
+                    slowest->nanoseconds, fmt::join(slowest->steps, "\n  "));
+  }
+  return text;
 }
 
 }  // namespace nngen

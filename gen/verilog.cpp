@@ -21,8 +21,8 @@ std::string address_digits(const std::vector<uint32_t>& addresses) {
   return fmt::format("{:08x}", fmt::join(addresses.rbegin(), addresses.rend(), "_"));
 }
 
-TemplateList port_rows(int axi_width) {
-  const std::vector<TopPort> ports = top_ports(axi_width);
+TemplateList port_rows(const Hardware& hardware) {
+  const std::vector<TopPort> ports = top_ports(hardware);
   TemplateList rows;
   for (const TopPort& port : ports) {
     const bool is_input = port.direction == PortDirection::input;
@@ -42,12 +42,15 @@ std::string top_module(const Hardware& hardware) {
   TemplateData data;
   const auto set_number = [&](const char* key, int64_t value) { data.set(key, std::to_string(value)); };
   data.set("name", hardware.name);
-  data.set("ports", port_rows(hardware.axi_width));
+  data.set("ports", port_rows(hardware));
   data.set("hardware_id", fmt::format("{:016x}", hardware_id(hardware)));
   data.set("default_addresses", address_digits(hardware.default_addresses));
   data.set("magic", fmt::format("{:08x}", uint32_t{NNGEN_MAGIC}));
   set_number("format", NNGEN_FORMAT);
   set_number("axi_bytes", hardware.axi_width / 8);
+  data.set("one_clock", !hardware.double_clock);
+  set_number("double_clock", hardware.double_clock);
+  set_number("pixels", hardware.pixels);
   set_number("lanes", hardware.lanes);
   set_number("outputs", hardware.outputs);
   set_number("dsp_kind", dsp_kind_parameter(hardware.dsp_kind));

@@ -24,8 +24,15 @@ int fabric_width_code(int axi_width) {
 DesignFiles vivado_files(const CompiledDesign& design) {
   const Board& board = design.board;
   TemplateData data("name", design.hardware.name);
+  DesignFiles files;
+  data.set("double_clock", design.hardware.double_clock);
+  if (design.hardware.double_clock) {
+    files["vivado/clocks.v"] = render_template("templates/clocks.v.mustache", data);
+    files["vivado/double_clock.xdc"] = render_template("templates/double_clock.xdc.mustache", data);
+  }
   if (board.processing_system == ProcessingSystem::none) {
-    return {{"vivado/build.tcl", render_template("templates/build_without_zynq.tcl.mustache", data)}};
+    files["vivado/build.tcl"] = render_template("templates/build_without_zynq.tcl.mustache", data);
+    return files;
   }
   const bool is_ultrascale = board.processing_system == ProcessingSystem::zynq_ultrascale;
   data.set("ultrascale", is_ultrascale);
@@ -39,8 +46,9 @@ DesignFiles vivado_files(const CompiledDesign& design) {
   data.set("register_address", is_ultrascale ? "a0000000" : "40000000");
   data.set("register_bytes", fmt::format("{:#x}", int{NNGEN_REGISTER_SPACE_BYTES}));
   data.set("buffer_bytes", fmt::format("{:#x}", round_up(design.program.map_bytes, buffer_granule)));
-  return {{"vivado/build.tcl", render_template("templates/build.tcl.mustache", data)},
-          {"driver/linux/overlay.dtso", render_template("templates/overlay.dtso.mustache", data)}};
+  files["vivado/build.tcl"] = render_template("templates/build.tcl.mustache", data);
+  files["driver/linux/overlay.dtso"] = render_template("templates/overlay.dtso.mustache", data);
+  return files;
 }
 
 }  // namespace nngen

@@ -44,9 +44,13 @@ struct Simulation : Results {
   std::string failure;  // Empty if the hardware was right.
 };
 
+struct SynthesisOptions {
+  bool timing = false;  // Also adds up cell delays, in a second synthesis.
+};
+
 struct SynthesisCount {
   std::string json, summary;
-  std::string failure;  // Empty if the part can hold the design.
+  std::string failure;  // Empty if the part can hold the design, and its fast clock keeps the rules.
 };
 
 struct DesignState;
@@ -80,7 +84,7 @@ class Design {
   Simulation simulate(const Data& data = {}, const SimulationOptions& options = {},
                       const Diagnostics& diagnostics = {}) const;
   // Counts resources with Yosys.
-  SynthesisCount synthesize(const Diagnostics& diagnostics = {}) const;
+  SynthesisCount synthesize(const Diagnostics& diagnostics = {}, const SynthesisOptions& options = {}) const;
 
  private:
   std::shared_ptr<const DesignState> state_;

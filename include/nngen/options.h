@@ -35,6 +35,8 @@ struct Options {
   std::vector<std::string> disable;
 
   std::filesystem::path dump_stages;
+
+  bool double_clock = false;
 };
 
 // Refuses a senseless value without reading a model. The board may still be missing.

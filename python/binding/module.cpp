@@ -83,6 +83,7 @@ void bind_options(py::module_& scope) {
       .def_readwrite("clock", &Options::clock)
       .def_readwrite("name", &Options::name)
       .def_readwrite("hardware", &Options::hardware)
+      .def_readwrite("double_clock", &Options::double_clock)
       .def_readwrite("all_units", &Options::all_units)
       .def_readwrite("disable", &Options::disable)
       .def_readwrite("dump_stages", &Options::dump_stages);
@@ -156,8 +157,8 @@ Simulation simulate_design(const Design& design, const Data& data, std::optional
   return design.simulate(data, {{}, stall_seed, trace, testbench}, diagnostics_for(listener));
 }
 
-SynthesisCount synthesize_design(const Design& design, py::handle listener) {
-  return design.synthesize(diagnostics_for(listener));
+SynthesisCount synthesize_design(const Design& design, bool timing, py::handle listener) {
+  return design.synthesize(diagnostics_for(listener), {.timing = timing});
 }
 
 std::string list_design_commands(const Design& design, py::handle listener) {

@@ -134,10 +134,10 @@ class Design:
         outputs, figures = self._arrays(result), json.loads(result.json)
         return Simulation(outputs, result.cycles, result.mismatches, result.failure, figures, result.summary)
 
-    def synthesize(self, *, progress: Progress = None) -> dict[str, Any]:
-        """Counts resources with Yosys, and gives synth.json as a dict."""
+    def synthesize(self, *, timing: bool = False, progress: Progress = None) -> dict[str, Any]:
+        """Counts resources with Yosys, and gives synth.json as a dict. `timing` adds its cell delays."""
         with Listener(progress) as listener:
-            count = self._native.synthesize(listener)
+            count = self._native.synthesize(bool(timing), listener)
             listener.warning(count.failure)
         return dict(json.loads(count.json))
 

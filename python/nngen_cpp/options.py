@@ -40,6 +40,7 @@ class Options(TypedDict, total=False):
     clock: float | None
     name: str | None
     hardware: PathLike | None
+    double_clock: bool | None
     all_units: bool | None
     disable: str | Sequence[str] | None
     dump_stages: PathLike | None
@@ -123,6 +124,7 @@ KINDS = {
     "clock": NUMBER,
     "name": TEXT,
     "hardware": PATH,
+    "double_clock": SWITCH,
     "all_units": SWITCH,
     "disable": NAMES,
     "dump_stages": PATH,

@@ -150,20 +150,32 @@ class Model {
     top_->RESETN = pins.reset_n;
     drive_master(*top_, pins.maxi);
     drive_control(*top_, pins.saxi);
-    settle(0);
+    settle(false);
     pins.irq = top_->irq;
     sample_master(*top_, pins.maxi);
     sample_control(*top_, pins.saxi);
-    settle(1);
+    settle(true);
     return context_.gotFinish() ? context_.stop_reason.c_str() : nullptr;
   }
 
  private:
-  void settle(int clock) {
+  // Half a cycle of CLK is a whole one of CLK2X, if the design has that port.
+  void settle(bool clock) {
+    [&](auto& top) {
+      if constexpr (requires { top.CLK2X; }) {
+        top.CLK2X = 0;
+        evaluate();
+        top.CLK2X = 1;
+      }
+    }(*top_);
     top_->CLK = clock;
+    evaluate();
+  }
+
+  void evaluate() {
     top_->eval();
 #if VM_TRACE
-    trace_.dump(half_cycles_++);
+    trace_.dump(edges_++);
 #endif
   }
 
@@ -171,7 +183,7 @@ class Model {
   std::unique_ptr<Vtop> top_;
 #if VM_TRACE
   TraceFile trace_;
-  uint64_t half_cycles_ = 0;
+  uint64_t edges_ = 0;
 #endif
 };
 

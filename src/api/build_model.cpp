@@ -1,13 +1,17 @@
 #include "api/build_model.h"
 
+#include <future>
+
 #include "api/build_target.h"
 #include "api/quantize_model.h"
+#include "api/reclock.h"
 #include "api/stage_options.h"
 #include "base/error.h"
 #include "gen/command_listing.h"
 #include "graph/graph_text.h"
 #include "graph/integer_graph_text.h"
 #include "io/hash.h"
+#include "lower/sizing.h"
 #include "passes/simplify.h"
 
 namespace nngen {
@@ -18,6 +22,22 @@ Lowered compile_to(const BuildTarget& target, const IntegerGraph& graph, const L
   if (!target.hardware) return size_and_lower(graph, target.board, options, dump);
   return {*target.hardware,
           lower_for(graph, *target.hardware, target.board.dram, options.optimisations, dump)};
+}
+
+std::optional<DoubledDesign> on_doubled_clock(const BuildTarget& target, const IntegerGraph& graph,
+                                              LoweringOptions options) {
+  if (target.hardware || options.double_clock || !double_clock_obstacle(target.board).empty())
+    return std::nullopt;
+  options.double_clock = true;
+  if (options.array && options.array->outputs < max_slices * options.array->inputs)
+    options.array->outputs *= 2;
+  try {
+    const Sized sized = size_hardware(graph, target.board, options);
+    return DoubledDesign{sized.hardware.array().text(),
+                         played_cycles(sized, target.board.dram, options.optimisations)};
+  } catch (const InputError&) {
+    return std::nullopt;  // No such design fits.
+  }
 }
 
 QuantizeOptions quantize_options(const Options& options, const BuildTarget& target,
@@ -34,6 +54,8 @@ QuantizeOptions quantize_options(const Options& options, const BuildTarget& targ
 
 Build build_model(const Model& model, const Options& options, Effort effort, const Diagnostics& diagnostics) {
   check_options(options);
+  if (std::error_code unreadable; !model.onnx && std::filesystem::is_directory(model.file, unreadable))
+    return reclocked(model.file, options, diagnostics);
   const BuildTarget target = chosen_target(options);
   const StageDump dump(options.dump_stages);
   Build build{.design = {.board = target.board}};
@@ -70,7 +92,10 @@ Build build_model(const Model& model, const Options& options, Effort effort, con
   dump.write(Stage::integers, [&] { return integer_graph_text(build.design.graph); });
 
   diagnostics.report("scheduling");
+  auto doubled =
+      std::async(std::launch::async, on_doubled_clock, std::cref(target), std::cref(design.graph), compiling);
   Lowered compiled = compile_to(target, design.graph, compiling, dump);
+  record.doubled = doubled.get();
   design.hardware = std::move(compiled.hardware);
   design.program = std::move(compiled.program);
   dump.write(Stage::commands, [&] { return command_listing(build.design.program); });

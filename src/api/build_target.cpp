@@ -18,9 +18,8 @@ void check_agreement(const Options& options, const Hardware& hardware, const Boa
       refuse("{} differs from '{}'; leave out one of it and `hardware`", option, options.hardware.string());
   };
   const std::optional<ArrayShape> array = lowering_options(options).array;
-  require(!array || (array->pixels == array_pixels && array->inputs == hardware.lanes &&
-                     array->outputs == hardware.outputs),
-          "`array`");
+  require(!array || *array == hardware.array(), "`array`");
+  require(!options.double_clock || hardware.double_clock, "`double_clock`");
   require(options.axi_width.value_or(hardware.axi_width) == hardware.axi_width, "`axi_width`");
   require(options.name.value_or(hardware.name) == hardware.name, "`name`");
   require(!options.all_units || hardware.units == every_unit, "`all_units`");
@@ -40,14 +39,21 @@ void check_agreement(const Options& options, const Hardware& hardware, const Boa
 
 }  // namespace
 
+void check_double_clock(const Board& board) {
+  if (const std::string obstacle = double_clock_obstacle(board); !obstacle.empty())
+    refuse("`double_clock` cannot be built: {}; change that, or build without it", obstacle);
+}
+
 BuildTarget chosen_target(const Options& options) {
   if (options.board.empty()) refuse("`board` is required; `nngen-cpp boards` lists the names");
   Board board = chosen_board(options);
+  if (options.double_clock) check_double_clock(board);
   if (options.hardware.empty()) return {board};
   if (fs::is_directory(options.hardware))
     refuse("`hardware` takes a file, such as '{}'", (options.hardware / design_path::hardware).string());
   const Hardware hardware = parse_hardware_yaml(read_file(options.hardware), options.hardware.string());
   check_agreement(options, hardware, board);
+  if (hardware.double_clock) check_double_clock(board);
   board.axi_width = hardware.axi_width;
   return {board, hardware};
 }

@@ -11,6 +11,8 @@ struct BuildTarget {
   std::optional<Hardware> hardware;  // Without it, the hardware is sized for the model.
 };
 
+void check_double_clock(const Board& board);
+
 // Refuses options and boards that contradict --hardware.
 BuildTarget chosen_target(const Options& options);
 

@@ -91,7 +91,9 @@ AccuracyGoal accuracy_goal(const Options& options) {
 }
 
 LoweringOptions lowering_options(const Options& options, const std::filesystem::path& model_file) {
-  LoweringOptions lowering{.name = ip_name(options, model_file), .all_units = options.all_units};
+  LoweringOptions lowering{.name = ip_name(options, model_file),
+                           .double_clock = options.double_clock,
+                           .all_units = options.all_units};
   if (const auto& array = options.array) lowering.array = {(*array)[0], (*array)[1], (*array)[2]};
   lowering.fast_enough = options.fast_enough.value_or(default_fast_enough);
   if (lowering.fast_enough < 0) refuse("`fast_enough` takes 0 or more cycles, not {}", lowering.fast_enough);
@@ -136,6 +138,7 @@ std::map<std::string, std::string> recorded_options(const Options& options) {
       {"clock", given(options.clock)},
       {"max-bram", given(options.max_bram)},
       {"fast-enough", given(options.fast_enough)},
+      {"double-clock", options.double_clock ? "true" : ""},
       {"all-units", options.all_units ? "true" : ""},
       {"weights", options.weights.filename().string()},
       {"hardware", options.hardware.filename().string()}};

@@ -21,10 +21,12 @@ void add_channel(std::vector<TopPort>& ports, const std::string& bus, const std:
 
 }  // namespace
 
-std::vector<TopPort> top_ports(int axi_width) {
+std::vector<TopPort> top_ports(const Hardware& hardware) {
   using enum PortDirection;
+  const int axi_width = hardware.axi_width;
   std::vector<TopPort> ports = {
       {"CLK", "", "clk", input}, {"RESETN", "", "reset_n", input}, {"irq", "", "irq", output}};
+  if (hardware.double_clock) ports.insert(ports.begin() + 1, {"CLK2X", "", "fast_clk", input});
 
   const Signals burst = {{"addr", master_address_bits},
                          {"len", 8},

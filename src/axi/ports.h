@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "hardware/hardware.h"
+
 namespace nngen {
 
 constexpr int master_address_bits = 32;
@@ -15,12 +17,12 @@ enum class PortDirection { input, output };
 struct TopPort {
   std::string name;    // Of the top module's port: "maxi_awaddr", "CLK".
   std::string bus;     // "maxi", "saxi", or empty for clock, reset and interrupt.
-  std::string signal;  // Within the bus: "awaddr". Without a bus: "clk", "reset_n" or "irq".
+  std::string signal;  // Within the bus: "awaddr". Without a bus: "clk", "fast_clk", "reset_n" or "irq".
   PortDirection direction = PortDirection::input;
   int bits = 1;  // A port of one bit is a scalar.
 };
 
-// The top module's ports, in the order of their declaration, for a master of `axi_width` data bits.
-std::vector<TopPort> top_ports(int axi_width);
+// The top module's ports, in the order of their declaration.
+std::vector<TopPort> top_ports(const Hardware& hardware);
 
 }  // namespace nngen

@@ -48,9 +48,10 @@ std::filesystem::path result_folder(const FrameArguments& arguments) {
 }  // namespace
 
 void build_command(const BuildArguments& arguments) {
-  const std::filesystem::path folder =
-      arguments.folder.empty() ? std::filesystem::path(arguments.model).stem().string() : arguments.folder;
-  Design design = compile({arguments.model}, parsed_options(arguments), on_console);
+  const std::filesystem::path model = arguments.model;
+  const std::filesystem::path own = std::filesystem::is_directory(model) ? model : model.stem();
+  const std::filesystem::path folder = arguments.folder.empty() ? own.string() : arguments.folder;
+  Design design = compile({model}, parsed_options(arguments), on_console);
   design.write(folder, on_console);
   print_verdict(design.verdict());
   if (arguments.verbose) print_result("\n" + design.tables());
@@ -99,10 +100,10 @@ void sim_command(const SimArguments& arguments) {
   fail_if_any(simulation.failure);
 }
 
-void synth_command(const std::string& folder) {
-  const SynthesisCount count = HeldDesign(folder).design.synthesize(on_console);
-  print_verdict(
-      fmt::format("{}Wrote {}\n", count.summary, (std::filesystem::path(folder) / "synth.json").string()));
+void synth_command(const SynthArguments& arguments) {
+  const std::filesystem::path folder = arguments.folder;
+  const SynthesisCount count = HeldDesign(folder).design.synthesize(on_console, arguments.options);
+  print_verdict(fmt::format("{}Wrote {}\n", count.summary, (folder / "synth.json").string()));
   fail_if_any(count.failure);
 }
 

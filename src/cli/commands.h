@@ -37,12 +37,17 @@ struct SimArguments : FrameArguments {
   std::string trace, export_folder;
 };
 
+struct SynthArguments {
+  std::string folder;
+  SynthesisOptions options;
+};
+
 void build_command(const BuildArguments& arguments);
 void analyze_command(const BuildArguments& arguments);
 void run_command(const RunArguments& arguments);
 void evaluate_command(const EvaluateArguments& arguments);
 void sim_command(const SimArguments& arguments);
-void synth_command(const std::string& folder);
+void synth_command(const SynthArguments& arguments);
 void listing_command(const std::string& folder);
 void boards_command();
 void example_command(const std::string& name, const std::string& file);

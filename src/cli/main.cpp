@@ -66,6 +66,7 @@ void add_design_options(CLI::App& command, BuildArguments& arguments) {
   command.add_option("--axi-width", options.axi_width, "Data bits of the AXI master")
       ->check(CLI::IsMember({32, 64, 128}));
   command.add_option("--clock", options.clock, "In place of the board's clock")->type_name("MHZ");
+  command.add_flag("--double-clock", options.double_clock, "Run the DSPs on a second clock, twice as fast");
   command.add_option("--name", options.name, "Of the IP (default: from the model's file)")->type_name("NAME");
   command
       .add_option("--hardware", options.hardware, "Compile for this hardware.yaml, and keep its bitstream")
@@ -103,7 +104,9 @@ std::pair<CLI::App&, BuildArguments&> add_model_command(CLI::App& app, const cha
                                                         void (*run)(const BuildArguments&)) {
   CLI::App& command = *app.add_subcommand(name, help);
   const auto arguments = std::make_shared<BuildArguments>();
-  command.add_option("model", arguments->model, "An .onnx, .tflite or Darknet .cfg file")
+  command
+      .add_option("model", arguments->model,
+                  "An .onnx, .tflite or Darknet .cfg file; or a design folder, to give it another --clock")
       ->type_name("FILE")
       ->required();
   command.add_option("--board", arguments->options.board, "A name from `boards`, or a YAML file")
@@ -182,10 +185,11 @@ void add_sim(CLI::App& app) {
 }
 
 void add_synth(CLI::App& app) {
-  auto [command, folder] =
-      add_command<std::string>(app, "synth", "Count a design's resources with Yosys", synth_command);
-  add_design_folder(command, folder);
-  command.footer("Example:\n  nngen-cpp synth design");
+  auto [command, arguments] = add_command<SynthArguments>(
+      app, "synth", "Count a design's resources with Yosys, and check its clocking", synth_command);
+  add_design_folder(command, arguments.folder);
+  command.add_flag("--timing", arguments.options.timing, "Also add up the cell delays of the worst path");
+  command.footer("Example:\n  nngen-cpp synth design --timing");
 }
 
 void add_listing(CLI::App& app) {

@@ -41,6 +41,12 @@ struct AccuracyVerdict {
   std::string advice;
 };
 
+// What sizing gives the same integer graph on the doubled clock.
+struct DoubledDesign {
+  std::string array;
+  int64_t estimated_cycles = 0;
+};
+
 // Where a design came from and how close it is to the float model, for the reports.
 struct BuildRecord {
   std::string model_file;  // Without its folder.
@@ -58,13 +64,16 @@ struct BuildRecord {
   // For each layer of the integer graph.
   std::vector<double> layer_sqnr_db;
   std::vector<Range> weight_scales;
+  std::optional<DoubledDesign> doubled;  // If the design has one clock, and its board could double it.
 
   bool has_scales() const {
     return calibration_frames > 0;
   }  // Otherwise they are arbitrary, and no SQNR is known.
 };
 
-inline int64_t macs_per_cycle(const Hardware& hardware) { return array_pixels * hardware.weight_row_bytes(); }
+inline int64_t macs_per_cycle(const Hardware& hardware) {
+  return hardware.pixels * hardware.weight_row_bytes();
+}
 
 inline double frames_per_second(const CompiledDesign& design, int64_t cycles) {
   return design.board.clock_mhz * 1e6 / static_cast<double>(cycles);
@@ -86,6 +95,7 @@ constexpr const char* parameters = "parameters.bin";
 constexpr const char* float_graph = "model/float.msgpack";
 constexpr const char* integer_graph = "model/integer.msgpack";
 constexpr const char* plan = "model/plan.msgpack";
+constexpr const char* origin = "model/origin.msgpack";
 constexpr const char* verilog = "ip/hdl";
 constexpr const char* report = "report.json";
 constexpr const char* report_page = "report.html";

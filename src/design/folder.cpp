@@ -138,6 +138,13 @@ Graph load_float_graph(const fs::path& folder, const CompiledDesign& design) {
   });
 }
 
+BuildRecord load_origin(const fs::path& folder, CompiledDesign& design) {
+  if (!listed_files(folder).contains(design_path::origin))
+    refuse("'{}' does not record how it was built; build from its model, with `clock`", folder.string());
+  return DesignReader(folder).model_file(
+      design_path::origin, [&](std::string_view bytes) { return decode_origin(bytes, design); });
+}
+
 WrittenFiles listed_files(const fs::path& folder) {
   try {
     return DesignReader(folder).files();

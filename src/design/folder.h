@@ -20,6 +20,9 @@ ExaminedDesign examine_design(const std::filesystem::path& folder);
 // The model as it was imported, for the design that was loaded from the same folder.
 Graph load_float_graph(const std::filesystem::path& folder, const CompiledDesign& design);
 
+// Likewise its record. Completes the design's board.
+BuildRecord load_origin(const std::filesystem::path& folder, CompiledDesign& design);
+
 // The paths of files that the tool wrote, each with the checksums that it is known to have given them.
 using WrittenFiles = std::map<std::string, std::set<std::string>>;
 

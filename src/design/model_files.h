@@ -22,4 +22,8 @@ std::string encode_plan(const CompiledDesign& design);
 // Fills those into a design that has its graph and hardware.
 void decode_plan(std::string_view bytes, CompiledDesign& design);
 
+// What a build for another clock needs besides: the rest of the board, and the record.
+std::string encode_origin(const Board& board, const BuildRecord& record);
+BuildRecord decode_origin(std::string_view bytes, CompiledDesign& design);
+
 }  // namespace nngen

@@ -120,6 +120,16 @@ Board load_board(const std::string& name_or_path) {
   return parse_board(read_file(name_or_path), name_or_path);
 }
 
+std::string double_clock_obstacle(const Board& board) {
+  if (board.dsp_kind != DspKind::dsp48e2) {
+    return fmt::format("it needs the DSP48E2 of an UltraScale part, and board '{}' has the dsp_kind {}",
+                       board.name, dsp_kind_names[static_cast<size_t>(board.dsp_kind)]);
+  }
+  if (board.clock_mhz >= min_doubled_mhz && board.clock_mhz <= max_doubled_mhz) return {};
+  return fmt::format("it doubles a `clock` of {} to {} MHz, not {}", min_doubled_mhz, max_doubled_mhz,
+                     board.clock_mhz);
+}
+
 Board with_clock(Board board, double clock_mhz) {
   if (!(clock_mhz >= min_clock_mhz && clock_mhz <= max_clock_mhz)) {
     refuse("the clock must be from {} to {} MHz, not {}", min_clock_mhz, max_clock_mhz, clock_mhz);

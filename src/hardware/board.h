@@ -13,6 +13,7 @@ enum class DspKind { dsp48e2, dsp48e1, inferred };
 constexpr std::array<std::string_view, 3> dsp_kind_names = {"dsp48e2", "dsp48e1", "inferred"};
 
 constexpr double min_clock_mhz = 1, max_clock_mhz = 1000;
+constexpr double min_doubled_mhz = 10, max_doubled_mhz = 400;  // What the MMCM of vivado/clocks.v can double.
 
 struct Resources {
   int64_t dsp = 0;
@@ -52,6 +53,9 @@ struct Board {
 // Takes a built-in board's name, or the path of a YAML file.
 Board load_board(const std::string& name_or_path);
 std::vector<Board> built_in_boards();
+
+// Why the board cannot run its DSPs on a doubled clock; empty if it can.
+std::string double_clock_obstacle(const Board& board);
 
 // The same board on another clock: its DRAM keeps its bytes a second and its nanoseconds.
 Board with_clock(Board board, double clock_mhz);

@@ -11,7 +11,6 @@
 namespace nngen {
 
 constexpr int word_bytes = 16;                          // Of a bank, and of commands and weights in DRAM.
-constexpr int array_pixels = 2;                         // Two pixels share each weight in a DSP.
 constexpr int channel_entries = NNGEN_CHANNEL_ENTRIES;  // Each holds bias and scale for one vector of lanes.
 constexpr int table_slots = NNGEN_TABLE_SLOTS;          // One table loads while the other is in use.
 constexpr int region_alignment = NNGEN_BLOCK_BYTES;     // Bytes.
@@ -35,6 +34,9 @@ constexpr int dsp_chain_length(DspKind kind) { return NNGEN_LONGEST_CHAIN(dsp_ki
 
 struct ArrayShape {
   int pixels = 0, inputs = 0, outputs = 0;
+
+  std::string text() const;  // "2x16x16"
+  bool operator==(const ArrayShape&) const = default;
 };
 
 // All that the Verilog depends on.
@@ -53,8 +55,12 @@ struct Hardware {
   uint32_t default_map_bytes = 0;
   int spare_registers = 0;  // After the parameters' register, for models with more ports; they reset to 0.
   bool banks_in_uram = false;
-  int partial_sums = 64;  // Vectors of lanes; a power of two.
+  int partial_sums = 64;      // Vectors of lanes; a power of two.
+  int pixels = 2;             // That share each weight: 2 or 4.
+  bool double_clock = false;  // The array's DSPs run on CLK2X, and each serves two outputs.
 
+  ArrayShape array() const { return {pixels, lanes, outputs}; }
+  int bank_copies() const { return pixels / 2; }  // A bank's two ports serve two pixels.
   int parameters_register() const { return static_cast<int>(default_addresses.size()) - 1 - spare_registers; }
   int64_t bank_bytes() const { return int64_t{bank_words} * word_bytes; }
   int64_t activation_bytes() const { return banks * bank_bytes(); }

@@ -12,10 +12,14 @@ namespace {
 constexpr int hardware_format = 1;
 
 void read_array(const YamlMap& yaml, Hardware& hardware) {
-  yaml.require(yaml.integer("pixels", 1, 1024) == array_pixels, "pixels", std::to_string(array_pixels));
+  hardware.pixels = static_cast<int>(yaml.power_of_two("pixels", 2, 4));
   hardware.lanes = static_cast<int>(yaml.power_of_two("inputs", 4, 16));
   hardware.outputs =
       static_cast<int>(yaml.power_of_two("outputs", hardware.lanes, max_slices * hardware.lanes));
+  hardware.double_clock = yaml.has("double_clock") && yaml.flag("double_clock");
+  yaml.require(
+      !hardware.double_clock || (hardware.dsp_kind == DspKind::dsp48e2 && hardware.outputs > hardware.lanes),
+      "double_clock", "false, unless dsp_kind is dsp48e2 and there are more outputs than inputs");
 }
 
 void read_memories(const YamlMap& yaml, Hardware& hardware) {
@@ -48,7 +52,8 @@ std::string hardware_yaml(const Hardware& hardware) {
   set("name", hardware.name);
   set("dsp_kind", dsp_kind_names[static_cast<size_t>(hardware.dsp_kind)]);
   set("axi_width", hardware.axi_width);
-  set("pixels", array_pixels);
+  set("pixels", hardware.pixels);
+  data.set("double_clock", hardware.double_clock);
   set("inputs", hardware.lanes);
   set("outputs", hardware.outputs);
   set("banks", hardware.banks);
@@ -77,7 +82,7 @@ Hardware parse_hardware_yaml(const std::string& text, const std::string& file) {
   hardware.dsp_kind =
       static_cast<DspKind>(yaml.choice("dsp_kind", {dsp_kind_names.begin(), dsp_kind_names.end()}));
   hardware.axi_width = static_cast<int>(yaml.power_of_two("axi_width", 32, 128));
-  read_array(yaml.map("array", {"pixels", "inputs", "outputs"}), hardware);
+  read_array(yaml.map("array", {"pixels", "inputs", "outputs", "double_clock"}), hardware);
   read_memories(yaml.map("memories", {"activation_banks", "words_per_bank", "banks_in_uram", "weight_rows",
                                       "partial_sums"}),
                 hardware);

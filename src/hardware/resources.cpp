@@ -25,18 +25,20 @@ int64_t estimate_luts(const Hardware& hardware) {
                        (hardware.units.logarithmic_tables ? 70 : 0) + (hardware.units.mix ? 90 : 0) +
                        (hardware.units.arg_select ? 16 : 0);
   const int64_t output = hardware.dsp_kind == DspKind::dsp48e1 ? 150 + 40 * hardware.lanes : 220;
-  const int64_t bank = hardware.banks_in_uram ? 2'500 : 860;
-  return 8'400 + 15 * hardware.axi_width + bank * hardware.banks + lane * hardware.lanes +
-         output * hardware.outputs + 110 * std::ssize(hardware.default_addresses);
+  const int64_t bank = hardware.banks_in_uram ? 1'150 : 860;
+  const int64_t pair = bank * hardware.banks + output * hardware.outputs;
+  return 8'400 + 15 * hardware.axi_width + pair * hardware.bank_copies() + lane * hardware.lanes +
+         110 * std::ssize(hardware.default_addresses);
 }
 
 }  // namespace
 
 std::vector<Ram> list_rams(const Hardware& hardware) {
   const int64_t lanes = hardware.lanes;
+  const int banks = hardware.banks * hardware.bank_copies();
   std::vector<Ram> rams = {
-      {"activation banks", hardware.banks, hardware.bank_words, 8 * word_bytes,
-       hardware.banks * word_bytes * block_rams(hardware.bank_words, 8, true)},
+      {"activation banks", banks, hardware.bank_words, 8 * word_bytes,
+       banks * word_bytes * block_rams(hardware.bank_words, 8, true)},
       {"weight ring", hardware.outputs, hardware.weight_rows, 8 * lanes,
        hardware.outputs * block_rams(hardware.weight_rows, 8 * lanes, false)},
       {"channel scales", lanes, channel_entries, 64},
@@ -45,7 +47,7 @@ std::vector<Ram> list_rams(const Hardware& hardware) {
   };
   if (hardware.banks_in_uram) {
     rams.front().bram36 = 0;
-    rams.front().uram = hardware.banks * word_bytes * ceil_div(hardware.bank_words, uram_bank_words);
+    rams.front().uram = banks * urams_in_a_bank * ceil_div(hardware.bank_words, uram_bank_words);
   }
   if (hardware.units.tables) {
     constexpr int64_t segments = NNGEN_TABLE_SEGMENTS * table_slots;
@@ -57,7 +59,8 @@ std::vector<Ram> list_rams(const Hardware& hardware) {
 Resources estimate_resources(const Hardware& hardware) {
   Resources resources;
   const int lane_dsps = 2 + (hardware.units.tables ? 1 : 0) + (hardware.units.mix ? 1 : 0);
-  resources.dsp = hardware.lanes * (hardware.outputs + lane_dsps);
+  const int array_dsps = hardware.pixels * hardware.outputs / (hardware.double_clock ? 4 : 2);
+  resources.dsp = hardware.lanes * (array_dsps + lane_dsps);
   for (const Ram& ram : list_rams(hardware)) {
     resources.bram36 += ram.bram36;
     resources.uram += ram.uram;

@@ -7,9 +7,10 @@
 
 namespace nngen {
 
-// A bank takes one RAM for each of its byte columns; shallower banks take as many.
+// The banks that fill their RAMs: one block RAM for each byte column, or four UltraRAMs.
 constexpr int block_ram_bank_words = 2048;
-constexpr int uram_bank_words = 32768;
+constexpr int uram_bank_words = 8192;
+constexpr int urams_in_a_bank = 4;
 
 struct Ram {
   std::string name;

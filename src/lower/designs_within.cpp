@@ -27,6 +27,7 @@ std::string excess(const Hardware& hardware, const Resources& budget) {
 }
 
 Hardware with_array(Hardware hardware, const ArrayShape& array) {
+  hardware.pixels = array.pixels;
   hardware.lanes = array.inputs;
   hardware.outputs = array.outputs;
   hardware.banks = 1;
@@ -57,24 +58,30 @@ Hardware with_memories(Hardware hardware, const Resources& budget) {
 }
 
 // From the largest down.
-std::vector<ArrayShape> array_shapes(const std::optional<ArrayShape>& wanted) {
-  if (!wanted) return {usual_arrays.begin(), usual_arrays.end()};
+std::vector<ArrayShape> array_shapes(const Hardware& base, const std::optional<ArrayShape>& wanted) {
+  if (!wanted) return usual_arrays(base.double_clock);
   const auto [pixels, inputs, outputs] = *wanted;
-  if (pixels != array_pixels || (inputs != 4 && inputs != 8 && inputs != 16) || outputs < inputs ||
+  if ((pixels != 2 && pixels != 4) || (inputs != 4 && inputs != 8 && inputs != 16) || outputs < inputs ||
       outputs > max_slices * inputs || !std::has_single_bit(static_cast<unsigned>(outputs))) {
     refuse(
-        "an array of {}x{}x{} cannot be built; it has 2 pixels, 4, 8 or 16 inputs, and 1, 2, 4 or 8 times as "
+        "an array of {} cannot be built; it has 2 or 4 pixels, 4, 8 or 16 inputs, and 1, 2, 4 or 8 times as "
         "many outputs, such as 2x16x16",
-        pixels, inputs, outputs);
+        wanted->text());
+  }
+  if (base.double_clock && outputs == inputs) {
+    refuse(
+        "with `double_clock` a DSP serves two outputs, so an array has at least twice as many as inputs; try "
+        "`array={}`",
+        ArrayShape{pixels, inputs, 2 * outputs}.text());
   }
   return {*wanted};
 }
 
 [[noreturn]] void refuse_board(const Hardware& base, const Board& board,
                                const std::optional<ArrayShape>& array) {
-  const ArrayShape smallest = array_shapes(array).back();
-  refuse("board '{}' is too small: with an array of 2x{}x{} and the least RAM, the design needs {}; {}",
-         board.name, smallest.inputs, smallest.outputs, excess(with_array(base, smallest), board.budget),
+  const ArrayShape smallest = array_shapes(base, array).back();
+  refuse("board '{}' is too small: with an array of {} and the least RAM, the design needs {}; {}",
+         board.name, smallest.text(), excess(with_array(base, smallest), board.budget),
          array ? "choose a smaller `array`, or leave it out"
                : "raise the budget in the board's file, or use a larger board");
 }
@@ -89,14 +96,21 @@ Family family_of(Hardware hardware, const Resources& budget) {
 
 }  // namespace
 
+std::vector<ArrayShape> usual_arrays(bool double_clock) {
+  if (double_clock)
+    return {{4, 16, 64}, {2, 16, 128}, {2, 16, 64}, {2, 16, 32},
+            {2, 8, 32},  {2, 8, 16},   {2, 4, 16},  {2, 4, 8}};
+  return {{2, 16, 128}, {2, 16, 64}, {2, 16, 32}, {2, 16, 16}, {2, 8, 16}, {2, 8, 8}, {2, 4, 8}, {2, 4, 4}};
+}
+
 std::vector<Family> designs_within(const Hardware& base, const Board& board,
                                    const std::optional<ArrayShape>& array) {
   std::vector<Family> families;
-  for (const ArrayShape& shape : array_shapes(array)) {
-    for (const bool in_uram : {true, false}) {
-      Hardware hardware = base;
-      hardware.banks_in_uram = in_uram;
-      hardware = with_array(hardware, shape);
+  for (const ArrayShape& shape : array_shapes(base, array)) {
+    for (const int bank_words : {2 * uram_bank_words, uram_bank_words, block_ram_bank_words}) {
+      Hardware hardware = with_array(base, shape);
+      hardware.banks_in_uram = bank_words != block_ram_bank_words;
+      hardware.bank_words = bank_words;
       Hardware long_ring = hardware, many_sums = hardware;
       long_ring.weight_rows *= 2;
       many_sums.partial_sums = many_partial_sums;
@@ -113,8 +127,8 @@ std::vector<Family> designs_within(const Hardware& base, const Board& board,
 Hardware general_design(const Hardware& base, const Board& board, const std::optional<ArrayShape>& array) {
   constexpr int fewest_uram_banks = 3;  // With fewer, block RAM serves the streams better.
   Hardware plain = base;
-  plain.banks_in_uram = board.budget.uram >= fewest_uram_banks * word_bytes;
-  for (const ArrayShape& shape : array_shapes(array)) {
+  plain.banks_in_uram = board.budget.uram >= fewest_uram_banks * urams_in_a_bank;
+  for (const ArrayShape& shape : array_shapes(base, array)) {
     const Hardware least = with_array(plain, shape);
     if (excess(least, board.budget).empty()) return with_memories(least, board.budget);
   }

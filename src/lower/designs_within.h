@@ -5,8 +5,7 @@
 namespace nngen {
 
 // From the largest down.
-constexpr std::array<ArrayShape, 8> usual_arrays = {
-    {{2, 16, 128}, {2, 16, 64}, {2, 16, 32}, {2, 16, 16}, {2, 8, 16}, {2, 8, 8}, {2, 4, 8}, {2, 4, 4}}};
+std::vector<ArrayShape> usual_arrays(bool double_clock);
 
 // Designs that differ in their number of banks alone, the most first.
 using Family = std::vector<Hardware>;

@@ -68,6 +68,18 @@ int address_registers_needed(const IntegerGraph& graph) {
 
 }  // namespace
 
+void adopt_memory_map(Lowered& lowered) {
+  auto& [hardware, program] = lowered;
+  hardware.default_map_bytes = program.map_bytes;
+  hardware.default_addresses = {static_cast<uint32_t>(program.temporaries.offset)};
+  for (const auto* ports : {&program.outputs, &program.inputs}) {
+    for (const PortLayout& port : *ports) hardware.default_addresses.push_back(port.region.offset);
+  }
+  hardware.default_addresses.push_back(program.parameters.offset);
+  hardware.default_addresses.resize(hardware.default_addresses.size() + hardware.spare_registers);
+  stamp_image(program.parameter_image, hardware_id(hardware));
+}
+
 Lowered size_and_lower(const IntegerGraph& graph, const Board& board, const LoweringOptions& options,
                        const StageDump& dump) {
   if (address_registers_needed(graph) > max_address_registers) {
@@ -77,15 +89,9 @@ Lowered size_and_lower(const IntegerGraph& graph, const Board& board, const Lowe
   auto [hardware, schedule] = size_hardware(graph, board, options);
   Program program = lower(graph, schedule, hardware, board.dram, options.optimisations.overlap, dump);
   hardware.name = options.name;
-  hardware.default_map_bytes = program.map_bytes;
-  hardware.default_addresses = {static_cast<uint32_t>(program.temporaries.offset)};
-  for (const auto* ports : {&program.outputs, &program.inputs}) {
-    for (const PortLayout& port : *ports) hardware.default_addresses.push_back(port.region.offset);
-  }
-  hardware.default_addresses.push_back(program.parameters.offset);
-  hardware.default_addresses.resize(hardware.default_addresses.size() + hardware.spare_registers);
-  stamp_image(program.parameter_image, hardware_id(hardware));
-  return {std::move(hardware), std::move(program)};
+  Lowered lowered{std::move(hardware), std::move(program)};
+  adopt_memory_map(lowered);
+  return lowered;
 }
 
 Program lower_for(const IntegerGraph& graph, const Hardware& hardware, const DramTiming& dram,

@@ -17,6 +17,7 @@ struct LoweringOptions {
   std::string name = "nngen";
   std::optional<ArrayShape> array;
   Optimisations optimisations;
+  bool double_clock = false;
   bool all_units = false;                     // Hardware for any model, not trimmed to this one.
   int64_t fast_enough = default_fast_enough;  // Below these cycles, a smaller design beats a faster one.
 };
@@ -29,6 +30,9 @@ struct Lowered {
 // Sizes hardware for the graph within the board's budget, and compiles the graph for it.
 Lowered size_and_lower(const IntegerGraph& graph, const Board& board, const LoweringOptions& options = {},
                        const StageDump& dump = {});
+
+// Gives the hardware the program's memory map as its reset values.
+void adopt_memory_map(Lowered& lowered);
 
 // Compiles the graph for hardware that exists already.
 Program lower_for(const IntegerGraph& graph, const Hardware& hardware, const DramTiming& dram,

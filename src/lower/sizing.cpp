@@ -48,16 +48,15 @@ constexpr std::array<std::pair<const char*, bool Units::*>, 4> unit_fields = {
      {"arg_select", &Units::arg_select}}};
 
 struct Candidate {
-  Hardware hardware;
+  Sized sized;
   Resources resources;
-  Schedule schedule;
   double cycles = 0;
 };
 
 bool needs_no_more(const Candidate& a, const Candidate& b) {
   return a.resources.dsp <= b.resources.dsp && a.resources.bram36 <= b.resources.bram36 &&
          a.resources.uram <= b.resources.uram && a.resources.lut <= b.resources.lut &&
-         a.schedule.temporaries_bytes <= b.schedule.temporaries_bytes;
+         a.sized.schedule.temporaries_bytes <= b.sized.schedule.temporaries_bytes;
 }
 
 // The array's own cycles, which no memories can lower.
@@ -88,9 +87,10 @@ class Sizer {
         const double cost = schedule.cycles();
         if (cost > hopeless * bar()) return;
         least_cost_ = std::min(least_cost_, cost);
-        candidates_.push_back({hardware, estimate_resources(hardware), std::move(schedule)});
-        std::erase_if(candidates_,
-                      [&](const Candidate& each) { return each.schedule.cycles() > contending * bar(); });
+        candidates_.push_back({{hardware, std::move(schedule)}, estimate_resources(hardware)});
+        std::erase_if(candidates_, [&](const Candidate& each) {
+          return each.sized.schedule.cycles() > contending * bar();
+        });
       } catch (const InputError&) {
         if (!refusal_) refusal_ = std::current_exception();
         return;
@@ -103,7 +103,8 @@ class Sizer {
   Sized result() && {
     if (candidates_.empty()) std::rethrow_exception(refusal_);
     in_parallel(std::ssize(candidates_), cost_of_playing, [&](int64_t first, int64_t last) {
-      for (int64_t i = first; i < last; ++i) candidates_[i].cycles = played_cycles(candidates_[i]);
+      for (int64_t i = first; i < last; ++i)
+        candidates_[i].cycles = played_cycles(candidates_[i].sized, dram_, options_.optimisations);
     });
     std::ranges::stable_sort(
         candidates_, {}, [](const Candidate& each) { return std::pair(each.cycles, each.resources.uram); });
@@ -113,8 +114,7 @@ class Sizer {
                !needs_no_more(candidate, other);
       });
     };
-    Candidate& best = *std::ranges::find_if(candidates_, counts);
-    return {std::move(best.hardware), std::move(best.schedule)};
+    return std::move(std::ranges::find_if(candidates_, counts)->sized);
   }
 
  private:
@@ -126,16 +126,6 @@ class Sizer {
                : std::ceil(std::log(candidate.cycles) / std::log(class_width));
   }
 
-  double played_cycles(const Candidate& candidate) const {
-    const TaskList list = list_tasks(candidate.schedule, candidate.hardware);
-    const Dependencies dependencies = find_dependencies(list.tasks, options_.optimisations.overlap);
-    double cycles = 0;
-    for (const TaskTime& time :
-         estimate_timeline(candidate.schedule, list.tasks, dependencies, candidate.hardware, dram_))
-      cycles = std::max(cycles, time.end);
-    return cycles;
-  }
-
   const IntegerGraph& graph_;
   const DramTiming& dram_;
   const LoweringOptions& options_;
@@ -145,8 +135,11 @@ class Sizer {
   std::exception_ptr refusal_;  // Of the largest design that could not run the graph.
 };
 
-Hardware hardware_without_sizes(const IntegerGraph& graph, const Board& board, bool all_units) {
-  Hardware base{.dsp_kind = board.dsp_kind, .axi_width = board.axi_width};
+Hardware hardware_without_sizes(const IntegerGraph& graph, const Board& board,
+                                const LoweringOptions& options) {
+  const bool all_units = options.all_units;
+  Hardware base{
+      .dsp_kind = board.dsp_kind, .axi_width = board.axi_width, .double_clock = options.double_clock};
   const int registers = static_cast<int>(graph.inputs.size() + graph.outputs.size()) + 2;
   base.spare_registers = all_units ? std::max(general_address_registers - registers, 0) : 0;
   base.default_addresses.resize(registers + base.spare_registers);
@@ -159,8 +152,18 @@ Hardware hardware_without_sizes(const IntegerGraph& graph, const Board& board, b
 
 }  // namespace
 
+int64_t played_cycles(const Sized& sized, const DramTiming& dram, const Optimisations& optimisations) {
+  const TaskList list = list_tasks(sized.schedule, sized.hardware);
+  const Dependencies dependencies = find_dependencies(list.tasks, optimisations.overlap);
+  double cycles = 0;
+  for (const TaskTime& time :
+       estimate_timeline(sized.schedule, list.tasks, dependencies, sized.hardware, dram))
+    cycles = std::max(cycles, time.end);
+  return std::llround(cycles);
+}
+
 Sized size_hardware(const IntegerGraph& graph, const Board& board, const LoweringOptions& options) {
-  const Hardware base = hardware_without_sizes(graph, board, options.all_units);
+  const Hardware base = hardware_without_sizes(graph, board, options);
   if (options.all_units) {
     const Hardware hardware = general_design(base, board, options.array);
     return {hardware, make_schedule(assign_kernels(graph, hardware, options.optimisations), hardware,

@@ -16,4 +16,7 @@ Sized size_hardware(const IntegerGraph& graph, const Board& board, const Lowerin
 // Refuses hardware that lacks a unit which the graph needs.
 void check_units(const IntegerGraph& graph, const Hardware& hardware);
 
+// The estimate of a frame, without the work of packing it.
+int64_t played_cycles(const Sized& sized, const DramTiming& dram, const Optimisations& optimisations);
+
 }  // namespace nngen

@@ -21,8 +21,8 @@ std::vector<TradeOff> designs_with(const ArrayShape& array, const IntegerGraph& 
          most = static_cast<int>(points.back().resources.bram36 * bram_ratio)) {
       board.budget.bram36 = most;
       const Lowered compiled = size_and_lower(graph, board, options);
-      points.push_back(
-          {array, most, estimate_resources(compiled.hardware), compiled.program.estimated_cycles});
+      points.push_back({array, most, estimate_resources(compiled.hardware), compiled.program.estimated_cycles,
+                        options.double_clock});
     }
   } catch (const InputError&) {
     return points;
@@ -37,15 +37,16 @@ bool is_as_good(const TradeOff& a, const TradeOff& b) {
 }  // namespace
 
 std::string options_of(const TradeOff& point) {
-  return fmt::format("--array {}x{}x{} --max-bram {}", point.array.pixels, point.array.inputs,
-                     point.array.outputs, point.max_bram36);
+  return fmt::format("--array {} --max-bram {}{}", point.array.text(), point.max_bram36,
+                     point.double_clock ? " --double-clock" : "");
 }
 
 std::vector<TradeOff> pareto_designs(const IntegerGraph& graph, const Board& board,
                                      const LoweringOptions& options, const Progress& progress) {
   std::vector<std::future<std::vector<TradeOff>>> jobs;
-  jobs.reserve(usual_arrays.size());
-  for (const ArrayShape& array : usual_arrays)
+  const std::vector<ArrayShape> arrays = usual_arrays(options.double_clock);
+  jobs.reserve(arrays.size());
+  for (const ArrayShape& array : arrays)
     jobs.push_back(std::async(std::launch::async, designs_with, array, std::cref(graph), board, options));
   std::vector<TradeOff> all, best;
   for (size_t job = 0; job < jobs.size(); ++job) {

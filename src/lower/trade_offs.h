@@ -10,6 +10,7 @@ struct TradeOff {
   int max_bram36 = 0;  // With the array, the options that give this design.
   Resources resources;
   int64_t estimated_cycles = 0;
+  bool double_clock = false;
 };
 
 std::string options_of(const TradeOff& point);

@@ -47,10 +47,9 @@ std::string tiling_lines(const Kernel& kernel, const TilingChoice& choice) {
 
 std::string schedule_text(const Schedule& schedule, const Hardware& hardware) {
   const KernelGraph& graph = schedule.graph;
-  std::string text =
-      fmt::format("hardware: array={}x{}x{} banks={} bank_bytes={} weight_rows={} partial_sums={}\n",
-                  array_pixels, hardware.lanes, hardware.outputs, hardware.banks, hardware.bank_bytes(),
-                  hardware.weight_rows, hardware.partial_sums);
+  std::string text = fmt::format("hardware: array={} banks={} bank_bytes={} weight_rows={} partial_sums={}\n",
+                                 hardware.array().text(), hardware.banks, hardware.bank_bytes(),
+                                 hardware.weight_rows, hardware.partial_sums);
   for (size_t index = 0; index < graph.buffers.size(); ++index) {
     text += fmt::format("buffer {} {}: {}\n", index, quoted_name(graph.buffers[index].name),
                         buffer_place_text(graph.buffers[index], schedule.buffers[index]));

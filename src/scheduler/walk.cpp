@@ -34,8 +34,8 @@ Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Shape& exte
   const auto is_wide = [&](Stream stream) { return graph.element_bytes(kernel, stream) == 2; };
   const bool pauses =
       NNGEN_DRAIN_PAUSES(is_wide(input_stream), is_wide(output_stream), is_wide(operand_stream));
-  walk.interval = NNGEN_DRAIN_CYCLES(walk.slices, pauses);
-  walk.pairs = is_wide(input_stream) ? walk.pixels : ceil_div(walk.pixels, array_pixels);
+  walk.interval = NNGEN_DRAIN_CYCLES(hardware.pixels, walk.slices, pauses);
+  walk.bundles = ceil_div(walk.pixels * (is_wide(input_stream) ? 2 : 1), hardware.pixels);
   walk.group_rows = kernel.has_weights() ? walk.taps : 0;
   walk.group_entries = kernel.has_channels() ? walk.slices : 0;
   return walk;

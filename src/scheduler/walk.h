@@ -9,10 +9,11 @@ constexpr int pixel_levels = NNGEN_PIXEL_LEVELS;  // Of a compute command, pools
 constexpr int tap_levels = NNGEN_TAP_LEVELS;      // Beside the depth axis.
 
 // To fetch a compute command and to empty the pipeline after it. One estimate serves all hardware: it takes
-// the longest chain, the shortest drain, and half of a table's latency, as a table may or may not be built.
-constexpr int64_t command_cycles = NNGEN_QUEUE_CYCLES(NNGEN_COMPUTE_WORDS) + NNGEN_WALKER_CYCLES +
-                                   NNGEN_ARRAY_CYCLES(dsp_chain_length(DspKind::dsp48e2)) +
-                                   NNGEN_DRAIN_CYCLES(1, false) + NNGEN_EPILOGUE_CYCLES +
+// two pixels, the longest chain, the shortest drain, and half of a table's latency, as a table may or may not
+// be built.
+constexpr int64_t command_cycles = NNGEN_QUEUE_CYCLES(NNGEN_COMPUTE_WORDS) + NNGEN_WALKER_CYCLES(2) +
+                                   NNGEN_ARRAY_CYCLES(dsp_chain_length(DspKind::dsp48e2), 0) +
+                                   NNGEN_DRAIN_CYCLES(2, 1, false) + NNGEN_EPILOGUE_CYCLES +
                                    NNGEN_TABLE_CYCLES / 2;
 
 // How one compute command walks a box of a kernel.
@@ -26,16 +27,16 @@ struct Walk {
   std::vector<int> tap_axes;  // Innermost first.
   int64_t depth_vectors = 1;
   int64_t pixels = 1;
-  int64_t taps = 1;           // Cycles of the array for one pair of pixels.
-  int64_t interval = 2;       // Cycles of the epilogue for one pair.
+  int64_t taps = 1;           // Cycles of the array for one bundle of pixels.
+  int64_t interval = 2;       // Cycles of the epilogue for one bundle.
   int64_t group_rows = 0;     // Of the weight ring; 0 if all share one row of ones.
   int64_t group_entries = 0;  // Of channel scales; 0 if all share one entry.
-  int64_t pairs = 1;
+  int64_t bundles = 1;
 
   int64_t weight_rows() const { return std::max<int64_t>(groups * group_rows, 1); }
   int64_t channel_entries() const { return group_entries > 0 ? groups * group_entries : slices; }
   int64_t results() const { return groups * slices * pixels; }
-  int64_t cycles() const { return groups * pairs * std::max(taps, interval) + command_cycles; }
+  int64_t cycles() const { return groups * bundles * std::max(taps, interval) + command_cycles; }
 };
 
 // The most results that the array makes for a pixel at once.

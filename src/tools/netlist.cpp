@@ -28,6 +28,18 @@ NetlistCell parse_cell(const std::string& name, const nlohmann::json& json) {
 
 }  // namespace
 
+std::string Netlist::name_of(Net net) const {
+  const auto found = net_names.find(net);
+  return found == net_names.end() ? "an unnamed net" : found->second;
+}
+
+// Yosys names a flip-flop by a number, so it goes by the net that it drives.
+std::string Netlist::name_of(const NetlistCell& cell, const std::string& port) const {
+  const auto output = cell.outputs.find("Q");
+  const bool named = output != cell.outputs.end() && net_names.contains(output->second.at(0));
+  return fmt::format("{} ({}.{})", named ? name_of(output->second[0]) : cell.name, cell.type, port);
+}
+
 Netlist parse_netlist(std::string_view json, const std::string& top) {
   const auto document = nlohmann::json::parse(json);
   const auto& design = document.at("modules").at(top);
@@ -36,13 +48,14 @@ Netlist parse_netlist(std::string_view json, const std::string& top) {
     if (cell.at("type") != "$scopeinfo") netlist.cells.push_back(parse_cell(name, cell));
   }
   for (const auto& [name, port] : design.at("ports").items()) {
-    if (port.at("direction") == "output") netlist.outputs[name] = nets_of(port.at("bits"));
+    (port.at("direction") == "output" ? netlist.outputs : netlist.inputs)[name] = nets_of(port.at("bits"));
   }
   for (const auto& [name, wire] : design.at("netnames").items()) {
     if (wire.at("hide_name") != 0) continue;
     // Of a net's several names, that of its register says most.
+    const bool is_register = name.substr(0, name.find_last_not_of("0123456789") + 1).ends_with("_q");
     for (const Net net : nets_of(wire.at("bits"))) {
-      if (name.ends_with("_q") || !netlist.net_names.contains(net)) netlist.net_names[net] = name;
+      if (is_register || !netlist.net_names.contains(net)) netlist.net_names[net] = name;
     }
   }
   return netlist;
@@ -68,6 +81,10 @@ CellType cell_type(const std::string& type) {
     if (std::ranges::find(names, type) != names.end()) return group;
   }
   throw CheckError(fmt::format("the netlist has a cell of type {}, which cannot be counted", type));
+}
+
+bool is_clock_pin(const NetlistCell& cell, const std::string& port) {
+  return port.find("CLK") != std::string::npos || (port == "C" && cell.type.starts_with("FD"));
 }
 
 }  // namespace nngen

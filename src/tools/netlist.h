@@ -23,6 +23,10 @@ struct Netlist {
   std::vector<NetlistCell> cells;
   PortNets outputs;
   std::map<Net, std::string> net_names;  // Those that the Verilog gave.
+  PortNets inputs;
+
+  std::string name_of(Net net) const;
+  std::string name_of(const NetlistCell& cell, const std::string& port) const;
 };
 
 // Takes the text of Yosys's write_json.
@@ -37,5 +41,7 @@ struct CellType {
 
 // Throws CheckError for a type that it does not know, rather than leave it uncounted.
 CellType cell_type(const std::string& type);
+
+bool is_clock_pin(const NetlistCell& cell, const std::string& port);
 
 }  // namespace nngen

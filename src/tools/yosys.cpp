@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cctype>
+#include <future>
 #include <memory>
 
 #include "base/error.h"
@@ -46,6 +48,9 @@ ProgramWatchers progress_from_log(const Progress& progress) {
 Synthesis measure_netlist(const Netlist& netlist) {
   const DeepestPath deepest = deepest_path(netlist);
   Synthesis result{.logic_levels = deepest.levels, .deepest_endpoint = deepest.endpoint};
+  result.widest = widest_net(netlist);
+  if (const auto fast = netlist.inputs.find("CLK2X"); fast != netlist.inputs.end())
+    result.fast_clock = check_fast_clock(netlist, fast->second.at(0));
   result.unregistered_dsps = unregistered_dsps(netlist);
   result.unregistered_rams = unregistered_rams(netlist);
   for (const NetlistCell& cell : netlist.cells) {
@@ -64,7 +69,7 @@ Synthesis measure_netlist(const Netlist& netlist) {
 }  // namespace
 
 Synthesis synthesize(const std::filesystem::path& verilog_folder, const std::string& top,
-                     const std::string& yosys_family, const Progress& progress) {
+                     const std::string& yosys_family, const Progress& progress, bool timing) {
   require_plain_word("top module", top);
   require_plain_word("Yosys family", yosys_family);
   const TemporaryFolder work;
@@ -74,8 +79,25 @@ Synthesis synthesize(const std::filesystem::path& verilog_folder, const std::str
       "read_verilog -defer hdl/*.v; synth_xilinx -family {} -top {} -flatten -noiopad -noclkbuf; "
       "setattr -unset src; write_json netlist.json",
       yosys_family, top);
-  run_program({"yosys", "yosys"}, {"-p", script}, work.path(), progress_from_log(progress));
-  Synthesis result = measure_netlist(parse_netlist(read_file(work.path() / "netlist.json"), top));
+  std::atomic<bool> is_abandoned = false;
+  const ProgramWatchers until_abandoned{.on_wait = [&] {
+    if (is_abandoned) throw CheckError("the synthesis was abandoned");
+  }};
+  std::future<SlowestPath> slowest;
+  if (timing) slowest = std::async(std::launch::async, slowest_path, work.path(), top, until_abandoned);
+  Synthesis result;
+  try {
+    const ProgramWatchers watchers = progress_from_log(progress);
+    run_program({"yosys", "yosys"}, {"-p", script}, work.path(), watchers);
+    result = measure_netlist(parse_netlist(read_file(work.path() / "netlist.json"), top));
+    while (timing && slowest.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
+      if (watchers.on_wait) watchers.on_wait();
+    }
+  } catch (...) {
+    is_abandoned = true;
+    throw;
+  }
+  if (timing) result.slowest = slowest.get();
   if (progress) progress(synthesis_label, 1);
   return result;
 }

@@ -33,10 +33,14 @@ function speedTiles(report) {
     return frames < 1 ? frames.toPrecision(2) : frames.toLocaleString('en-US', {minimumFractionDigits: 1, maximumFractionDigits: 1});
   };
   const clock = report.options.clock ? 'the clock given with --clock' : "the board file's clock";
+  const fast = report.double_clock ? `, the DSPs at ${2 * board.clock_mhz}\u00a0MHz` : '';
+  const doubled = report.with_double_clock;
+  const gain = doubled && 1.05 * doubled.estimated_cycles <= estimate
+    ? ` With --double-clock, an estimated ${count(doubled.estimated_cycles)}.` : '';
   const milliseconds = (measuredCycles ?? estimate) / board.clock_mhz / 1000;
   return [
-    speedTile('rate', 'Frames a second', rate, `At ${clock}, ${board.clock_mhz}\u00a0MHz; timing not closed.`),
-    speedTile('cycles', 'Cycles a frame', count, `A frame takes ${Number(milliseconds.toPrecision(3))} ms at that clock.`),
+    speedTile('rate', 'Frames a second', rate, `At ${clock}, ${board.clock_mhz}\u00a0MHz${fast}; timing not closed.`),
+    speedTile('cycles', 'Cycles a frame', count, `A frame takes ${Number(milliseconds.toPrecision(3))} ms at that clock.${gain}`),
     speedTile('mac-use', 'MAC use', cycles => percent(macs / cycles / report.peakMacs),
               `${count(macs)} MACs on a ${shapeText([array.pixels, array.inputs, array.outputs])} array.`),
   ];

@@ -9,9 +9,11 @@ module nngen_core #(
     parameter [          31:0] FORMAT            = 32'd0,
     parameter [          63:0] HARDWARE_ID       = 64'd0,
     parameter                  AXI_BYTES         = 16,
+    parameter                  PIXELS            = 2,
     parameter                  LANES             = 16,
     parameter                  OUTPUTS           = 16,
     parameter                  DSP_KIND          = 0,
+    parameter                  DOUBLE_CLOCK      = 0,
     parameter                  BANKS             = 4,
     parameter                  BANK_WORDS        = 2048,
     parameter                  BANKS_IN_URAM     = 0,
@@ -27,6 +29,7 @@ module nngen_core #(
     parameter [          31:0] DEFAULT_MAP_BYTES = 32'd0
 ) (
     input  wire                   clk_i,
+    input  wire                   fast_clk_i,
     input  wire                   reset_n_i,
     output wire                   irq_o,
     output wire [           31:0] maxi_awaddr_o,
@@ -87,7 +90,7 @@ module nngen_core #(
   localparam ADDRESS_BITS = BANK_BITS + WORD_BITS + 4;
   localparam ROW_BITS = $clog2(WEIGHT_ROWS);
   localparam [31:0] BEAT_SIZE = $clog2(AXI_BYTES);
-  localparam TAP_TAG_BITS = ROW_BITS + 4 * 16 + 5;  // A weight row, x and y of two pixels, and five flags.
+  localparam TAP_TAG_BITS = ROW_BITS + 4 + 32 * PIXELS;  // A weight row, four flags, and each pixel's x and y.
   localparam CONSTANTS = `NNGEN_CONSTANTS_QUEUE, LOAD = `NNGEN_LOAD_QUEUE;
   localparam COMPUTE = `NNGEN_COMPUTE_QUEUE, STORE = `NNGEN_STORE_QUEUE;
   localparam RESPONSE_IS_ERROR = 1;  // The bit of SLVERR and DECERR.
@@ -217,19 +220,21 @@ module nngen_core #(
       .wready_i(maxi_wready_i), .berror_i(maxi_bresp_i[RESPONSE_IS_ERROR]), .bvalid_i(maxi_bvalid_i),
       .bready_o(maxi_bready_o));
 
-  wire [ADDRESS_BITS-1:0] tap_address_a, tap_address_b, operand_address, result_address;
+  wire [ADDRESS_BITS-1:0] operand_address, result_address;
+  wire [ADDRESS_BITS*PIXELS-1:0] tap_addresses;
   wire [TAP_TAG_BITS-1:0] tap_tag, next_tap_tag;
-  wire [127:0] tap_data_a, tap_data_b, operand_data, result_data;
+  wire [128*PIXELS-1:0] tap_data;
+  wire [127:0] operand_data, result_data;
   wire [15:0] result_mask;
   wire tap_valid, tap_ready, tap_hold, tap_grant, operand_valid, result_valid;
   nngen_activation_memory #(
-      .BANKS(BANKS), .BANK_BITS(BANK_BITS), .WORD_BITS(WORD_BITS), .TAP_TAG_BITS(TAP_TAG_BITS),
+      .BANKS(BANKS), .BANK_BITS(BANK_BITS), .WORD_BITS(WORD_BITS), .PIXELS(PIXELS), .TAP_TAG_BITS(TAP_TAG_BITS),
       .STORE_TAG_BITS(AXI_BYTES + 1), .BANKS_IN_URAM(BANKS_IN_URAM)
   ) memory (
       .clk_i(clk_i), .reset_i(idle_q), .tap_valid_i(tap_valid), .tap_ready_o(tap_ready),
-      .tap_address_a_i(tap_address_a), .tap_address_b_i(tap_address_b), .tap_tag_i(tap_tag), .tap_tag_o(next_tap_tag),
-      .tap_hold_i(tap_hold), .tap_grant_o(tap_grant), .tap_blocked_o(tap_blocked), .tap_data_a_o(tap_data_a),
-      .tap_data_b_o(tap_data_b), .operand_valid_i(operand_valid), .operand_address_i(operand_address),
+      .tap_addresses_i(tap_addresses), .tap_tag_i(tap_tag), .tap_tag_o(next_tap_tag),
+      .tap_hold_i(tap_hold), .tap_grant_o(tap_grant), .tap_blocked_o(tap_blocked), .tap_data_o(tap_data),
+      .operand_valid_i(operand_valid), .operand_address_i(operand_address),
       .operand_data_o(operand_data), .result_valid_i(result_valid), .result_address_i(result_address),
       .result_mask_i(result_mask), .result_data_i(result_data), .load_valid_i(load_valid), .load_ready_o(load_ready),
       .load_address_i(load_address[ADDRESS_BITS-1:0]), .load_mask_i(load_mask), .load_data_i(load_data),
@@ -238,18 +243,19 @@ module nngen_core #(
       .store_tag_o(granted_store_tag), .store_grant_o(store_grant), .store_data_o(store_data));
 
   nngen_compute_unit #(
-      .DSP_KIND(DSP_KIND), .ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES), .OUTPUTS(OUTPUTS), .ROW_BITS(ROW_BITS),
-      .TAP_TAG_BITS(TAP_TAG_BITS), .PARTIAL_BITS($clog2(PARTIAL_SUMS)),
+      .DSP_KIND(DSP_KIND), .DOUBLE_CLOCK(DOUBLE_CLOCK), .ADDRESS_BITS(ADDRESS_BITS), .PIXELS(PIXELS), .LANES(LANES),
+      .OUTPUTS(OUTPUTS), .ROW_BITS(ROW_BITS), .TAP_TAG_BITS(TAP_TAG_BITS), .PARTIAL_BITS($clog2(PARTIAL_SUMS)),
       .HAS_TABLES(HAS_TABLES), .HAS_LOG_TABLES(HAS_LOG_TABLES), .HAS_MIX(HAS_MIX), .HAS_ARG_SELECT(HAS_ARG_SELECT)
   ) compute_unit (
-      .clk_i(clk_i), .reset_i(halted_q), .valid_i(command_valid[COMPUTE]), .command_i(compute_command),
-      .done_o(command_done[COMPUTE]), .write_weights_i(word_valid && word_target == `NNGEN_TO_WEIGHTS),
+      .clk_i(clk_i), .fast_clk_i(fast_clk_i), .reset_i(halted_q), .valid_i(command_valid[COMPUTE]),
+      .command_i(compute_command), .done_o(command_done[COMPUTE]),
+      .write_weights_i(word_valid && word_target == `NNGEN_TO_WEIGHTS),
       .write_lane_weights_i(word_valid && word_target == `NNGEN_TO_LANE_WEIGHTS),
       .write_channels_i(word_valid && word_target == `NNGEN_TO_CHANNELS),
       .write_table_i(word_valid && word_target == `NNGEN_TO_TABLE), .write_word_i(word_index),
-      .write_data_i(word), .tap_valid_o(tap_valid), .tap_ready_i(tap_ready), .tap_address_a_o(tap_address_a),
-      .tap_address_b_o(tap_address_b), .tap_tag_o(tap_tag), .tap_tag_i(next_tap_tag), .tap_hold_o(tap_hold),
-      .tap_grant_i(tap_grant), .tap_data_a_i(tap_data_a), .tap_data_b_i(tap_data_b), .operand_valid_o(operand_valid),
+      .write_data_i(word), .tap_valid_o(tap_valid), .tap_ready_i(tap_ready), .tap_addresses_o(tap_addresses),
+      .tap_tag_o(tap_tag), .tap_tag_i(next_tap_tag), .tap_hold_o(tap_hold),
+      .tap_grant_i(tap_grant), .tap_data_i(tap_data), .operand_valid_o(operand_valid),
       .operand_address_o(operand_address), .operand_data_i(operand_data), .result_valid_o(result_valid),
       .result_address_o(result_address), .result_mask_o(result_mask), .result_data_o(result_data));
   assign command_ready[COMPUTE] = command_done[COMPUTE];

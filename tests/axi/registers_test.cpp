@@ -30,7 +30,8 @@ TEST(Registers, TheManualListsEveryRegisterAndPort) {
                          std::array{"R", "W", "RW"}[static_cast<size_t>(row.access)], row.description);
   }
   EXPECT_THAT(manual, ::testing::HasSubstr("|---|\n" + table + "\n"));
-  for (const TopPort& port : top_ports(128)) EXPECT_THAT(manual, ::testing::HasSubstr("`" + port.name + "`"));
+  for (const TopPort& port : top_ports({.double_clock = true}))
+    EXPECT_THAT(manual, ::testing::HasSubstr("`" + port.name + "`"));
 }
 
 TEST(Registers, OffsetsRiseAndTheAddressRegistersComeLast) {

@@ -58,7 +58,7 @@ TEST(PlantedFault, AWrongTieInTheRounding) {
 }
 
 TEST(PlantedFault, ABorrowLostBetweenThePackedPixels) {
-  expect_caught_in_verilog("dot_product", "{19'd0, both[SPLIT-1]}", "20'd0");
+  expect_caught_in_verilog("chain_total", "{19'd0, both[SPLIT-1]}", "20'd0");
 }
 
 TEST(PlantedFault, PaddingThatStartsARowLate) {
@@ -97,7 +97,7 @@ TEST(PlantedFault, AStrideOffByOne) {
 TEST(PlantedFault, AnIntervalTooShortToDrainFailsAnAssertion) {
   expect_caught_in_commands(
       compute_queue, [](Command& command) { command.set("interval", 1); },
-      R"(cramped__compute_unit\.v:[0-9]+: cramped\.core\.compute_unit assumes that the interval of a command lets each pair drain$)");
+      R"(cramped__compute_unit\.v:[0-9]+: cramped\.core\.compute_unit assumes that the interval of a command lets each bundle drain$)");
 }
 
 TEST(PlantedFault, ATokenThatNeverComes) {

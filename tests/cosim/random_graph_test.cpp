@@ -49,6 +49,22 @@ TEST(RandomGraphs, SixteenLanesRoomierBanks) {
   check_random_graphs(with_banks(cramped_hardware(16, 16, 128), 5, 256), 200'000);
 }
 
+Hardware doubled(Hardware hardware, int pixels) {
+  hardware.double_clock = true;
+  hardware.pixels = pixels;
+  return hardware;
+}
+
+TEST(RandomGraphs, EightLanesOnTheDoubledClock) {
+  check_random_graphs(doubled(cramped_hardware(8, 16), 2), 500'000);
+}
+
+TEST(RandomGraphs, FourPixelsOnTheDoubledClockUram) {
+  Hardware hardware = doubled(cramped_hardware(4, 16), 4);
+  hardware.banks_in_uram = true;
+  check_random_graphs(hardware, 600'000);
+}
+
 // Each piece of hardware costs a compilation, so these are left to the long run.
 TEST(RandomGraphs, DISABLED_OneBankPlainMultipliers) {
   check_random_graphs(with_banks(cramped_hardware(4, 4, 128, DspKind::inferred), 1, 512), 300'000);
@@ -58,6 +74,16 @@ TEST(RandomGraphs, DISABLED_EightSlicesManyBanks) {
   Hardware hardware = with_banks(cramped_hardware(4, 32, 32), 16, 64);
   hardware.weight_rows = 128;
   check_random_graphs(hardware, 400'000);
+}
+
+TEST(RandomGraphs, DISABLED_SixteenLanesOnTheDoubledClock) {
+  check_random_graphs(doubled(with_banks(cramped_hardware(16, 32, 128), 5, 256), 2), 700'000);
+}
+
+TEST(RandomGraphs, DISABLED_FourPixelsOnOneClock) {
+  Hardware hardware = cramped_hardware(4, 4);
+  hardware.pixels = 4;
+  check_random_graphs(hardware, 800'000);
 }
 
 TEST(RandomGraphs, ShrinkToTheNodeThatFails) {

@@ -35,7 +35,7 @@ class IpPackage : public ::testing::Test {
 
 TEST_F(IpPackage, DeclaresAndMapsEveryPortOfTheTop) {
   std::set<std::string> names;
-  for (const TopPort& port : top_ports(64)) names.insert(port.name);
+  for (const TopPort& port : top_ports({.axi_width = 64})) names.insert(port.name);
   EXPECT_EQ(texts("//spirit:port/spirit:name"), names);
   EXPECT_EQ(texts("//spirit:physicalPort/spirit:name"), names);
   EXPECT_EQ(field("port", "maxi_wdata", "left"), "63");

@@ -38,6 +38,16 @@ namespace eval vivado {
     set ::catalogue([join [lmap tag {vendor library name version} {first $xml $tag}] :]) [list always $pins]
   }
 
+  # Adds a Verilog module to the catalogue.
+  proc read_module {path} {
+    set file [open $path]
+    set text [read $file]
+    close $file
+    regexp {module (\w+)} $text -> name
+    foreach {_ direction port} [regexp -all -inline {(in|out)put wire (\w+)} $text] {lappend pins $port $direction}
+    set ::catalogue(xilinx.com:module_ref:$name:1.0) [list always $pins]
+  }
+
   proc element {tag attributes {children {}}} {
     return "<$tag[join [lmap {key value} $attributes {format { %s="%s"} $key $value}] {}]>[join $children {}]</$tag>\n"
   }

@@ -11,6 +11,7 @@ set fixed_dividers 0
 set clock_error 1
 set generated gen
 array set run {PROGRESS 100% STATS.WNS 0.102 STATS.WHS 0.010 STATS.TPWS 0.000}
+set failing_paths {}
 
 # For each setting that adds pins ("always" needs none): each pin's name and kind.
 set catalogue(xilinx.com:ip:zynq_ultra_ps_e:3.5) {
@@ -31,7 +32,7 @@ set catalogue(xilinx.com:ip:processing_system7:5.5) {
   PCW_USE_S_AXI_HP0 {S_AXI_HP0 slave S_AXI_HP0_ACLK in S_AXI_HP0/HP0_DDR_LOWOCM segment}
 }
 set catalogue(xilinx.com:ip:proc_sys_reset:5.0) {
-  always {slowest_sync_clk in ext_reset_in in peripheral_aresetn out interconnect_aresetn out}
+  always {slowest_sync_clk in ext_reset_in in dcm_locked in peripheral_aresetn out interconnect_aresetn out}
 }
 set catalogue(xilinx.com:ip:smartconnect:1.0) {always {aclk in aresetn in S00_AXI slave M00_AXI master}}
 
@@ -81,13 +82,19 @@ namespace eval vivado {
   }
 }
 
-foreach command {save_bd_design add_files wait_on_run current_project current_fileset} {proc $command args {}}
+foreach command {save_bd_design open_run wait_on_run current_project current_fileset} {proc $command args {}}
 foreach command {get_files get_runs} {proc $command {name} {return $name}}
 
 proc create_project {force name folder args} {
   puts "part [vivado::option $args -part]"
   file delete -force $folder
   set vivado::project [file join $folder $name]
+}
+proc add_files args {
+  set file [lindex $args end 0]
+  if {[string match *.v $file]} {vivado::read_module $file}
+  if {$file ne ""} {puts "file [file tail $file] of [file size $file] bytes"}
+  return $file
 }
 proc get_board_parts args {lsearch -all -inline $::boards [lindex $args end]}
 proc update_ip_catalog {} {
@@ -98,7 +105,9 @@ proc create_bd_design {name} {set vivado::system $name}
 proc create_bd_cell args {
   set cell [lindex $args end]
   if {[info exists vivado::cells($cell)]} {error "the cell $cell exists"}
-  set vivado::cells($cell) [vivado::option $args -vlnv]
+  set vivado::cells($cell) [expr {
+    "-reference" in $args ? "xilinx.com:module_ref:[vivado::option $args -reference]:1.0" : [vivado::option $args -vlnv]
+  }]
   set vivado::config($cell,always) 1
 }
 proc apply_bd_automation args {
@@ -115,7 +124,11 @@ proc apply_bd_automation args {
 }
 
 proc set_property {key value object} {
-  if {$key ne "-dict"} {return [set vivado::property($key) $value]}
+  if {$key eq "CONFIG.FREQ_HZ"} {set vivado::frequency($object) $value}
+  if {$key ne "-dict"} {
+    puts "property $key $value"
+    return [set vivado::property($key) $value]
+  }
   dict for {name setting} $value {
     if {![regexp {^CONFIG\.(\w+)$} $name -> name]} {error "$name is no setting"}
     puts "set $object $name $setting"
@@ -124,6 +137,8 @@ proc set_property {key value object} {
 }
 proc get_property {key object} {
   if {$object eq "impl_1"} {return $::run($key)}
+  if {$key in {SLACK REQUIREMENT}} {return [dict get $object $key]}
+  if {[info exists vivado::frequency($object)]} {return $vivado::frequency($object)}
   if {$key eq "CONFIG.FREQ_HZ"} {return [expr {round([vivado::clock_mhz] * $::clock_error * 1e6)}]}
   return $vivado::config($object,[string range $key 7 end])
 }
@@ -154,6 +169,7 @@ proc assign_bd_address args {
 proc validate_bd_design {} {
   foreach cell [array names vivado::cells] {
     foreach {pin kind} [vivado::pins $cell] {
+      if {[file tail $pin] eq "dcm_locked" && ![info exists vivado::cells(clocks)]} continue
       if {$kind ni {out space} && ![info exists vivado::used($pin)]} {error "$pin is left open"}
     }
   }
@@ -169,6 +185,8 @@ proc launch_runs {run args} {
   vivado::write $vivado::project.runs/$run/$vivado::property(top).bit [vivado::bitstream $handoff]
   vivado::write $vivado::project.$::generated/sources_1/bd/$vivado::system/hw_handoff/$vivado::system.hwh $handoff
 }
+proc get_timing_paths args {return $::failing_paths}
+proc report_timing args {return "the worst [vivado::option $args -delay_type] paths"}
 proc write_hw_platform args {vivado::write [lindex $args end] ""}
 
 source [lindex $argv 0]

@@ -18,10 +18,11 @@ using ::testing::HasSubstr;
 
 class VivadoScript : public ::testing::Test {
  protected:
-  void generate(const Board& board) {
+  void generate(const Board& board, bool double_clock = false) {
     CompiledDesign design{
         .board = board,
         .hardware = {.name = "net", .axi_width = board.axi_width, .default_addresses = {0, 64}}};
+    design.hardware.double_clock = double_clock;
     design.program.map_bytes = 3'000'000;
     files = vivado_files(design);
     files["ip/component.xml"] = ip_package(design.hardware).at("component.xml");
@@ -70,6 +71,37 @@ TEST_F(VivadoScript, WiresEachKindOfZynq) {
   generate(load_board("pynq-z2"));
   EXPECT_THAT(run(), AllOf(HasSubstr("bus memory_bus/M00_AXI zynq/S_AXI_HP0"),
                            HasSubstr("net zynq/FCLK_CLK0 net_0/CLK"), HasSubstr("-offset 0x40000000")));
+}
+
+TEST_F(VivadoScript, BothClocksComeFromOneMmcmThatHoldsTheReset) {
+  for (const char* board : {"ultra96", "kv260", "zcu104"}) {
+    generate(load_board(board), true);
+    EXPECT_THAT(
+        run(),
+        AllOf(HasSubstr("net zynq/pl_clk0 clocks/source"), HasSubstr("net clocks/fast net_0/CLK2X"),
+              HasSubstr("net clocks/slow net_0/CLK\n"), HasSubstr("net clocks/slow zynq/saxihp0_fpd_aclk"),
+              HasSubstr("net clocks/locked reset_sync/dcm_locked"), HasSubstr("set clocks DIVIDER 2"),
+              HasSubstr("FREQ_HZ 500000000"), HasSubstr("file double_clock.xdc"),
+              HasSubstr("strategy Performance_"), HasSubstr("timing is met at 250.000 MHz")));
+  }
+  generate(with_clock(load_board("ultra96"), 200), true);  // That gives 187.5 MHz, and an oscillator at 1125.
+  EXPECT_THAT(run(), AllOf(HasSubstr("set clocks SOURCE_PS 5333"), HasSubstr("set clocks DIVIDER 3")));
+}
+
+TEST_F(VivadoScript, FailedTimingPrintsThePathsAndTheCommandForAClockThatFits) {
+  generate(load_board("ultra96"), true);
+  const std::string command = "nngen-cpp build '" + design.string() + "' --clock ";
+  const auto failing = [&](const char* paths) {
+    return run(fmt::format("set run(STATS.WNS) -0.5; set failing_paths {{{}}}", paths));
+  };
+  EXPECT_THAT(failing("{SLACK -0.5 REQUIREMENT 4}"),
+              AllOf(HasSubstr("the worst max paths"), HasSubstr(command + "214.29\n")));
+  EXPECT_THAT(failing("{SLACK -0.5 REQUIREMENT 4} {SLACK -0.4 REQUIREMENT 2}"),
+              HasSubstr(command + "187.5\n"));
+  generate(with_clock(load_board("ultra96"), 214.29));
+  EXPECT_THAT(run(), HasSubstr("timing is met at 214.286 MHz"));
+  EXPECT_THAT(run("set run(STATS.WHS) -0.1"),
+              AllOf(HasSubstr("the worst min paths"), ::testing::Not(HasSubstr("--clock"))));
 }
 
 TEST_F(VivadoScript, TheKv260sPresetIncludesItsCarrierCard) {

@@ -1,5 +1,7 @@
 #include "hardware/hardware_yaml.h"
 
+#include <set>
+
 #include "tests/support/refusal.h"
 
 namespace nngen {
@@ -35,6 +37,21 @@ TEST(HardwareYaml, ReadsFormat1AndWhatItWrites) {
   EXPECT_EQ(parse_hardware_yaml(hardware_yaml(hardware), "h.yaml"), hardware);
 }
 
+TEST(HardwareYaml, TheArraysPixelsAndClockAreStoredAndChangeTheId) {
+  Hardware hardware = parse_hardware_yaml(format_1_hardware, "h.yaml");
+  hardware.dsp_kind = DspKind::dsp48e2;
+  std::set<uint64_t> ids;
+  for (const int pixels : {2, 4}) {
+    for (const bool double_clock : {false, true}) {
+      hardware.pixels = pixels;
+      hardware.double_clock = double_clock;
+      EXPECT_EQ(parse_hardware_yaml(hardware_yaml(hardware), "h.yaml"), hardware);
+      ids.insert(hardware_id(hardware));
+    }
+  }
+  EXPECT_EQ(ids.size(), 4);
+}
+
 TEST(HardwareYaml, RefusesHardwareThatCannotBeBuilt) {
   const auto parse_edited = [](const std::string& from, const std::string& to) {
     std::string text = format_1_hardware;
@@ -42,6 +59,8 @@ TEST(HardwareYaml, RefusesHardwareThatCannotBeBuilt) {
   };
   EXPECT_REFUSAL(parse_edited("net", "a;b"), "h.yaml:3: 'name' must be an identifier");
   EXPECT_REFUSAL(parse_edited("outputs: 32", "outputs: 20"), "h.yaml:6: 'outputs' must be a power of two");
+  EXPECT_REFUSAL(parse_edited("outputs: 32", "outputs: 32, double_clock: true"),
+                 "unless dsp_kind is dsp48e2");
   EXPECT_REFUSAL(parse_edited("0x100", "0x101"), "h.yaml:9: 'addresses' must be multiples of 64");
 }
 

@@ -8,8 +8,8 @@ module dsp_bench;
   reg [47:0] c, cascade_in;
   wire [47:0] sum, cascade_out;
   nngen_dsp #(.DSP_KIND(1), .CHAINED(CHAINED), .FIRST(FIRST)) dsp (
-      .clk_i(clk), .mute_i(mute), .a_i(a), .d_i(d), .b_i(b), .c_i(c), .cascade_i(cascade_in),
-      .cascade_o(cascade_out), .sum_o(sum));
+      .clk_i(clk), .mute_i(mute), .take_i(1'b1), .pass_i(1'b1), .a_i(a), .d_i(d), .b_i(b), .c_i(c),
+      .cascade_i(cascade_in), .cascade_o(cascade_out), .sum_o(sum));
 
   integer file;
   initial begin

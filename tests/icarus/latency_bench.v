@@ -16,8 +16,8 @@ endmodule
 `define KNOWN(value) (^(value) !== 1'bx)
 
 module latency_bench;
-  reg clk = 0, reset = 1, filling = 1, go = 0, over = 0;
-  always #1 clk = !clk;
+  reg clk = 0, fast_clk = 1, reset = 1, filling = 1, go = 0, over = 0;
+  always #1 {clk, fast_clk} = {clk ^ !fast_clk, !fast_clk};
   initial begin
     repeat (2) @(posedge clk);
     reset <= 0;
@@ -61,7 +61,15 @@ module latency_bench;
   nngen_dot_product #(.LANES(2), .CHAIN(2)) dot_product_unit (
       .clk_i(clk), .lane_mode_i(1'b0), .pixel_a_i({late, data[7:0]}), .pixel_b_i(16'd0), .weights_i(16'd0),
       .sum_a_o(sum));
-  stopwatch #(`NNGEN_DOT_PRODUCT_CYCLES(2)) dot_product (`KNOWN(sum));
+  stopwatch #(`NNGEN_DOT_PRODUCT_CYCLES(2, 0)) dot_product (`KNOWN(sum));
+
+  wire [255:0] terms;
+  wire second_half;
+  nngen_clock_phase phase_unit (.clk_i(clk), .fast_clk_i(fast_clk), .reset_i(reset), .late_o(second_half));
+  nngen_multipliers #(.DSP_KIND(2), .DOUBLE_CLOCK(1), .LANES(4), .OUTPUTS(8)) pumped_unit (
+      .clk_i(clk), .fast_clk_i(fast_clk), .late_i(second_half), .lane_mode_i(1'b0), .pixel_a_i(data[31:0]),
+      .pixel_b_i(32'd0), .weights_i(256'd0), .terms_a_o(terms));
+  stopwatch #(`NNGEN_DOT_PRODUCT_CYCLES(4, 1)) pumped (`KNOWN(terms));
 
   wire [127:0] weights;
   nngen_weight_memory #(.LANES(4), .OUTPUTS(4), .CHAIN(2), .ROW_BITS(5)) weight_unit (
@@ -76,13 +84,14 @@ module latency_bench;
   stopwatch #(`NNGEN_FEEDER_CYCLES) feeder (`KNOWN(pixel));
 
   // The banks are filled by results. A tap waits for `go`, and the operand reader then starts too.
-  wire [127:0] tap_data, operand_data;
+  wire [255:0] tap_data;
+  wire [127:0] operand_data;
   wire [9:0] operand_address;
   wire operand_valid;
   nngen_activation_memory #(.BANKS(1), .BANK_BITS(1), .WORD_BITS(5)) memory_unit (
       .clk_i(clk), .reset_i(reset), .result_valid_i(filling), .result_address_i(10'd0), .result_mask_i(16'hffff),
       .result_data_i(128'd0), .load_valid_i(1'b0), .store_valid_i(1'b0), .tap_valid_i(1'b1), .tap_hold_i(!go),
-      .tap_address_a_i(10'd0), .tap_address_b_i(10'd0), .tap_data_a_o(tap_data), .operand_valid_i(operand_valid),
+      .tap_addresses_i(20'd0), .tap_data_o(tap_data), .operand_valid_i(operand_valid),
       .operand_address_i(operand_address), .operand_data_o(operand_data));
   stopwatch #(`NNGEN_BANK_READ_CYCLES) bank_read (`KNOWN(tap_data));
 

@@ -26,6 +26,16 @@ TEST(Sizing, ALargeModelGetsTheLargestArrayAndASmallOneTheSmallest) {
   EXPECT_EQ(size_hardware(two_convolutions(4, 8), board).hardware.weight_row_bytes(), 16);
 }
 
+TEST(Sizing, TheDoubledClockDoublesTheArrayInTheSameDsps) {
+  const IntegerGraph graph = two_convolutions(64, 32);
+  for (const auto& [board, array, dsps] :
+       {std::tuple("ultra96", "2x16x32", 304), {"kv260", "4x16x64", 1072}}) {
+    const Hardware hardware = size_hardware(graph, load_board(board), {.double_clock = true}).hardware;
+    EXPECT_EQ(hardware.array().text(), array);
+    EXPECT_EQ(estimate_resources(hardware).dsp, dsps);
+  }
+}
+
 TEST(Sizing, SpeedIsTradedForAreaOnlyBelowFastEnough) {
   const IntegerGraph graph = two_convolutions(16, 8);
   const auto dsps = [&](int64_t fast_enough) {

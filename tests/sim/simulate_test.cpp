@@ -40,7 +40,7 @@ struct Copier {
 
   std::string verilog() const {
     std::string ports;
-    for (const TopPort& port : top_ports(hardware.axi_width)) {
+    for (const TopPort& port : top_ports(hardware)) {
       ports +=
           fmt::format("{}\n{} wire [{}:0] {}", ports.empty() ? "" : ",",
                       port.direction == PortDirection::input ? "input" : "output", port.bits - 1, port.name);

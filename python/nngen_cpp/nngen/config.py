@@ -8,7 +8,7 @@ from typing import Any
 from .. import InputError
 from .tuning import notice_tuning
 
-OPTIONS = ("board", "array", "max_bram", "clock", "hardware", "all_units", "disable", "precision")
+OPTIONS = ("board", "array", "max_bram", "clock", "double_clock", "hardware", "all_units", "disable", "precision")
 # These would change the ports or the registers.
 FIXED = {
     "clock_name": "CLK",

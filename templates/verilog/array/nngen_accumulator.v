@@ -12,9 +12,13 @@ module nngen_accumulator (
 );
   reg [37:0] sum_q;
 
+  // Signed, so that synthesis sees the narrow term, and needs one LUT a bit.
+  wire signed [37:0] term = {{18{term_i[19]}}, term_i};
+  wire signed [37:0] kept = restart_i ? 38'd0 : promote_i ? {sum_q[29:0], 8'd0} : sum_q;
+
   always @(posedge clk_i) begin
     if (hold_i) sum_o <= sum_q;
-    if (add_i) sum_q <= (restart_i ? 38'd0 : promote_i ? {sum_q[29:0], 8'd0} : sum_q) + {{18{term_i[19]}}, term_i};
+    if (add_i) sum_q <= term + kept;
   end
 endmodule
 

@@ -14,11 +14,13 @@ module nngen_dot_product #(
     input  wire [8*LANES-1:0] pixel_a_i,
     input  wire [8*LANES-1:0] pixel_b_i,
     input  wire [8*LANES-1:0] weights_i,
-    output reg  [       19:0] sum_a_o,
-    output reg  [       19:0] sum_b_o
+    output wire [       19:0] sum_a_o,
+    output wire [       19:0] sum_b_o
 );
   localparam CHAINS = LANES / CHAIN;
   localparam SPLIT = DSP_KIND == `NNGEN_DSP48E1 ? 16 : 18;  // Pixel a's product sits above this many bits of pixel b's.
+
+  wire [(SPLIT+20)*CHAINS-1:0] chains;
 
   genvar lane, chain;
   generate
@@ -36,32 +38,18 @@ module nngen_dot_product #(
       end
 
       nngen_dsp #(.DSP_KIND(DSP_KIND), .CHAINED(1), .FIRST(lane % CHAIN == 0 ? 1 : 0)) dsp (
-          .clk_i(clk_i), .mute_i(lane_mode_i && lane != OWN_LANE),
+          .clk_i(clk_i), .mute_i(lane_mode_i && lane != OWN_LANE), .take_i(1'b1), .pass_i(1'b1),
           .a_i({{19 - SPLIT{a[7]}}, a, {SPLIT{1'b0}}}), .d_i({{19{b[7]}}, b}), .b_i({{10{weight[7]}}, weight}),
           .c_i(48'd0), .cascade_i(cascade_in), .cascade_o(cascade_out), .sum_o(sum));
     end
 
     for (chain = 0; chain < CHAINS; chain = chain + 1) begin : g_chain
-      wire [SPLIT+19:0] both = g_lane[CHAIN*chain+CHAIN-1].sum[SPLIT+19:0];
-      // A negative low half has borrowed one from the high half.
-      wire [19:0] a = both[SPLIT+:20] + {19'd0, both[SPLIT-1]};
-      wire [19:0] b = {{20 - SPLIT{both[SPLIT-1]}}, both[SPLIT-1:0]};
-      wire [19:0] sum_a, sum_b;
-
-      if (chain == 0) begin : g_first
-        assign sum_a = a;
-        assign sum_b = b;
-      end else begin : g_next
-        assign sum_a = g_chain[chain-1].sum_a + a;
-        assign sum_b = g_chain[chain-1].sum_b + b;
-      end
+      assign chains[(SPLIT+20)*chain+:SPLIT+20] = g_lane[CHAIN*chain+CHAIN-1].sum[SPLIT+19:0];
     end
   endgenerate
 
-  always @(posedge clk_i) begin
-    sum_a_o <= g_chain[CHAINS-1].sum_a;
-    sum_b_o <= g_chain[CHAINS-1].sum_b;
-  end
+  nngen_chain_total #(.CHAINS(CHAINS), .SPLIT(SPLIT)) total (
+      .clk_i(clk_i), .chains_i(chains), .high_o(sum_a_o), .low_o(sum_b_o));
 endmodule
 
 `default_nettype wire

@@ -4,105 +4,121 @@
 `include "nngen_latencies.vh"
 `include "nngen_limits.vh"
 
-// The multiply-accumulate array with its weights: 2 pixels x LANES x OUTPUTS products a cycle.
+// The multiply-accumulate array with its weights: PIXELS x LANES x OUTPUTS products a cycle.
 // In lane mode output k takes input lane k alone, which serves depthwise and element-wise work.
-// Chain length and latency stay inside: the pixels follow their tap's row and flags as the weights do.
+// Chain length, latency and the fast clock stay inside: the pixels follow their tap's row and flags as the weights do.
 module nngen_mac_array #(
-    parameter DSP_KIND = 0,
-    parameter LANES    = 16,
-    parameter OUTPUTS  = 16,
-    parameter ROW_BITS = 10
+    parameter DSP_KIND     = 0,
+    parameter DOUBLE_CLOCK = 0,
+    parameter PIXELS       = 2,
+    parameter LANES        = 16,
+    parameter OUTPUTS      = 16,
+    parameter ROW_BITS     = 10
 ) (
-    input  wire                clk_i,
-    input  wire                reset_i,
-    input  wire                write_i,
-    input  wire                write_everywhere_i,
-    input  wire [        19:0] write_word_i,
-    input  wire [       127:0] write_data_i,
-    input  wire                lane_mode_i,
-    input  wire                valid_i,
-    input  wire                first_i,
-    input  wire                promote_i,
-    input  wire                last_i,
-    input  wire [ROW_BITS-1:0] row_i,
-    input  wire [ 8*LANES-1:0] pixel_a_i,
-    input  wire [ 8*LANES-1:0] pixel_b_i,
-    output reg                 finished_o,          // From the next cycle on, a pair's sums can be picked.
-    input  wire                pick_i,
-    input  wire                pick_b_i,
-    input  wire [         2:0] pick_slice_i,
-    output reg  [38*LANES-1:0] sums_o
+    input  wire                      clk_i,
+    input  wire                      fast_clk_i,
+    input  wire                      reset_i,
+    input  wire                      write_i,
+    input  wire                      write_everywhere_i,
+    input  wire [              19:0] write_word_i,
+    input  wire [             127:0] write_data_i,
+    input  wire                      lane_mode_i,
+    input  wire                      valid_i,
+    input  wire                      first_i,
+    input  wire                      promote_i,
+    input  wire                      last_i,
+    input  wire [      ROW_BITS-1:0] row_i,
+    input  wire [8*LANES*PIXELS-1:0] pixels_i,
+    output reg                       finished_o,          // From the next cycle on, a bundle's sums can be picked.
+    input  wire                      pick_i,
+    input  wire [               1:0] pick_pixel_i,
+    input  wire [               2:0] pick_slice_i,
+    output reg  [      38*LANES-1:0] sums_o               // Two cycles after their pick.
 );
   localparam CHAIN = `NNGEN_CHAIN(DSP_KIND, LANES);
   localparam SLICES = OUTPUTS / LANES;
+  localparam PICK_BITS = $clog2(SLICES * PIXELS);
 
+  // The pump holds the pixels for a cycle, so the weights wait too.
+  wire [ROW_BITS-1:0] row;
   wire [8*LANES*OUTPUTS-1:0] weights;
-  nngen_weight_memory #(.LANES(LANES), .OUTPUTS(OUTPUTS), .CHAIN(CHAIN), .ROW_BITS(ROW_BITS)) weight_memory (
+  nngen_delay #(.WIDTH(ROW_BITS), .CYCLES(DOUBLE_CLOCK)) with_pump (
+      .clk_i(clk_i), .clear_i(1'b0), .data_i(row_i), .data_o(row));
+  nngen_weight_memory #(
+      .DOUBLE_CLOCK(DOUBLE_CLOCK), .LANES(LANES), .OUTPUTS(OUTPUTS), .CHAIN(CHAIN), .ROW_BITS(ROW_BITS)
+  ) weight_memory (
       .clk_i(clk_i), .write_i(write_i), .write_everywhere_i(write_everywhere_i), .write_word_i(write_word_i),
-      .write_data_i(write_data_i), .row_i(row_i), .weights_o(weights));
+      .write_data_i(write_data_i), .row_i(row), .weights_o(weights));
 
-  wire add, restart, promote, last;
-  nngen_delay #(.WIDTH(4), .CYCLES(`NNGEN_WEIGHT_READ_CYCLES + `NNGEN_DOT_PRODUCT_CYCLES(CHAIN))) flags (
+  // A cycle ahead of the terms, since each output has a copy.
+  wire adds, restarts, promotes, ends;
+  nngen_delay #(
+      .WIDTH(4), .CYCLES(`NNGEN_WEIGHT_READ_CYCLES + `NNGEN_DOT_PRODUCT_CYCLES(CHAIN, DOUBLE_CLOCK) - 1)
+  ) flags (
       .clk_i(clk_i), .clear_i(reset_i), .data_i({valid_i, first_i, promote_i, last_i}),
-      .data_o({add, restart, promote, last}));
+      .data_o({adds, restarts, promotes, ends}));
+  always @(posedge clk_i) finished_o <= !reset_i && adds && ends;
 
-  reg lane_mode_q;
-  always @(posedge clk_i) begin
-    finished_o  <= !reset_i && add && last;
-    lane_mode_q <= lane_mode_i;
-  end
+  wire [4:0] picked = PIXELS == 4 ? {pick_slice_i, pick_pixel_i} : {1'b0, pick_slice_i, pick_pixel_i[0]};
+  wire unused = &{1'b0, picked};
+  wire late;
 
-  wire [8*LANES-1:0] skewed_a, skewed_b;
-  genvar lane, slice, source;
+  genvar pair, lane, slice, pixel;
   generate
-    for (lane = 0; lane < LANES; lane = lane + 1) begin : g_skew
-      nngen_delay #(.WIDTH(16), .CYCLES(lane % CHAIN)) skew (
-          .clk_i(clk_i), .clear_i(1'b0), .data_i({pixel_a_i[8*lane+:8], pixel_b_i[8*lane+:8]}),
-          .data_o({skewed_a[8*lane+:8], skewed_b[8*lane+:8]}));
+    if (DOUBLE_CLOCK != 0) begin : g_phase
+      nngen_clock_phase phase (.clk_i(clk_i), .fast_clk_i(fast_clk_i), .reset_i(reset_i), .late_o(late));
+    end else begin : g_no_phase
+      assign late = 1'b0;
+    end
+
+    for (pair = 0; pair < PIXELS / 2; pair = pair + 1) begin : g_pair
+      wire [32*OUTPUTS-1:0] terms_a, terms_b;
+      wire unused_padding = &{1'b0, terms_a, terms_b};
+      nngen_multipliers #(
+          .DSP_KIND(DSP_KIND), .DOUBLE_CLOCK(DOUBLE_CLOCK), .LANES(LANES), .OUTPUTS(OUTPUTS)
+      ) multipliers (
+          .clk_i(clk_i), .fast_clk_i(fast_clk_i), .late_i(late), .lane_mode_i(lane_mode_i),
+          .pixel_a_i(pixels_i[16*LANES*pair+:8*LANES]), .pixel_b_i(pixels_i[16*LANES*pair+8*LANES+:8*LANES]),
+          .weights_i(weights), .terms_a_o(terms_a), .terms_b_o(terms_b));
     end
 
     for (lane = 0; lane < LANES; lane = lane + 1) begin : g_lane
+      wire [37:0] sums[0:SLICES*PIXELS-1];
+      wire [PICK_BITS-1:0] which;
+      wire picks;
+      nngen_replica #(.WIDTH(PICK_BITS + 1)) choice (
+          .clk_i(clk_i), .data_i({pick_i, picked[PICK_BITS-1:0]}), .data_o({picks, which}));
+      always @(posedge clk_i) if (picks) sums_o[38*lane+:38] <= sums[which];
+
       for (slice = 0; slice < SLICES; slice = slice + 1) begin : g_slice
-        localparam [31:0] THIS = slice;
-        wire [8*LANES-1:0] own_weights;
-        wire [19:0] term_a, term_b;
-        wire [37:0] sum_a, sum_b, picked;
+        localparam AT = 32 * (slice * LANES + lane);
+        wire add, restart, promote, hold;
+        nngen_replica #(.WIDTH(4)) controls (
+            .clk_i(clk_i), .data_i({adds, restarts, promotes, finished_o}), .data_o({add, restart, promote, hold}));
 
-        for (source = 0; source < LANES; source = source + 1) begin : g_weight
-          assign own_weights[8*source+:8] = weights[8*((slice*LANES+source)*LANES+lane)+:8];
-        end
-
-        nngen_dot_product #(.DSP_KIND(DSP_KIND), .LANES(LANES), .CHAIN(CHAIN), .OWN_LANE(lane)) dot_product (
-            .clk_i(clk_i), .lane_mode_i(lane_mode_q), .pixel_a_i(skewed_a), .pixel_b_i(skewed_b),
-            .weights_i(own_weights), .sum_a_o(term_a), .sum_b_o(term_b));
-        nngen_accumulator accumulate_a (
-            .clk_i(clk_i), .add_i(add), .restart_i(restart), .promote_i(promote), .hold_i(finished_o),
-            .term_i(term_a), .sum_o(sum_a));
-        nngen_accumulator accumulate_b (
-            .clk_i(clk_i), .add_i(add), .restart_i(restart), .promote_i(promote), .hold_i(finished_o),
-            .term_i(term_b), .sum_o(sum_b));
-
-        if (slice == 0) begin : g_first
-          wire unused = &{1'b0, pick_slice_i, THIS};
-          assign picked = pick_b_i ? sum_b : sum_a;
-        end else begin : g_next
-          assign picked = pick_slice_i != THIS[2:0] ? g_slice[slice-1].picked : pick_b_i ? sum_b : sum_a;
+        for (pixel = 0; pixel < PIXELS; pixel = pixel + 1) begin : g_pixel
+          nngen_accumulator accumulator (
+              .clk_i(clk_i), .add_i(add), .restart_i(restart), .promote_i(promote), .hold_i(hold),
+              .term_i(pixel % 2 == 0 ? g_pair[pixel/2].terms_a[AT+:20] : g_pair[pixel/2].terms_b[AT+:20]),
+              .sum_o(sums[slice*PIXELS+pixel]));
         end
       end
-
-      always @(posedge clk_i) if (pick_i) sums_o[38*lane+:38] <= g_slice[SLICES-1].picked;
     end
   endgenerate
 
 `ifndef SYNTHESIS
   initial begin
+    `NNGEN_ASSERT(PIXELS == 2 || PIXELS == 4, "PIXELS is 2 or 4")
     `NNGEN_ASSERT(LANES % CHAIN == 0, "the lanes make whole chains")
     `NNGEN_ASSERT(OUTPUTS % LANES == 0 && SLICES >= 1, "the outputs make whole slices")
     `NNGEN_ASSERT(SLICES <= `NNGEN_MOST_SLICES, "pick_slice_i can name every slice")
+    `NNGEN_ASSERT(DOUBLE_CLOCK == 0 || (SLICES % 2 == 0 && DSP_KIND == `NNGEN_DSP48E2),
+                  "the doubled clock has pairs of slices in a DSP48E2")
   end
 
   `NNGEN_AFTER_RESET begin
     `NNGEN_ASSERT(!pick_i || {29'd0, pick_slice_i} < SLICES, "only slices that exist are picked")
+    `NNGEN_ASSERT(DOUBLE_CLOCK == 0 || !valid_i || late, "CLK2X is twice CLK, with their rising edges aligned")
   end
 `endif
 endmodule

@@ -1,13 +1,16 @@
 `default_nettype none
 `include "nngen_assertions.vh"
+`include "nngen_dsp_kinds.vh"
 
 // The weight ring. A row holds LANES x OUTPUTS bytes, as cells of LANES outputs' weights for one input lane.
-// Lane k of a DSP chain is read k cycles late, which skews the weights without registers. The latency is lane 0's.
+// Each lane of a DSP chain is read as late as it is needed, which skews the weights without registers.
+// The latency is lane 0's.
 module nngen_weight_memory #(
-    parameter LANES    = 16,
-    parameter OUTPUTS  = 16,
-    parameter CHAIN    = 8,
-    parameter ROW_BITS = 10
+    parameter DOUBLE_CLOCK = 0,
+    parameter LANES        = 16,
+    parameter OUTPUTS      = 16,
+    parameter CHAIN        = 8,
+    parameter ROW_BITS     = 10
 ) (
     input  wire                       clk_i,
     input  wire                       write_i,
@@ -20,19 +23,26 @@ module nngen_weight_memory #(
   localparam CELL_BITS = 8 * LANES;
   localparam ROW_WORDS = LANES * OUTPUTS / 16;
   localparam [31:0] WORD_MASK = ROW_WORDS - 1;
+  localparam STAGES = `NNGEN_SKEW(CHAIN, DOUBLE_CLOCK);
 
-  reg [ROW_BITS*CHAIN-1:0] rows_q;
-  reg [ROW_BITS-1:0] write_row_q;
+  reg [ROW_BITS*STAGES-1:0] rows_q;
   reg [127:0] write_data_q;
 
   always @(posedge clk_i) begin
-    rows_q <= {rows_q[ROW_BITS*(CHAIN-1)-1:0], row_i};
-    write_row_q <= write_everywhere_i ? write_word_i[0+:ROW_BITS] : write_word_i[$clog2(ROW_WORDS)+:ROW_BITS];
+    rows_q <= {rows_q[ROW_BITS*(STAGES-1)-1:0], row_i};
     write_data_q <= write_data_i;
   end
 
-  genvar index;
+  wire [ROW_BITS-1:0] write_row = write_everywhere_i ? write_word_i[0+:ROW_BITS] :
+                                                       write_word_i[$clog2(ROW_WORDS)+:ROW_BITS];
+
+  genvar slice, index;
   generate
+    for (slice = 0; slice < OUTPUTS / LANES; slice = slice + 1) begin : g_slice
+      wire [ROW_BITS-1:0] row;
+      nngen_replica #(.WIDTH(ROW_BITS)) to_write (.clk_i(clk_i), .data_i(write_row), .data_o(row));
+    end
+
     for (index = 0; index < OUTPUTS; index = index + 1) begin : g_cell
       localparam [31:0] WORD = index * LANES / 16;
       (* ram_style = "block" *) reg [CELL_BITS-1:0] rows[0:(1<<ROW_BITS)-1];
@@ -41,8 +51,8 @@ module nngen_weight_memory #(
 
       always @(posedge clk_i) begin
         read_q2 <= read_q;
-        read_q  <= rows[rows_q[ROW_BITS*(index%CHAIN)+:ROW_BITS]];
-        if (write_q) rows[write_row_q] <= write_data_q[(CELL_BITS*index)%128+:CELL_BITS];
+        read_q  <= rows[rows_q[ROW_BITS*`NNGEN_SKEW(index%CHAIN, DOUBLE_CLOCK)+:ROW_BITS]];
+        if (write_q) rows[g_slice[index/LANES].row] <= write_data_q[(CELL_BITS*index)%128+:CELL_BITS];
         write_q <= write_i && (write_everywhere_i || (write_word_i & WORD_MASK[19:0]) == WORD[19:0]);
       end
 
@@ -52,7 +62,7 @@ module nngen_weight_memory #(
 
 `ifndef SYNTHESIS
   initial begin
-    `NNGEN_ASSERT(CHAIN >= 2, "a chain has at least two DSPs")
+    `NNGEN_ASSERT(STAGES >= 2, "a chain takes at least two cycles")
     `NNGEN_ASSERT(LANES * OUTPUTS >= 16, "a row is at least one word")
   end
 `endif

@@ -1,7 +1,7 @@
 `default_nettype none
 
-// One activation bank: sixteen byte-wide true dual-port RAMs. Each has its own address, so that a port reaches
-// sixteen consecutive bytes at any alignment. Read data comes two cycles after the request.
+// One activation bank, whose two ports each reach sixteen consecutive bytes at any alignment: from a block RAM for each
+// byte column, or from UltraRAMs for the even words and for the odd ones. Read data comes two cycles after the request.
 module nngen_bank #(
     parameter WORD_BITS = 11,
     parameter IN_URAM   = 0
@@ -25,18 +25,38 @@ module nngen_bank #(
   reg a_enable_q, b_enable_q;
   always @(posedge clk_i) {a_enable_q, b_enable_q} <= {a_enable_i, b_enable_i};
 
-  genvar column;
+  genvar column, odd;
   generate
     if (IN_URAM != 0) begin : g_uram
+      // Which columns lie in an odd word.
+      wire [15:0] a_odd = a_wraps_i ^ {16{a_word_i[0]}};
+      wire [15:0] b_odd = b_wraps_i ^ {16{b_word_i[0]}};
+      wire unused = &{1'b0, a_next_word_i[0], b_next_word_i[0]};
+      reg [15:0] a_odd_q, a_odd_q2, b_odd_q, b_odd_q2;
+      always @(posedge clk_i) begin
+        {a_odd_q2, b_odd_q2} <= {a_odd_q, b_odd_q};
+        {a_odd_q, b_odd_q} <= {a_odd, b_odd};
+      end
+
+      for (odd = 0; odd < 2; odd = odd + 1) begin : g_parity
+        wire [15:0] a_writes = a_writes_i & (odd == 1 ? a_odd : ~a_odd);
+        wire [15:0] b_writes = b_writes_i & (odd == 1 ? b_odd : ~b_odd);
+        wire [127:0] a_read, b_read;
+        for (column = 0; column < 16; column = column + 8) begin : g_half
+          nngen_uram #(.ROW_BITS(WORD_BITS - 1)) bytes (
+              .clk_i(clk_i),
+              .a_enable_i(a_enable_i), .a_row_i(odd == 1 ? a_word_i[WORD_BITS-1:1] : a_next_word_i[WORD_BITS-1:1]),
+              .a_writes_i(a_writes[column+:8]), .a_data_i(a_data_i[8*column+:64]), .a_deliver_i(a_enable_q),
+              .a_data_o(a_read[8*column+:64]),
+              .b_enable_i(b_enable_i), .b_row_i(odd == 1 ? b_word_i[WORD_BITS-1:1] : b_next_word_i[WORD_BITS-1:1]),
+              .b_writes_i(b_writes[column+:8]), .b_data_i(b_data_i[8*column+:64]), .b_deliver_i(b_enable_q),
+              .b_data_o(b_read[8*column+:64]));
+        end
+      end
+
       for (column = 0; column < 16; column = column + 1) begin : g_column
-        nngen_uram_column #(.WORD_BITS(WORD_BITS)) bytes (
-            .clk_i(clk_i),
-            .a_enable_i(a_enable_i), .a_word_i(a_wraps_i[column] ? a_next_word_i : a_word_i),
-            .a_write_i(a_writes_i[column]), .a_data_i(a_data_i[8*column+:8]), .a_deliver_i(a_enable_q),
-            .a_data_o(a_data_o[8*column+:8]),
-            .b_enable_i(b_enable_i), .b_word_i(b_wraps_i[column] ? b_next_word_i : b_word_i),
-            .b_write_i(b_writes_i[column]), .b_data_i(b_data_i[8*column+:8]), .b_deliver_i(b_enable_q),
-            .b_data_o(b_data_o[8*column+:8]));
+        assign a_data_o[8*column+:8] = a_odd_q2[column] ? g_parity[1].a_read[8*column+:8] : g_parity[0].a_read[8*column+:8];
+        assign b_data_o[8*column+:8] = b_odd_q2[column] ? g_parity[1].b_read[8*column+:8] : g_parity[0].b_read[8*column+:8];
       end
     end else begin : g_block_ram
       reg [127:0] a_read_q, a_read_q2, b_read_q, b_read_q2;

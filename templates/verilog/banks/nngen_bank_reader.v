@@ -12,9 +12,9 @@ module nngen_bank_reader #(
     input  wire [          128*BANKS-1:0] banks_i,
     output reg  [                  127:0] data_o
 );
-  reg [BANK_BITS-1:0] bank_q, bank_q2, bank_q3, next_bank_q2, next_bank_q3;
+  reg [BANK_BITS-1:0] bank_q, bank_q2, next_bank_q2;
   reg [3:0] offset_q, offset_q2, offset_q3, offset_q4;
-  reg [15:0] spilled_q2, spilled_q3;
+  reg [15:0] spilled_q2;
   reg [3:0] granted_q;
   reg last_word_q;
   reg [127:0] columns_q;
@@ -24,8 +24,7 @@ module nngen_bank_reader #(
     {bank_q, last_word_q, offset_q} <= {address_i[4+WORD_BITS+:BANK_BITS], &address_i[4+:WORD_BITS], address_i[3:0]};
     {bank_q2, next_bank_q2, offset_q2} <= {bank_q, bank_q + 1'b1, offset_q};
     spilled_q2 <= last_word_q ? ~(16'hffff << offset_q) : 16'd0;
-    {bank_q3, next_bank_q3, offset_q3, spilled_q3} <= {bank_q2, next_bank_q2, offset_q2, spilled_q2};
-    offset_q4 <= offset_q3;
+    {offset_q4, offset_q3} <= {offset_q3, offset_q2};
   end
 
   wire [127:0] words[0:(1<<BANK_BITS)-1];
@@ -35,8 +34,11 @@ module nngen_bank_reader #(
       assign words[index] = banks_i[128*(index<BANKS?index : BANKS-1)+:128];
     end
     for (index = 0; index < 16; index = index + 1) begin : g_column
-      always @(posedge clk_i)
-        if (granted_q[2]) columns_q[8*index+:8] <= words[spilled_q3[index]?next_bank_q3 : bank_q3][8*index+:8];
+      reg [BANK_BITS-1:0] bank_q3;
+      always @(posedge clk_i) begin
+        if (granted_q[2]) columns_q[8*index+:8] <= words[bank_q3][8*index+:8];
+        if (granted_q[1]) bank_q3 <= spilled_q2[index] ? next_bank_q2 : bank_q2;
+      end
     end
   endgenerate
 

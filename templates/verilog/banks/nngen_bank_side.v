@@ -1,12 +1,13 @@
 `default_nettype none
 `include "nngen_assertions.vh"
 
-// Steers three granted streams to one port of every bank. No two of them claim the same bank.
-// One of the three is a writer; its bytes are already in column order.
+// Steers a reader, a writer and a tap to one port of every bank. The writer's bytes are already in column order.
+// Addresses follow the claims alone, in the order of their rights, so that the late grants drive only the enables.
 module nngen_bank_side #(
-    parameter BANKS     = 4,
-    parameter BANK_BITS = 2,
-    parameter WORD_BITS = 11
+    parameter BANKS        = 4,
+    parameter BANK_BITS    = 2,
+    parameter WORD_BITS    = 11,
+    parameter WRITER_FIRST = 1
 ) (
     input  wire                           clk_i,
     input  wire [              BANKS-1:0] tap_claim_i,
@@ -18,6 +19,8 @@ module nngen_bank_side #(
     input  wire [                   15:0] write_mask_i,
     input  wire [                  127:0] write_data_i,
     input  wire                           tap_grant_i,
+    input  wire                           read_grant_i,
+    input  wire                           write_grant_i,
     output wire [              BANKS-1:0] enable_o,
     output wire [    BANKS*WORD_BITS-1:0] word_o,
     output wire [    BANKS*WORD_BITS-1:0] next_word_o,
@@ -54,10 +57,14 @@ module nngen_bank_side #(
       reg [15:0] writes_q;
       reg enable_q;
 
+      wire reads = read_grant_i && read_claim_i[bank];
+      wire writes = write_grant_i && write_claim_i[bank];
+      wire to_writer = write_claim_i[bank] && (WRITER_FIRST != 0 || !read_claim_i[bank]);
+
       always @(posedge clk_i) begin
-        enable_q <= write_claim_i[bank] || read_claim_i[bank] || (tap_grant_i && tap_claim_i[bank]);
-        port_q   <= write_claim_i[bank] ? write_port : read_claim_i[bank] ? read_port : tap_port;
-        writes_q <= write_claim_i[bank] ? write_mask_i & (starts_here ? ~spilled : spilled) : 16'd0;
+        enable_q <= writes || reads || (tap_grant_i && tap_claim_i[bank]);
+        port_q   <= to_writer ? write_port : read_claim_i[bank] ? read_port : tap_port;
+        writes_q <= writes ? write_mask_i & (starts_here ? ~spilled : spilled) : 16'd0;
       end
 
       assign enable_o[bank] = enable_q;
@@ -68,7 +75,8 @@ module nngen_bank_side #(
 
 `ifndef SYNTHESIS
   always @(posedge clk_i) begin
-    `NNGEN_ASSERT((read_claim_i & write_claim_i) == 0, "no bank is granted to both the reader and the writer")
+    `NNGEN_ASSERT((read_claim_i & write_claim_i) == 0 || !(WRITER_FIRST != 0 ? read_grant_i : write_grant_i),
+                  "no bank is granted to both the reader and the writer")
     `NNGEN_ASSERT(!tap_grant_i || (tap_claim_i & (read_claim_i | write_claim_i)) == 0,
                   "a tap is granted only banks that are free")
   end

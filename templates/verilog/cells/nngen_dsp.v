@@ -14,6 +14,8 @@ module nngen_dsp #(
 ) (
     input  wire        clk_i,
     input  wire        mute_i,     // Holds the product at zero.
+    input  wire        take_i,     // If chained: enables the registers of a and d,
+    input  wire        pass_i,     // and that of their sum.
     input  wire [26:0] a_i,        // Within 25 bits for a DSP48E1, like d_i.
     input  wire [26:0] d_i,
     input  wire [17:0] b_i,
@@ -30,15 +32,16 @@ module nngen_dsp #(
 
   generate
     if (KIND == `NNGEN_INFERRED && CHAINED != 0) begin : g_chained_twin
-      reg signed [26:0] a_q;
-      reg signed [17:0] b_q;
-      reg signed [47:0] product_q, product_q2, sum_q;
+      reg signed [26:0] a_q, a_q2;
+      reg signed [17:0] b_q, b_q2;
+      reg signed [47:0] product_q, sum_q;
       wire unused = &{1'b0, c_i};
       always @(posedge clk_i) begin
-        sum_q <= FIRST != 0 ? product_q2 : product_q2 + cascade_i;
-        product_q2 <= mute_i ? 48'd0 : product_q;
-        product_q <= a_q * b_q;
-        a_q <= a_i + d_i;
+        sum_q <= FIRST != 0 ? product_q : product_q + cascade_i;
+        product_q <= mute_i ? 48'sd0 : a_q2 * b_q2;
+        if (pass_i) a_q2 <= a_q;
+        if (take_i) a_q <= a_i + d_i;
+        b_q2 <= b_q;
         b_q <= b_i;
       end
       assign {sum_o, cascade_o} = {sum_q, sum_q};
@@ -46,7 +49,7 @@ module nngen_dsp #(
       reg signed [26:0] a_q;
       reg signed [17:0] b_q;
       reg signed [47:0] c_q, product_q, sum_q;
-      wire unused = &{1'b0, d_i, cascade_i};
+      wire unused = &{1'b0, take_i, pass_i, d_i, cascade_i};
       always @(posedge clk_i) begin
         sum_q <= product_q + c_q;
         product_q <= mute_i ? 48'sd0 : a_q * b_q;
@@ -70,7 +73,7 @@ module nngen_dsp #(
           .CLK(clk_i), .A({{3{a_i[26]}}, a_i}), .D(d_i[24:0]), .B(b_i), .C(c_i), .P(sum_o),
           .PCIN(cascade_i), .PCOUT(cascade_o), .ACIN(30'd0), .BCIN(18'd0), .CARRYCASCIN(1'b0), .MULTSIGNIN(1'b0),
           .INMODE(INMODE), .OPMODE(OPMODE), .ALUMODE(4'd0), .CARRYIN(1'b0), .CARRYINSEL(3'd0),
-          .CEA1(1'b1), .CEA2(1'b1), .CEB1(1'b1), .CEB2(1'b1), .CEC(1'b1), .CED(1'b1), .CEAD(1'b1), .CEM(1'b1),
+          .CEA1(1'b1), .CEA2(take_i), .CEB1(1'b1), .CEB2(1'b1), .CEC(1'b1), .CED(take_i), .CEAD(pass_i), .CEM(1'b1),
           .CEP(1'b1), .CEINMODE(1'b0), .CECTRL(1'b0), .CEALUMODE(1'b0), .CECARRYIN(1'b0),
           .RSTM(mute_i), .RSTA(1'b0), .RSTB(1'b0), .RSTC(1'b0), .RSTD(1'b0), .RSTP(1'b0),
           .RSTINMODE(1'b0), .RSTCTRL(1'b0), .RSTALUMODE(1'b0), .RSTALLCARRYIN(1'b0));
@@ -84,7 +87,7 @@ module nngen_dsp #(
           .CLK(clk_i), .A({{3{a_i[26]}}, a_i}), .D(d_i), .B(b_i), .C(c_i), .P(sum_o),
           .PCIN(cascade_i), .PCOUT(cascade_o), .ACIN(30'd0), .BCIN(18'd0), .CARRYCASCIN(1'b0), .MULTSIGNIN(1'b0),
           .INMODE(INMODE), .OPMODE({2'b00, OPMODE}), .ALUMODE(4'd0), .CARRYIN(1'b0), .CARRYINSEL(3'd0),
-          .CEA1(1'b1), .CEA2(1'b1), .CEB1(1'b1), .CEB2(1'b1), .CEC(1'b1), .CED(1'b1), .CEAD(1'b1), .CEM(1'b1),
+          .CEA1(1'b1), .CEA2(take_i), .CEB1(1'b1), .CEB2(1'b1), .CEC(1'b1), .CED(take_i), .CEAD(pass_i), .CEM(1'b1),
           .CEP(1'b1), .CEINMODE(1'b0), .CECTRL(1'b0), .CEALUMODE(1'b0), .CECARRYIN(1'b0),
           .RSTM(mute_i), .RSTA(1'b0), .RSTB(1'b0), .RSTC(1'b0), .RSTD(1'b0), .RSTP(1'b0),
           .RSTINMODE(1'b0), .RSTCTRL(1'b0), .RSTALUMODE(1'b0), .RSTALLCARRYIN(1'b0));

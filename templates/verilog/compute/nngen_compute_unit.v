@@ -9,7 +9,9 @@
 // The command stays in place until done_o.
 module nngen_compute_unit #(
     parameter DSP_KIND       = 0,
+    parameter DOUBLE_CLOCK   = 0,
     parameter ADDRESS_BITS   = 17,
+    parameter PIXELS         = 2,
     parameter LANES          = 16,
     parameter OUTPUTS        = 16,
     parameter ROW_BITS       = 10,
@@ -21,6 +23,7 @@ module nngen_compute_unit #(
     parameter HAS_ARG_SELECT = 1
 ) (
     input  wire                                clk_i,
+    input  wire                                fast_clk_i,
     input  wire                                reset_i,
     input  wire                                valid_i,
     input  wire [128*`NNGEN_COMPUTE_WORDS-1:0] command_i,
@@ -33,14 +36,12 @@ module nngen_compute_unit #(
     input  wire [                       127:0] write_data_i,
     output wire                                tap_valid_o,
     input  wire                                tap_ready_i,
-    output wire [            ADDRESS_BITS-1:0] tap_address_a_o,
-    output wire [            ADDRESS_BITS-1:0] tap_address_b_o,
+    output wire [     ADDRESS_BITS*PIXELS-1:0] tap_addresses_o,
     output wire [            TAP_TAG_BITS-1:0] tap_tag_o,
     input  wire [            TAP_TAG_BITS-1:0] tap_tag_i,
     output wire                                tap_hold_o,
     input  wire                                tap_grant_i,
-    input  wire [                       127:0] tap_data_a_i,
-    input  wire [                       127:0] tap_data_b_i,
+    input  wire [              128*PIXELS-1:0] tap_data_i,
     output wire                                operand_valid_o,
     output wire [            ADDRESS_BITS-1:0] operand_address_o,
     input  wire [                       127:0] operand_data_i,
@@ -103,7 +104,7 @@ module nngen_compute_unit #(
   wire mirrored_table = command_i[1353+:1];
 
   wire unused = &{1'b0, command_i, input_address, output_address, operand_address, weight_row, group_rows,
-                  tap_data_a_i, tap_data_b_i, operand_data_i};
+                  tap_data_i, operand_data_i};
 
   reg running_q, start_q;
   always @(posedge clk_i) begin
@@ -111,12 +112,13 @@ module nngen_compute_unit #(
     start_q   <= !reset_i && valid_i && !running_q;
   end
 
-  wire pair_valid, pair_ready, pair_has_b, pair_last_group, pair_final;
-  wire [`NNGEN_SOURCE_BITS-1:0] source_a, source_b;
-  wire [`NNGEN_TARGET_BITS-1:0] target_a, target_b;
-  wire [ROW_BITS-1:0] pair_row;
-  wire [5:0] pair_entry;
-  nngen_pixel_walker #(.ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES), .ROW_BITS(ROW_BITS)) pixel_walker (
+  wire bundle_valid, bundle_ready, bundle_last_group, bundle_final;
+  wire [PIXELS-1:0] filled;
+  wire [`NNGEN_SOURCE_BITS*PIXELS-1:0] sources;
+  wire [`NNGEN_TARGET_BITS*PIXELS-1:0] targets;
+  wire [ROW_BITS-1:0] bundle_row;
+  wire [5:0] bundle_entry;
+  nngen_pixel_walker #(.ADDRESS_BITS(ADDRESS_BITS), .PIXELS(PIXELS), .LANES(LANES), .ROW_BITS(ROW_BITS)) pixel_walker (
       .clk_i(clk_i), .reset_i(reset_i), .start_i(start_q), .repeats_i(pixel_repeats),
       .input_address_i(input_address[ADDRESS_BITS-1:0]), .input_jumps_i(input_jumps),
       .output_address_i(output_address[ADDRESS_BITS-1:0]), .output_jumps_i(output_jumps),
@@ -124,31 +126,27 @@ module nngen_compute_unit #(
       .x_start_i(x_start), .x_jumps_i(x_jumps), .y_start_i(y_start), .y_jumps_i(y_jumps),
       .weight_row_i(weight_row[ROW_BITS-1:0]), .group_rows_i(group_rows[ROW_BITS-1:0]),
       .channel_entry_i(channel_entry), .group_entries_i(group_entries), .pool_levels_i(pool_levels),
-      .wide_input_i(wide_input), .valid_o(pair_valid), .ready_i(pair_ready), .has_b_o(pair_has_b),
-      .source_a_o(source_a), .source_b_o(source_b), .target_a_o(target_a), .target_b_o(target_b),
-      .weight_row_o(pair_row), .channel_entry_o(pair_entry), .last_group_o(pair_last_group), .final_o(pair_final));
+      .wide_input_i(wide_input), .valid_o(bundle_valid), .ready_i(bundle_ready), .filled_o(filled),
+      .sources_o(sources), .targets_o(targets), .weight_row_o(bundle_row), .channel_entry_o(bundle_entry),
+      .last_group_o(bundle_last_group), .final_o(bundle_final));
 
   // A tap's tag waits in the banks' arbiter with its addresses: `next` goes in, and `tap` is first in line.
   wire [ROW_BITS-1:0] next_row, tap_row;
-  wire [15:0] next_x_a, next_y_a, next_x_b, next_y_b, tap_x_a, tap_y_a, tap_x_b, tap_y_b;
-  wire next_has_b, next_ends_run, next_first, next_promote, next_last;
-  wire tap_has_b, tap_ends_run, tap_first, tap_promote, tap_last;
-  assign tap_tag_o = {next_row, next_x_a, next_y_a, next_x_b, next_y_b,
-                      next_has_b, next_ends_run, next_first, next_promote, next_last};
-  assign {tap_row, tap_x_a, tap_y_a, tap_x_b, tap_y_b,
-          tap_has_b, tap_ends_run, tap_first, tap_promote, tap_last} = tap_tag_i;
+  wire [16*PIXELS-1:0] next_xs, next_ys, tap_xs, tap_ys;
+  wire next_ends_run, next_first, next_promote, next_last;
+  wire tap_ends_run, tap_first, tap_promote, tap_last;
+  assign tap_tag_o = {next_row, next_ends_run, next_first, next_promote, next_last, next_xs, next_ys};
+  assign {tap_row, tap_ends_run, tap_first, tap_promote, tap_last, tap_xs, tap_ys} = tap_tag_i;
 
-  nngen_tap_walker #(.ADDRESS_BITS(ADDRESS_BITS), .ROW_BITS(ROW_BITS)) tap_walker (
+  nngen_tap_walker #(.ADDRESS_BITS(ADDRESS_BITS), .PIXELS(PIXELS), .ROW_BITS(ROW_BITS)) tap_walker (
       .clk_i(clk_i), .reset_i(reset_i), .start_i(start_q), .repeats_i(tap_repeats), .jumps_i(tap_jumps),
       .x_jumps_i(tap_x_jumps), .y_jumps_i(tap_y_jumps), .weights_advance_i(weights_advance),
-      .pair_valid_i(pair_valid), .pair_ready_o(pair_ready), .has_b_i(pair_has_b),
-      .source_a_i(source_a), .source_b_i(source_b), .weight_row_i(pair_row),
-      .valid_o(tap_valid_o), .ready_i(tap_ready_i), .address_a_o(tap_address_a_o), .address_b_o(tap_address_b_o),
-      .weight_row_o(next_row), .x_a_o(next_x_a), .y_a_o(next_y_a), .x_b_o(next_x_b), .y_b_o(next_y_b),
-      .has_b_o(next_has_b), .ends_run_o(next_ends_run), .first_o(next_first), .promote_o(next_promote),
+      .bundle_valid_i(bundle_valid), .bundle_ready_o(bundle_ready), .sources_i(sources), .weight_row_i(bundle_row),
+      .valid_o(tap_valid_o), .ready_i(tap_ready_i), .addresses_o(tap_addresses_o), .weight_row_o(next_row),
+      .xs_o(next_xs), .ys_o(next_ys), .ends_run_o(next_ends_run), .first_o(next_first), .promote_o(next_promote),
       .last_o(next_last));
 
-  // Pairs finish at least `interval` cycles apart, the time that the drain needs.
+  // Bundles finish at least `interval` cycles apart, the time that the drain needs.
   reg [6:0] cooling_q;
   reg too_soon_q;
   always @(posedge clk_i)
@@ -163,13 +161,19 @@ module nngen_compute_unit #(
     end
   assign tap_hold_o = too_soon_q && tap_last;
 
-  wire [8*LANES-1:0] pixel_a, pixel_b;
-  nngen_feeder #(.LANES(LANES)) feeder (
-      .clk_i(clk_i), .x_limit_i(x_limit), .y_limit_i(y_limit), .fold_i(fold), .wide_input_i(wide_input),
-      .pad_bytes_i(pad_bytes), .last_run_lanes_i(last_run_lanes),
-      .x_a_i(tap_x_a), .y_a_i(tap_y_a), .x_b_i(tap_x_b), .y_b_i(tap_y_b), .has_b_i(tap_has_b),
-      .ends_run_i(tap_ends_run), .read_a_i(tap_data_a_i[8*LANES-1:0]), .read_b_i(tap_data_b_i[8*LANES-1:0]),
-      .pixel_a_o(pixel_a), .pixel_b_o(pixel_b));
+  wire [8*LANES*PIXELS-1:0] pixels;
+  genvar a;
+  generate
+    for (a = 0; a < PIXELS; a = a + 2) begin : g_feeder
+      localparam B = a + 1;
+      nngen_feeder #(.LANES(LANES)) feeder (
+          .clk_i(clk_i), .x_limit_i(x_limit), .y_limit_i(y_limit), .fold_i(fold), .wide_input_i(wide_input),
+          .pad_bytes_i(pad_bytes), .last_run_lanes_i(last_run_lanes), .x_a_i(tap_xs[16*a+:16]),
+          .y_a_i(tap_ys[16*a+:16]), .x_b_i(tap_xs[16*B+:16]), .y_b_i(tap_ys[16*B+:16]), .ends_run_i(tap_ends_run),
+          .read_a_i(tap_data_i[128*a+:8*LANES]), .read_b_i(tap_data_i[128*B+:8*LANES]),
+          .pixel_a_o(pixels[8*LANES*a+:8*LANES]), .pixel_b_o(pixels[8*LANES*B+:8*LANES]));
+    end
+  endgenerate
 
   wire [ROW_BITS-1:0] array_row;
   wire array_valid, array_first, array_promote, array_last;
@@ -177,27 +181,31 @@ module nngen_compute_unit #(
       .clk_i(clk_i), .clear_i(reset_i), .data_i({tap_row, tap_grant_i, tap_first, tap_promote, tap_last}),
       .data_o({array_row, array_valid, array_first, array_promote, array_last}));
 
-  wire finished, pick, pick_b;
+  wire finished, pick;
+  wire [1:0] pick_pixel;
   wire [2:0] pick_slice;
   wire [38*LANES-1:0] sums;
-  nngen_mac_array #(.DSP_KIND(DSP_KIND), .LANES(LANES), .OUTPUTS(OUTPUTS), .ROW_BITS(ROW_BITS)) array (
-      .clk_i(clk_i), .reset_i(reset_i), .write_i(write_weights_i || write_lane_weights_i),
+  nngen_mac_array #(
+      .DSP_KIND(DSP_KIND), .DOUBLE_CLOCK(DOUBLE_CLOCK), .PIXELS(PIXELS), .LANES(LANES), .OUTPUTS(OUTPUTS),
+      .ROW_BITS(ROW_BITS)
+  ) array (
+      .clk_i(clk_i), .fast_clk_i(fast_clk_i), .reset_i(reset_i), .write_i(write_weights_i || write_lane_weights_i),
       .write_everywhere_i(write_lane_weights_i), .write_word_i(write_word_i), .write_data_i(write_data_i),
       .lane_mode_i(lane_mode), .valid_i(array_valid), .first_i(array_first), .promote_i(array_promote),
-      .last_i(array_last), .row_i(array_row), .pixel_a_i(pixel_a), .pixel_b_i(pixel_b),
-      .finished_o(finished), .pick_i(pick), .pick_b_i(pick_b), .pick_slice_i(pick_slice), .sums_o(sums));
+      .last_i(array_last), .row_i(array_row), .pixels_i(pixels),
+      .finished_o(finished), .pick_i(pick), .pick_pixel_i(pick_pixel), .pick_slice_i(pick_slice), .sums_o(sums));
 
   wire sums_valid, sums_low_bytes, sums_end_pool, sums_final;
   wire [ADDRESS_BITS-1:0] sums_output_address, sums_operand_address;
   wire [5:0] sums_entry;
   wire [4:0] sums_lanes;
   wire [2:0] sums_slice;
-  nngen_drain #(.ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES)) drain (
+  nngen_drain #(.ADDRESS_BITS(ADDRESS_BITS), .PIXELS(PIXELS), .LANES(LANES)) drain (
       .clk_i(clk_i), .reset_i(reset_i), .group_lanes_i(group_lanes), .last_group_lanes_i(last_group_lanes),
       .wide_input_i(wide_input), .wide_output_i(wide_output), .wide_operand_i(wide_operand),
-      .splat_operand_i(splat_operand), .pair_issued_i(pair_valid && pair_ready), .has_b_i(pair_has_b),
-      .target_a_i(target_a), .target_b_i(target_b), .channel_entry_i(pair_entry), .last_group_i(pair_last_group),
-      .final_i(pair_final), .finished_i(finished), .pick_o(pick), .pick_b_o(pick_b), .pick_slice_o(pick_slice),
+      .splat_operand_i(splat_operand), .bundle_issued_i(bundle_valid && bundle_ready), .filled_i(filled),
+      .targets_i(targets), .channel_entry_i(bundle_entry), .last_group_i(bundle_last_group), .final_i(bundle_final),
+      .finished_i(finished), .pick_o(pick), .pick_pixel_o(pick_pixel), .pick_slice_o(pick_slice),
       .valid_o(sums_valid), .low_bytes_o(sums_low_bytes), .channel_entry_o(sums_entry),
       .output_address_o(sums_output_address), .operand_address_o(sums_operand_address), .lanes_o(sums_lanes),
       .slice_o(sums_slice), .ends_pool_o(sums_end_pool), .final_o(sums_final));
@@ -226,12 +234,12 @@ module nngen_compute_unit #(
       .done_o(done_o));
 
 `ifndef SYNTHESIS
-  localparam FLUSH_CYCLES = `NNGEN_ARRAY_CYCLES(`NNGEN_CHAIN(DSP_KIND, LANES)) + `NNGEN_EPILOGUE_CYCLES +
+  localparam FLUSH_CYCLES = `NNGEN_ARRAY_CYCLES(`NNGEN_CHAIN(DSP_KIND, LANES), DOUBLE_CLOCK) + `NNGEN_EPILOGUE_CYCLES +
                             (HAS_TABLES != 0 ? `NNGEN_TABLE_CYCLES : 0);
 
   wire pauses = `NNGEN_DRAIN_PAUSES(wide_input, wide_output, wide_operand);
   function [31:0] drain_cycles(input [7:0] lanes);
-    drain_cycles = `NNGEN_DRAIN_CYCLES(({24'd0, lanes} + LANES - 1) / LANES, pauses);
+    drain_cycles = `NNGEN_DRAIN_CYCLES(PIXELS, ({24'd0, lanes} + LANES - 1) / LANES, pauses);
   endfunction
 
   reg [31:0] age_q, since_tap_q;
@@ -245,8 +253,8 @@ module nngen_compute_unit #(
   `NNGEN_AFTER_RESET begin
     `NNGEN_ASSERT(!running_q || valid_i, "a command stays until it is done")
     `NNGEN_ASSERT(!start_q || {25'd0, interval} >= drain_cycles(group_lanes),
-                  "the interval of a command lets each pair drain")
-    `NNGEN_ASSERT(!tap_valid_o || walks_q || age_q == `NNGEN_WALKER_CYCLES || age_q == `NNGEN_WALKER_CYCLES - 1,
+                  "the interval of a command lets each bundle drain")
+    `NNGEN_ASSERT(!tap_valid_o || walks_q || (age_q >= `NNGEN_WALKER_CYCLES(1) && age_q <= `NNGEN_WALKER_CYCLES(PIXELS)),
                   "the walkers have the latency that the compiler expects")
     `NNGEN_ASSERT(!done_o || since_tap_q == FLUSH_CYCLES + drain_cycles(last_group_lanes),
                   "the array, the drain and the epilogue have the latency that the compiler expects")

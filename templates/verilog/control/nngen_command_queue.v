@@ -51,19 +51,19 @@ module nngen_command_queue #(
   wire word_valid, has_room, word_room, unused_idle;
 
   wire wants_word = started_q && !full_q && commands_left_q != 0;
-  wire shifts = word_valid && wants_word;
+  wire takes = word_valid && wants_word;
   wire fetches = fetch_valid_o && fetch_ready_i;
   wire leaves = valid_o && ready_i;
 
   nngen_credit_counter #(.LIMIT_BITS(3)) blocks_held (
-      .clk_i(clk_i), .reset_i(reset_i), .take_i(fetches), .return_i(shifts && &block_words_q),
+      .clk_i(clk_i), .reset_i(reset_i), .take_i(fetches), .return_i(takes && &block_words_q),
       .available_o(has_room), .idle_o(unused_idle));
   nngen_fifo #(.WIDTH(128), .DEPTH_BITS(5)) words (
       .clk_i(clk_i), .reset_i(reset_i), .valid_i(word_valid_i), .ready_o(word_room), .data_i(word_i),
       .valid_o(word_valid), .ready_i(wants_word), .data_o(word));
 
   reg fetching_q;
-  integer other;
+  integer index, other;
   always @(posedge clk_i) begin
     if (start_i) begin
       {block_q, blocks_left_q, commands_left_q} <= {first_block_i, blocks_i, commands_i};
@@ -72,7 +72,8 @@ module nngen_command_queue #(
       if (fetches) {block_q, blocks_left_q} <= {block_q + 1'b1, blocks_left_q - 1'b1};
       if (leaves) {commands_left_q, place_o} <= {commands_left_q - 1'b1, place_o + COMMAND_WORDS[27:0]};
     end
-    if (shifts) command_q <= {word, command_q[128*WORDS-1:128]};
+    for (index = 0; index < WORDS; index = index + 1)
+      if (takes && words_q == index[3:0]) command_q[128*index+:128] <= word;
     for (other = 0; other < `NNGEN_QUEUES; other = other + 1)
       waits_for_o[other] <= full_q && other != QUEUE && completed_i[24*other+:24] < tokens[24*other+:24];
   end
@@ -84,11 +85,11 @@ module nngen_command_queue #(
     end else begin
       if (start_i) started_q <= 1'b1;
       fetching_q <= started_q && !fetches && has_room && blocks_left_q != 0;
-      if (shifts) begin
+      if (takes) begin
         block_words_q <= block_words_q + 1'b1;
         words_q <= words_q == LAST_WORD[3:0] ? 4'd0 : words_q + 1'b1;
       end
-      full_q <= full_q ? !leaves : shifts && words_q == LAST_WORD[3:0];
+      full_q <= full_q ? !leaves : takes && words_q == LAST_WORD[3:0];
       checked_q <= full_q && !leaves && opcode == OPCODE[7:0];
       invalid_o <= full_q && opcode != OPCODE[7:0];
       valid_o <= checked_q && !leaves && waits_for_o == 0;

@@ -103,10 +103,13 @@ module nngen_registers #(
     for (region = 0; region < REGIONS; region = region + 1) begin : g_region
       localparam [31:0] OFFSET = {20'd0, REG_ADDRESSES} + 4 * region;
       reg [31:0] address_q, base_q;
+      // A cycle late does no harm: no write follows a reset or a start that soon.
+      wire resets, busy;
+      nngen_replica #(.WIDTH(2)) state (.clk_i(clk_i), .data_i({reset_i, busy_i}), .data_o({resets, busy}));
       always @(posedge clk_i) begin
-        if (reset_i) address_q <= DEFAULT_ADDRESSES[32*region+:32];
+        if (resets) address_q <= DEFAULT_ADDRESSES[32*region+:32];
         else if (write_i && write_address_i == OFFSET[11:0]) address_q <= written(address_q);
-        if (!busy_i) base_q <= global_offset_q + address_q;
+        if (!busy) base_q <= global_offset_q + address_q;
       end
       assign addresses[32*region+:32] = address_q;
       assign bases_o[32*region+:32]   = base_q;

@@ -42,9 +42,9 @@ module nngen_epilogue #(
     input  wire                    select_latest_i,
     input  wire                    select_index_i,
     input  wire                    wide_output_i,
-    input  wire                    arriving_i,            // Sums come in the next cycle.
-    input  wire                    valid_i,
+    input  wire                    arriving_i,            // Sums come in two cycles.
     input  wire [    38*LANES-1:0] sums_i,
+    input  wire                    valid_i,               // From here on, one cycle before the sums.
     input  wire                    low_bytes_i,
     input  wire [             5:0] channel_entry_i,
     input  wire [ADDRESS_BITS-1:0] output_address_i,
@@ -62,12 +62,12 @@ module nngen_epilogue #(
     output wire [           127:0] result_data_o,
     output wire                    done_o
 );
-  // Cycles from the sums to each stage's input.
-  localparam AT_MIXER = `NNGEN_SCALER_CYCLES + (HAS_TABLES != 0 ? `NNGEN_TABLE_CYCLES : 0);
+  // Cycles from valid_i to each stage's input.
+  localparam AT_MIXER = 1 + `NNGEN_SCALER_CYCLES + (HAS_TABLES != 0 ? `NNGEN_TABLE_CYCLES : 0);
   localparam AT_OPERAND_READER = AT_MIXER - `NNGEN_OPERAND_CYCLES;
   localparam AT_SELECTOR = AT_MIXER + `NNGEN_MIXER_CYCLES;
   localparam AT_WRITER = AT_SELECTOR + `NNGEN_SELECTOR_CYCLES;
-  localparam [31:0] AWAKE_CYCLES = `NNGEN_SCALER_CYCLES + `NNGEN_TABLE_CYCLES + `NNGEN_MIXER_CYCLES + 1;
+  localparam [31:0] AWAKE_CYCLES = `NNGEN_SCALER_CYCLES + `NNGEN_TABLE_CYCLES + `NNGEN_MIXER_CYCLES + 2;
   localparam ENTRY_WORD_BITS = $clog2(LANES / 2);
 
   // The lanes stand still between bursts of results, which saves power and simulation time.
@@ -86,9 +86,10 @@ module nngen_epilogue #(
   always @(posedge clk_i)
     if (start_i) partial_entry_q <= 0;
     else if (valid_i) partial_entry_q <= partial_entry_q + 1'b1;
-  nngen_delay #(.WIDTH(PARTIAL_BITS + 1), .CYCLES(2)) to_partials (
-      .clk_i(clk_i), .clear_i(1'b0), .data_i({valid_i && write_partial_i, partial_entry_q}),
-      .data_o({keep_partial, kept_entry}));
+  nngen_delay #(.CYCLES(3)) partial_due (
+      .clk_i(clk_i), .clear_i(1'b0), .data_i(valid_i && write_partial_i), .data_o(keep_partial));
+  nngen_delay #(.WIDTH(PARTIAL_BITS), .CYCLES(2)) to_partials (
+      .clk_i(clk_i), .clear_i(1'b0), .data_i(partial_entry_q), .data_o(kept_entry));
 
   wire produces = valid_i && !write_partial_i;
   wire [16*LANES-1:0] operands, codes, selected;
@@ -99,27 +100,40 @@ module nngen_epilogue #(
       localparam [31:0] WORD = lane / 2;
       wire [15:0] scaled, activated;
 
+      // One register for all lanes would drive thousands of loads.
+      wire [PARTIAL_BITS-1:0] own_partial_entry, own_kept_entry;
+      wire [5:0] channel_entry;
+      wire [4:0] shift;
+      wire scales, read_partial, low_bytes, mixes, use_table, log_table, mirrored_table, mix_add, mix_multiply;
+      nngen_replica #(.WIDTH(2 * PARTIAL_BITS + 9)) for_scaler (
+          .clk_i(clk_i), .data_i({enable_q, read_partial_i, low_bytes_i, channel_entry_i, partial_entry_q, kept_entry}),
+          .data_o({scales, read_partial, low_bytes, channel_entry, own_partial_entry, own_kept_entry}));
+      nngen_replica #(.WIDTH(11)) for_mixer (
+          .clk_i(clk_i),
+          .data_i({enable_q, use_table_i, log_table_i, mirrored_table_i, mix_add_i, mix_multiply_i, output_shift_i}),
+          .data_o({mixes, use_table, log_table, mirrored_table, mix_add, mix_multiply, shift}));
+
       nngen_scaler #(.DSP_KIND(DSP_KIND), .PARTIAL_BITS(PARTIAL_BITS)) scaler (
-          .clk_i(clk_i), .enable_i(enable_q),
+          .clk_i(clk_i), .enable_i(scales),
           .write_channel_i(write_channels_i && write_word_i[ENTRY_WORD_BITS-1:0] == WORD[ENTRY_WORD_BITS-1:0]),
           .write_entry_i(write_word_i[ENTRY_WORD_BITS+:6]), .write_data_i(write_data_i[64*(lane%2)+:64]),
-          .read_partial_i(read_partial_i), .sum_i(sums_i[38*lane+:38]), .low_bytes_i(low_bytes_i),
-          .channel_entry_i(channel_entry_i), .partial_entry_i(partial_entry_q),
-          .keep_partial_i(keep_partial), .kept_entry_i(kept_entry), .scaled_o(scaled));
+          .read_partial_i(read_partial), .sum_i(sums_i[38*lane+:38]), .low_bytes_i(low_bytes),
+          .channel_entry_i(channel_entry), .partial_entry_i(own_partial_entry),
+          .keep_partial_i(keep_partial), .kept_entry_i(own_kept_entry), .scaled_o(scaled));
 
       if (HAS_TABLES != 0) begin : g_table
         nngen_table #(.DSP_KIND(DSP_KIND), .HAS_LOG_TABLES(HAS_LOG_TABLES)) lookup (
-            .clk_i(clk_i), .enable_i(enable_q), .write_i(write_table_i), .write_entry_i(write_word_i),
-            .write_data_i(write_data_i[32:0]), .bypass_i(!use_table_i), .logarithmic_i(log_table_i),
-            .mirrored_i(mirrored_table_i), .slot_i(table_slot_i), .value_i(scaled), .value_o(activated));
+            .clk_i(clk_i), .enable_i(mixes), .write_i(write_table_i), .write_entry_i(write_word_i),
+            .write_data_i(write_data_i[32:0]), .bypass_i(!use_table), .logarithmic_i(log_table),
+            .mirrored_i(mirrored_table), .slot_i(table_slot_i), .value_i(scaled), .value_o(activated));
       end else begin : g_no_table
-        wire unused = &{1'b0, write_table_i, write_word_i, use_table_i, log_table_i, mirrored_table_i, table_slot_i};
+        wire unused = &{1'b0, write_table_i, write_word_i, use_table, log_table, mirrored_table, table_slot_i};
         assign activated = scaled;
       end
 
       nngen_mixer #(.DSP_KIND(DSP_KIND), .HAS_MIX(HAS_MIX)) mixer (
-          .clk_i(clk_i), .enable_i(enable_q), .add_i(mix_add_i), .multiply_i(mix_multiply_i),
-          .operand_zero_i(operand_zero_i), .operand_multiplier_i(operand_multiplier_i), .shift_i(output_shift_i),
+          .clk_i(clk_i), .enable_i(mixes), .add_i(mix_add), .multiply_i(mix_multiply),
+          .operand_zero_i(operand_zero_i), .operand_multiplier_i(operand_multiplier_i), .shift_i(shift),
           .zero_i(output_zero_i), .low_i(low_i), .high_i(high_i),
           .value_i(activated), .operand_i(operands[16*lane+:16]), .code_o(codes[16*lane+:16]));
     end

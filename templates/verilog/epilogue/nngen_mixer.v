@@ -20,7 +20,7 @@ module nngen_mixer #(
     output reg  [15:0] code_o
 );
   reg [15:0] value_q, value_q2;
-  reg signed [18:0] offset_q8;
+  reg [18:0] offset_q8;
   wire [47:0] mixed;
   wire [17:0] rounded;
 
@@ -47,12 +47,13 @@ module nngen_mixer #(
   nngen_round_shift #(.IN_BITS(42), .SHIFT_BITS(5), .OUT_BITS(18)) round (
       .clk_i(clk_i), .enable_i(enable_i), .value_i(mixed[41:0]), .shift_i(shift_i), .value_o(rounded));
 
-  wire signed [18:0] low = {{3{low_i[15]}}, low_i};
-  wire signed [18:0] high = {{3{high_i[15]}}, high_i};
+  wire [19:0] above_low = {offset_q8[18], offset_q8} - {{4{low_i[15]}}, low_i};
+  wire [19:0] below_high = {{4{high_i[15]}}, high_i} - {offset_q8[18], offset_q8};
+  wire unused_margins = &{1'b0, above_low, below_high};
 
   always @(posedge clk_i)
     if (enable_i) begin
-      code_o <= offset_q8 < low ? low_i : offset_q8 > high ? high_i : offset_q8[15:0];
+      code_o <= above_low[19] ? low_i : below_high[19] ? high_i : offset_q8[15:0];
       offset_q8 <= {rounded[17], rounded} + {{3{zero_i[15]}}, zero_i};
       value_q2 <= value_q;
       value_q <= value_i;

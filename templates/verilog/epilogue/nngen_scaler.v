@@ -23,18 +23,20 @@ module nngen_scaler #(
 );
   (* ram_style = "distributed" *) reg [63:0] channels[0:`NNGEN_CHANNEL_ENTRIES-1];
   (* ram_style = "distributed" *) reg [44:0] partials[0:(1<<PARTIAL_BITS)-1];
-  reg [63:0] channel_q;
-  reg [44:0] sum_q, partial_q, total_q2;
+  reg [44:0] sum_q, start_q, total_q2;
   reg [20:0] high_q3, high_q4;
-  reg [17:0] multiplier_q2, multiplier_q3, multiplier_q4;
+  reg [17:0] multiplier_q, multiplier_q2, multiplier_q3, multiplier_q4;
   reg [23:0] low_product_q6, low_product_q7;
-  reg [5:0] shift_q2, shift_q3, shift_q4, shift_q5, shift_q6, shift_q7;
+  reg [5:0] shift_q, shift_q2, shift_q3, shift_q4, shift_q5, shift_q6, shift_q7;
   wire [47:0] low_product, high_product;
 
   wire [`NNGEN_BIAS_BITS-1:0] bias;
   wire [`NNGEN_MULTIPLIER_BITS-1:0] multiplier;
   wire [5:0] shift;
-  assign {shift, multiplier, bias} = channel_q;
+  assign {shift, multiplier, bias} = channels[channel_entry_i];
+
+  wire signed [44:0] sum = {{7{sum_i[37]}}, sum_i};
+  wire signed [44:0] high_bytes = low_bytes_i ? {sum_q[36:0], 8'd0} : 45'd0;
 
   always @(posedge clk_i) begin
     if (write_channel_i) channels[write_entry_i] <= write_data_i;
@@ -49,13 +51,13 @@ module nngen_scaler #(
       high_q3 <= total_q2[44:24];
       multiplier_q4 <= multiplier_q3;
       multiplier_q3 <= multiplier_q2;
-      multiplier_q2 <= multiplier;
+      multiplier_q2 <= multiplier_q;
       {shift_q7, shift_q6, shift_q5, shift_q4, shift_q3, shift_q2} <=
-          {shift_q6, shift_q5, shift_q4, shift_q3, shift_q2, shift};
-      total_q2 <= sum_q + (read_partial_i ? partial_q : {{45 - `NNGEN_BIAS_BITS{bias[`NNGEN_BIAS_BITS-1]}}, bias});
-      sum_q <= (low_bytes_i ? {sum_q[36:0], 8'd0} : 45'd0) + {{7{sum_i[37]}}, sum_i};
-      channel_q <= channels[channel_entry_i];
-      partial_q <= partials[partial_entry_i];
+          {shift_q6, shift_q5, shift_q4, shift_q3, shift_q2, shift_q};
+      total_q2 <= sum_q + start_q;
+      sum_q <= sum + high_bytes;
+      start_q <= read_partial_i ? partials[partial_entry_i] : {{45 - `NNGEN_BIAS_BITS{bias[`NNGEN_BIAS_BITS-1]}}, bias};
+      {shift_q, multiplier_q} <= {shift, multiplier};
     end
 
   nngen_multiply_add #(.DSP_KIND(DSP_KIND)) multiply_low (

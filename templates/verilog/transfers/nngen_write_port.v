@@ -90,7 +90,8 @@ module nngen_write_port #(
   nngen_fifo #(.WIDTH(BEAT_BITS), .DEPTH_BITS(4)) read_beats (
       .clk_i(clk_i), .reset_i(reset_i), .valid_i(arrives), .ready_o(beat_room), .data_i({last, strobes, data}),
       .valid_o(queued_valid), .ready_i(queued_ready), .data_o(queued));
-  nngen_skid_buffer #(.WIDTH(BEAT_BITS)) to_bus (
+  // A bus port must never be unknown.
+  nngen_skid_buffer #(.WIDTH(BEAT_BITS), .CLEARED(BEAT_BITS)) to_bus (
       .clk_i(clk_i), .reset_i(reset_i), .valid_i(queued_valid), .ready_o(queued_ready), .data_i(queued),
       .valid_o(wvalid_o), .ready_i(wready_i), .data_o({wlast_o, wstrb_o, wdata_o}));
 

@@ -1,20 +1,26 @@
+#include "hardware/hardware.h"
+
 #include <fmt/format.h>
 
-#include "hardware/hardware.h"
 #include "io/hash.h"
 
 namespace nngen {
 
+std::string ArrayShape::text() const { return fmt::format("{}x{}x{}", pixels, inputs, outputs); }
+
 uint64_t hardware_id(const Hardware& hardware) {
   // The bindings stop compiling when a field is added, so that none is left out of the hash.
   const auto& [name, dsp_kind, axi_width, lanes, outputs, banks, bank_words, weight_rows, units, addresses,
-               map_bytes, spare_registers, banks_in_uram, partial_sums] = hardware;
+               map_bytes, spare_registers, banks_in_uram, partial_sums, pixels, double_clock] = hardware;
   const auto& [tables, logarithmic_tables, mix, arg_select] = units;
-  const std::string text =
+  std::string text =
       fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} [{}] {} {} {} {}", verilog_version, name,
                   static_cast<int>(dsp_kind), axi_width, lanes, outputs, banks, bank_words, weight_rows,
                   tables, logarithmic_tables, mix, arg_select, fmt::join(addresses, " "), map_bytes,
                   spare_registers, banks_in_uram, partial_sums);
+  // Later fields count only if they are used, so that stored hardware keeps its id.
+  if (pixels != 2) text += fmt::format(" pixels={}", pixels);
+  if (double_clock) text += " double_clock";
   return std::stoull(sha256_hex(text).substr(0, 16), nullptr, 16);
 }
 
