@@ -20,7 +20,7 @@ class Cost:
 def case_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("cases", type=Path, help="folder with NAME.onnx, NAME/calibration.npy and NAME/input.npy")
-    parser.add_argument("--board", default="ultra96", help="the targets are for ultra96")
+    parser.add_argument("--board", default="ultra96")
     parser.add_argument("--tool", type=Path, default=ROOT / "build/nngen-cpp")
     parser.add_argument("--work", type=Path, default=ROOT / "build/bench", help="where the designs go")
     return parser

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Builds, co-simulates and synthesises the benchmark networks, and prints them beside their targets and peers."""
+"""Builds, co-simulates and synthesises the benchmark networks, and prints them beside their targets."""
 
 import argparse
 import json
@@ -13,21 +13,36 @@ from common import Cost, case_parser, print_table, run_tool, verdict
 
 @dataclass(frozen=True)
 class Goal:
-    cycles: int
-    temporaries: int | None
-    peer: str
+    cycles: int | None = None
+    temporaries: int | None = None
 
 
+# By network, board and whether the clock is doubled.
 GOALS = {
-    "yolov3tiny": Goal(5_820_000, 1_200_000, "NNgen 27.0 M, 9.0 MB"),
-    "resnet18": Goal(3_950_000, None, "AMD DPU B1600 3.87 M"),
-    "resnet50": Goal(8_800_000, None, "AMD DPU B1600 8.84 M"),
-    "mobilenetv2": Goal(1_800_000, None, "AMD DPU B1600 2.11 M"),
-    "yolov5s": Goal(18_000_000, 5_100_000, "RK3588: 79% of peak, 7.8 MB with input"),
-    "yolov5s_csp": Goal(19_800_000, None, ""),
-    "yolov8s": Goal(30_800_000, 5_100_000, "RK3588: 6.7 MB with input"),
-    "micro_resnet": Goal(25_000, 0, ""),
+    ("yolov3tiny", "ultra96", False): Goal(5_820_000, 1_200_000),
+    ("resnet18", "ultra96", False): Goal(3_950_000),
+    ("resnet50", "ultra96", False): Goal(8_800_000),
+    ("mobilenetv2", "ultra96", False): Goal(1_800_000),
+    ("yolov5s", "ultra96", False): Goal(18_000_000, 5_100_000),
+    ("yolov5s_csp", "ultra96", False): Goal(19_800_000),
+    ("yolov8s", "ultra96", False): Goal(30_800_000, 5_100_000),
+    ("micro_resnet", "ultra96", False): Goal(25_000, 0),
+    ("yolov3tiny", "ultra96", True): Goal(3_250_000),
+    ("resnet18", "ultra96", True): Goal(2_300_000),
+    ("resnet50", "ultra96", True): Goal(5_350_000),
+    ("yolov5s", "ultra96", True): Goal(10_000_000),
+    ("yolov8s", "ultra96", True): Goal(17_300_000),
+    ("yolov3tiny", "kv260", True): Goal(1_450_000),
 }
+NETWORKS = list(dict.fromkeys(network for network, _, _ in GOALS))
+SYNTHESIS_LIMITS = {
+    "logic_levels": 6,
+    "max_fanout": 512,
+    "cell_delay_ns": 3.0,
+    "unregistered_dsps": 0,
+    "unregistered_rams": 0,
+}
+ESTIMATE_TOLERANCE = 0.03
 
 
 @dataclass(frozen=True)
@@ -37,6 +52,10 @@ class Result:
     sim: dict[str, Any]
     synth: dict[str, Any] | None
     build: Cost
+
+    @property
+    def goal(self) -> Goal:
+        return GOALS.get((self.name, self.report["board"]["name"], self.report["double_clock"]), Goal())
 
     @property
     def cycles(self) -> int:
@@ -49,30 +68,30 @@ class Result:
 
 def measure(name: str, options: argparse.Namespace) -> Result:
     case, design = options.cases / name, options.work / name
-    calibration = ["--calibrate", case / "calibration.npy", "--precision", options.precision]
-    cost = run_tool(options.tool, "build", f"{case}.onnx", "--board", options.board, "-o", design, *calibration)
+    flags = ["--calibrate", case / "calibration.npy", "--precision", options.precision]
+    flags += ["--double-clock"] * options.double_clock
+    cost = run_tool(options.tool, "build", f"{case}.onnx", "--board", options.board, "-o", design, *flags)
     run_tool(options.tool, "sim", design, "--input", case / "input.npy")
     if options.synth:
-        run_tool(options.tool, "synth", design)
+        run_tool(options.tool, "synth", design, "--timing")
     print(f"measured {name}", file=sys.stderr)
     report, sim = (json.loads((design / file).read_text()) for file in ("report.json", "out/sim.json"))
     return Result(name, report, sim, json.loads((design / "synth.json").read_text()) if options.synth else None, cost)
 
 
 def misses(result: Result) -> list[str]:
-    goal = GOALS[result.name]
+    error = abs(result.report["estimated_cycles"] - result.cycles)
     limits = [
-        ("cycles", result.cycles, goal.cycles),
-        ("temporaries", result.temporaries, goal.temporaries),
-        ("estimate's error in cycles", abs(result.report["estimated_cycles"] - result.cycles), result.cycles // 20),
+        ("cycles", result.cycles, result.goal.cycles),
+        ("temporaries", result.temporaries, result.goal.temporaries),
+        ("estimate's error in cycles", error, result.cycles * ESTIMATE_TOLERANCE),
     ]
     if result.synth:
-        most = {"dsp": 360, "bram36": 200, "lut": 50_000, "logic_levels": 6}
-        most |= {"unregistered_dsps": 0, "unregistered_rams": 0}
+        most = result.report["board"]["budget"] | SYNTHESIS_LIMITS
         limits += [(key, result.synth[key], limit) for key, limit in most.items()]
-        for key in ("dsp", "bram36"):
-            error = abs(result.report["resources"][key] - result.synth[key])
-            limits.append((f"estimate's error in {key}", error, result.synth[key] // 20))
+        for key, estimate in result.report["resources"].items():
+            error = abs(estimate - result.synth[key])
+            limits.append((f"estimate's error in {key}", error, result.synth[key] * ESTIMATE_TOLERANCE))
     return [
         f"{result.name}: {what} {value:,}, over {limit:,}"
         for what, value, limit in limits
@@ -81,22 +100,23 @@ def misses(result: Result) -> list[str]:
 
 
 def speed_row(result: Result) -> list[str]:
-    goal = GOALS[result.name]
     error = result.report["estimated_cycles"] / result.cycles - 1
+    mhz = result.report["board"]["clock_mhz"]
     return [
         result.name,
         f"{result.cycles:,}",
-        f"{goal.cycles:,}",
+        f"{result.goal.cycles:,}" if result.goal.cycles else "",
         f"{error:+.1%}",
+        f"{result.cycles / mhz / 1000:.1f} at {mhz:g} MHz",
         f"{result.temporaries:,}",
-        goal.peer,
+        f"{result.build.seconds:.1f} s, {result.build.megabytes:.0f} MB",
     ]
 
 
 def cost_row(result: Result) -> list[str]:
-    keys = ("dsp", "bram36", "lut", "logic_levels")
-    counts = [f"{result.synth[key]:,g}" if result.synth else "" for key in keys]
-    return [result.name, *counts, f"{result.build.seconds:.1f} s, {result.build.megabytes:.0f} MB"]
+    estimates = [f"{result.report['resources'][key]:,g}" for key in ("dsp", "bram36", "uram", "lut")]
+    keys = ("lut", "logic_levels", "max_fanout", "cell_delay_ns")
+    return [result.name, *estimates, *(f"{result.synth[key]:,g}" if result.synth else "" for key in keys)]
 
 
 def stall_row(result: Result) -> list[str]:
@@ -106,7 +126,8 @@ def stall_row(result: Result) -> list[str]:
 
 def main() -> int:
     parser = case_parser(__doc__)
-    parser.add_argument("--only", nargs="+", choices=GOALS, default=list(GOALS), metavar="NAME")
+    parser.add_argument("--only", nargs="+", choices=NETWORKS, default=NETWORKS, metavar="NAME")
+    parser.add_argument("--double-clock", action="store_true")
     parser.add_argument(
         "--no-synth", dest="synth", action="store_false", help="skip Yosys, which takes most of the time"
     )
@@ -116,10 +137,10 @@ def main() -> int:
 
     with ThreadPoolExecutor(options.jobs) as pool:
         results = list(pool.map(lambda name: measure(name, options), options.only))
-    print_table(
-        ["Network", "Cycles", "Target", "Estimate", "Temporaries, bytes", "Peer"], list(map(speed_row, results))
-    )
-    print_table(["Network", "DSP", "BRAM36", "LUT", "LUT levels", "`build`"], list(map(cost_row, results)))
+    speeds = ["Network", "Cycles", "Target", "Estimate", "ms", "Temporaries, bytes", "`build`"]
+    print_table(speeds, list(map(speed_row, results)))
+    costs = ["Network", "DSP", "BRAM36", "URAM", "LUT, estimated", "LUT", "LUT levels", "Fan-out", "Cell delay, ns"]
+    print_table(costs, list(map(cost_row, results)))
     print_table(["Network", "Waits for weights", "loads", "stores", "banks"], list(map(stall_row, results)))
     return verdict([line for result in results for line in misses(result)])
 

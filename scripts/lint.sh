@@ -81,7 +81,10 @@ lint_verilog() {
   [[ -n $(files_matching '^templates/verilog/') ]] || return 0
   install_packages verilator
   echo "verilator: templates/verilog"
-  verilator --lint-only -Wall --top-module nngen_core -Itemplates/verilog/include templates/verilog/*.v templates/verilog/*/*.v
+  local lint=(verilator --lint-only -Wall --top-module nngen_core -Itemplates/verilog/include
+    templates/verilog/*.v templates/verilog/*/*.v)
+  "${lint[@]}"
+  "${lint[@]}" -GDOUBLE_CLOCK=1 -GPIXELS=4 -GOUTPUTS=32 -GBANKS_IN_URAM=1 -GBANK_WORDS=8192
 }
 
 lint_shell() {

@@ -1,6 +1,7 @@
 // The skid buffer is a queue of two: it offers the oldest item until that is taken, and refuses only when full.
 module skid_buffer_proof #(
-    parameter WIDTH = 8
+    parameter WIDTH   = 8,
+    parameter CLEARED = 2
 ) (
     input wire             clk_i,
     input wire             reset_i,
@@ -10,7 +11,7 @@ module skid_buffer_proof #(
 );
   wire ready_o, valid_o;
   wire [WIDTH-1:0] data_o;
-  nngen_skid_buffer #(.WIDTH(WIDTH)) dut (.*);
+  nngen_skid_buffer #(.WIDTH(WIDTH), .CLEARED(CLEARED)) dut (.*);
 
   wire push = valid_i && ready_o;
   wire pop = valid_o && ready_i;
@@ -32,6 +33,7 @@ module skid_buffer_proof #(
       assert (valid_o == (held != 0));
       assert (ready_o == (held < 2));
       if (valid_o) assert (data_o == oldest);
+      else assert ((data_o & ~({WIDTH{1'b1}} << CLEARED)) == 0);
     end
 
   (* keep *) wire reach_leaving_full = was_reset && held == 2 && pop && oldest != second;

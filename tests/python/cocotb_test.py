@@ -99,6 +99,6 @@ def test_a_frame_equals_the_reference_and_no_output_is_ever_unknown(tmp_path, bo
 def test_an_output_without_a_reset_is_caught(tmp_path):
     design = residual_design(tmp_path, "--board", "ultra96")
     source = design / "ip/hdl/accelerator__skid_buffer.v"
-    plant_fault(source, "front_q <= 0;", "front_q <= front_q;", source)
+    plant_fault(source, "clears ? KEPT", "1'b0 ? KEPT", source)
     with pytest.raises(AssertionError, match=r"maxi_w\w+ is unknown"):
         run_frame(design, loaded_memory(design))

@@ -19,7 +19,7 @@ PROBES = {
 
 CONFIGURATIONS = [
     *(("fifo", {"WIDTH": 8, "DEPTH_BITS": bits}) for bits in (2, 4, 5)),
-    ("skid_buffer", {"WIDTH": 73}),
+    *(("skid_buffer", {"WIDTH": 73, "CLEARED": bits}) for bits in (0, 16, 73)),
     ("lite_slave", {}),
     *(("burst_splitter", {"AXI_BYTES": size}) for size in (4, 8, 16)),
 ]
@@ -29,8 +29,9 @@ FAULTS = [
     ("fifo", "push || count_q != 1", "push"),
     ("fifo", "if (push) entries", "if (valid_i) entries"),
     ("fifo", "if (pop) head_q", "if (ready_i) head_q"),
-    ("skid_buffer", "if (valid_i && spare_free_q)", "if (valid_i)"),
-    ("skid_buffer", "front_valid_q <= valid_i || !spare_free_q", "front_valid_q <= valid_i"),
+    ("skid_buffer", "if (spare_free_q) spare_q", "if (valid_i) spare_q"),
+    ("skid_buffer", "has_next = valid_i || !spare_free_q", "has_next = valid_i"),
+    ("skid_buffer", "reset_i || (front_moves && !has_next)", "reset_i"),
     ("skid_buffer", "spare_free_q ? data_i : spare_q", "valid_i ? data_i : spare_q"),
     ("lite_slave", "has_data_q && !bvalid_o", "has_data_q"),
     ("lite_slave", "write_o || (bvalid_o && !bready_i)", "write_o"),
