@@ -26,7 +26,9 @@ def synthesize(tool: Path, work: Path) -> None:
     (work / "board.yaml").write_text(board)
     run_tool(tool, "example", "tiny-cnn", "-o", work / "model.onnx")
     run_tool(tool, "build", work / "model.onnx", "--board", work / "board.yaml", "-o", work / "design", *DESIGN)
-    script = "read_verilog -defer design/ip/hdl/*.v; synth_ecp5 -abc9 -top proxy -run :check; write_json netlist.json"
+    # An ECP5's RAM does not say what one port reads while the other writes it, and no such byte counts.
+    synthesis = "synth_ecp5 -abc9 -no-rw-check -top proxy -run :check"
+    script = f"read_verilog -defer design/ip/hdl/*.v; {synthesis}; blackbox =A:whitebox; write_json netlist.json"
     subprocess.run(["yosys", "-q", "-l", "yosys.log", "-p", script], cwd=work, check=True)
 
 

@@ -14,7 +14,7 @@ TEST(Walks, RoundEveryAxisUpToTheArray) {
   EXPECT_EQ(walk.groups, 3);  // 16 + 16 + 8 outputs.
   EXPECT_EQ(walk.last_group_size, 8);
   EXPECT_EQ(walk.taps, 3);  // 8 + 8 + 4 inputs.
-  EXPECT_EQ(walk.pairs, 5);
+  EXPECT_EQ(walk.bundles, 5);
   EXPECT_EQ(walk.weight_rows(), 3 * 3);
   EXPECT_EQ(walk.channel_entries(), 3 * 2);
 }

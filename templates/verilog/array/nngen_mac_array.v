@@ -67,6 +67,13 @@ module nngen_mac_array #(
   generate
     if (DOUBLE_CLOCK != 0) begin : g_phase
       nngen_clock_phase phase (.clk_i(clk_i), .fast_clk_i(fast_clk_i), .reset_i(reset_i), .late_o(late));
+`ifndef SYNTHESIS
+      reg was_late_q;
+      always @(posedge fast_clk_i) was_late_q <= late;
+      `NNGEN_AFTER_RESET begin
+        `NNGEN_ASSERT(!valid_i || (late && !was_late_q), "CLK2X is twice CLK, with their rising edges aligned")
+      end
+`endif
     end else begin : g_no_phase
       assign late = 1'b0;
     end
@@ -118,7 +125,6 @@ module nngen_mac_array #(
 
   `NNGEN_AFTER_RESET begin
     `NNGEN_ASSERT(!pick_i || {29'd0, pick_slice_i} < SLICES, "only slices that exist are picked")
-    `NNGEN_ASSERT(DOUBLE_CLOCK == 0 || !valid_i || late, "CLK2X is twice CLK, with their rising edges aligned")
   end
 `endif
 endmodule

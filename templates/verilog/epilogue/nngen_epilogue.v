@@ -174,7 +174,8 @@ module nngen_epilogue #(
       .lanes_i(lanes), .codes_i(selected), .valid_o(result_valid_o), .address_o(result_address_o),
       .mask_o(result_mask_o), .data_o(result_data_o));
 
-  nngen_delay #(.CYCLES(AT_WRITER + 1)) to_done (.clk_i(clk_i), .clear_i(reset_i), .data_i(final_i), .data_o(done_o));
+  // The last result reaches its bank four cycles later. No unit that hears of this can read it so soon.
+  nngen_delay #(.CYCLES(AT_WRITER)) to_done (.clk_i(clk_i), .clear_i(reset_i), .data_i(final_i), .data_o(done_o));
 
 `ifndef SYNTHESIS
   initial begin

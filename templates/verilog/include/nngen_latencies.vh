@@ -14,7 +14,7 @@
 
 // From a bundle's last tap to the first pick of its sums; and, without a table, from the last pick to done.
 `define NNGEN_ARRAY_CYCLES(chain, double_clock) (`NNGEN_FEEDER_CYCLES + `NNGEN_DOT_PRODUCT_CYCLES(chain, double_clock) + 1)
-`define NNGEN_EPILOGUE_CYCLES (`NNGEN_SCALER_CYCLES + `NNGEN_MIXER_CYCLES + `NNGEN_SELECTOR_CYCLES + 2)
+`define NNGEN_EPILOGUE_CYCLES (`NNGEN_SCALER_CYCLES + `NNGEN_MIXER_CYCLES + `NNGEN_SELECTOR_CYCLES + 1)
 
 // The drain rule. Each slice of a bundle takes a cycle for each pixel, and a pause after each if it has 16-bit results
 // or operands, which take two bank accesses. A 16-bit input needs no pause, since its two places make one result.
