@@ -88,6 +88,7 @@ std::string manifest_json(const CompiledDesign& design, const DesignFiles& files
   manifest["regions"]["parameters"].update(
       {{"file", design_path::parameters}, {"file_bytes", program.parameter_image.size()}});
   add_ports(manifest, design);
+  if (!design.decoder.empty()) manifest["decoder"] = OrderedJson::parse(design.decoder);
   manifest["files"] = OrderedJson::array({design_path::manifest});
   for (const auto& [path, bytes] : files) {
     manifest["files"].push_back(path);

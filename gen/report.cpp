@@ -192,6 +192,7 @@ std::string report_json(const CompiledDesign& design, const BuildRecord& record)
       {"accuracy", verdict_entry(design, record)},
       {"auto", widening_entry(record.widening, "auto")},
       {"balanced", widening_entry(record.widening, "balanced")},
+      {"decoder", design.decoder.empty() ? OrderedJson() : OrderedJson::parse(design.decoder)},
       {"rams", entries_of(list_rams(design.hardware))},
       {"registers", entries_of(control_registers())},
       {"regions", region_entries(design)},

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "axi/registers.h"
+#include "design/decoder.h"
 #include "gen/accuracy_text.h"
 #include "gen/text_table.h"
 #include "graph/shape_rules.h"
@@ -139,7 +140,7 @@ std::string build_verdict(const CompiledDesign& design, const BuildRecord& recor
          fit_verdict(design, estimate_resources(design.hardware), "estimate") + "\nEstimated speed\n" +
          text_table("ll", speed_rows(design, design.program.estimated_cycles)) +
          doubling_advice(design, record.doubled) + "\n" + accuracy_summary(design, record) + "\n" +
-         input_table(design);
+         input_table(design) + decoder_summary(design.decoder);
 }
 
 std::string build_tables(const CompiledDesign& design) {

@@ -37,6 +37,7 @@ struct Options {
   std::filesystem::path dump_stages;
 
   bool double_clock = false;
+  std::string decoder;
 };
 
 // Refuses a senseless value without reading a model. The board may still be missing.

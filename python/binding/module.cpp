@@ -73,6 +73,7 @@ void bind_options(py::module_& scope) {
       .def_readwrite("bgr", &Options::bgr)
       .def_readwrite("letterbox", &Options::letterbox)
       .def_readwrite("layout", &Options::layout)
+      .def_readwrite("decoder", &Options::decoder)
       .def_readwrite("weights", &Options::weights)
       .def_readwrite("input_shape", &Options::input_shape)
       .def_readwrite("outputs", &Options::outputs)

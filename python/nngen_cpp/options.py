@@ -30,6 +30,7 @@ class Options(TypedDict, total=False):
     bgr: bool | None
     letterbox: bool | None
     layout: str | None
+    decoder: str | None
     weights: PathLike | None
     input_shape: Sizes | Mapping[str, Sizes] | None
     outputs: str | Sequence[str] | None
@@ -114,6 +115,7 @@ KINDS = {
     "bgr": SWITCH,
     "letterbox": SWITCH,
     "layout": TEXT,
+    "decoder": TEXT,
     "weights": PATH,
     "input_shape": SHAPES,
     "outputs": NAMES,

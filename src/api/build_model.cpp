@@ -7,6 +7,7 @@
 #include "api/reclock.h"
 #include "api/stage_options.h"
 #include "base/error.h"
+#include "design/decoder.h"
 #include "gen/command_listing.h"
 #include "graph/graph_text.h"
 #include "graph/integer_graph_text.h"
@@ -62,10 +63,11 @@ Build build_model(const Model& model, const Options& options, Effort effort, con
   auto& [imported, design, record] = build;
 
   diagnostics.report("reading the model");
-  imported = model.onnx ? import_onnx(*model.onnx, model.file.string(), import_options(options))
-                        : import_model(model.file, import_options(options));
+  ImportedModel parts = import_parts(model.file, model.onnx, import_options(options));
+  imported = std::move(parts.graph);
   dump.write(Stage::imported, [&] { return graph_text(build.imported); });
   design.images = choose_image_formats(imported, image_options(options));
+  design.decoder = choose_decoder(imported, design.images, parts.metadata, options.decoder, diagnostics);
   record = {.model_file = model.file.filename().string(),
             .model_sha256 =
                 model.onnx ? sha256_hex(*model.onnx) : model_sha256(model.file, import_options(options)),

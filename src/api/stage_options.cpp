@@ -129,6 +129,7 @@ std::map<std::string, std::string> recorded_options(const Options& options) {
       {"bgr", options.bgr ? "true" : ""},
       {"letterbox", options.letterbox ? "true" : ""},
       {"layout", options.layout},
+      {"decoder", options.decoder},
       {"input-shape", joined(shapes)},
       {"outputs", joined(options.outputs)},
       {"disable", joined(options.disable)},

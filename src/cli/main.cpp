@@ -37,6 +37,10 @@ void add_data_options(CLI::App& command, BuildArguments& arguments) {
   command.add_flag("--letterbox", options.letterbox, "Keep an image's proportions, and pad it with 114");
   command.add_option("--layout", options.layout, "Of image inputs (default: inferred)")
       ->check(CLI::IsMember({"nchw", "nhwc"}));
+  command
+      .add_option("--decoder", options.decoder,
+                  "How the drivers read a detector's outputs (default: inferred)")
+      ->type_name("NAME");
 }
 
 void add_design_options(CLI::App& command, BuildArguments& arguments) {

@@ -23,6 +23,7 @@ struct CompiledDesign {
   IntegerGraph graph;
   Program program;
   ImageFormats images;
+  std::string decoder;  // See choose_decoder.
 };
 
 // What `balanced` or `auto` widened, and the cycles that the model takes without it.

@@ -18,7 +18,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Program, temporaries, parameters, inputs, out
                                    estimated_cycles, layers)
 
 std::string encode_plan(const CompiledDesign& design) {
-  return pack_record({{"board", design.board}, {"program", design.program}, {"images", design.images}});
+  return pack_record({{"board", design.board},
+                      {"program", design.program},
+                      {"images", design.images},
+                      {"decoder", design.decoder}});
 }
 
 void decode_plan(std::string_view bytes, CompiledDesign& design) {
@@ -26,6 +29,8 @@ void decode_plan(std::string_view bytes, CompiledDesign& design) {
     record.at("board").get_to(design.board);
     record.at("program").get_to(design.program);
     record.at("images").get_to(design.images);
+    design.decoder = record.value("decoder", "");
+    if (!design.decoder.empty() && !nlohmann::json::accept(design.decoder)) refuse("its decoder is no JSON");
   });
   validate_plan(design);
 }

@@ -43,27 +43,23 @@ onnx_import::ParsedModel read_any_model(const fs::path& path, const ImportOption
                                      : onnx_import::read_model(path);
 }
 
-Graph convert_named(const std::string& name, const std::function<onnx_import::ParsedModel()>& read,
-                    const ImportOptions& options) {
+}  // namespace
+
+ImportedModel import_parts(const fs::path& path, const std::optional<std::string>& onnx,
+                           const ImportOptions& options) {
   try {
-    return onnx_import::convert_model(read(), options);
+    if (!onnx && !is_file(path))
+      refuse("there is no such file; give the path of an ONNX, TFLite or Darknet model");
+    const onnx_import::ParsedModel model =
+        onnx ? onnx_import::decode_model(*onnx) : read_any_model(path, options);
+    return {onnx_import::convert_model(model, options), model.metadata};
   } catch (const InputError& refusal) {
-    refuse("{}: {}", name, refusal.what());
+    refuse("{}: {}", path.string(), refusal.what());
   }
 }
 
-}  // namespace
-
 Graph import_model(const fs::path& path, const ImportOptions& options) {
-  if (!is_file(path))
-    refuse("{}: there is no such file; give the path of an ONNX, TFLite or Darknet model", path.string());
-  return convert_named(
-      path.string(), [&] { return read_any_model(path, options); }, options);
-}
-
-Graph import_onnx(const std::string& bytes, const std::string& name, const ImportOptions& options) {
-  return convert_named(
-      name, [&] { return onnx_import::decode_model(bytes); }, options);
+  return import_parts(path, std::nullopt, options).graph;
 }
 
 std::string model_sha256(const fs::path& path, const ImportOptions& options) {

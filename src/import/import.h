@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/metadata.h"
 #include "graph/graph.h"
 
 namespace nngen {
@@ -19,8 +20,14 @@ struct ImportOptions {
 // chooses TFLite or Darknet, and any other ONNX.
 Graph import_model(const std::filesystem::path& path, const ImportOptions& options = {});
 
-// An ONNX model in memory; `name` is for messages.
-Graph import_onnx(const std::string& bytes, const std::string& name, const ImportOptions& options = {});
+struct ImportedModel {
+  Graph graph;
+  Metadata metadata;
+};
+
+// With `onnx`, the model is in memory, and `path` is for messages.
+ImportedModel import_parts(const std::filesystem::path& path, const std::optional<std::string>& onnx,
+                           const ImportOptions& options);
 
 // Of the file, followed by its weights if it is a Darknet model.
 std::string model_sha256(const std::filesystem::path& path, const ImportOptions& options);

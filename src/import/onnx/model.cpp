@@ -281,6 +281,7 @@ ParsedModel parse_model(std::istream& file, const fs::path& path, ImportBudget b
   ModelFiles files{path, budget};
   ParsedModel model = read_graph(proto.graph(), files);
   model.budget = files.budget;
+  for (const auto& entry : proto.metadata_props()) model.metadata[entry.key()] = entry.value();
   model.opset = own_opset(proto);
   for (const auto& function : proto.functions()) {
     if (model.opset == 0) model.opset = own_opset(function);  // The graph itself may hold only calls.

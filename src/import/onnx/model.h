@@ -6,6 +6,7 @@
 #include <string>
 #include <variant>
 
+#include "base/metadata.h"
 #include "import/budget.h"
 #include "import/operand.h"
 
@@ -47,6 +48,7 @@ struct ParsedModel {
   std::vector<ModelPort> inputs;  // Without those that have an initializer.
   std::vector<ModelPort> outputs;
   ImportBudget budget;  // What reading the file has left.
+  Metadata metadata;
 };
 
 ParsedModel read_model(const std::filesystem::path& path, ImportBudget budget = {});
