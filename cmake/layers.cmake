@@ -2,8 +2,8 @@
 cmake_minimum_required(VERSION 3.25)
 
 # From the bottom up. Of folders joined by +, neither may use the other.
-set(order base io graph ops reference+passes+hardware axi+import quantize ramplan scheduler lower design tools gen+sim
-  api examples cli+python)
+set(order base io graph ops reference+passes+hardware+host axi+import quantize ramplan scheduler lower design tools
+  gen+sim api examples cli+python)
 # The public headers of plain values lie at the bottom, and the rest belong to the api.
 set(plain_values "^nngen/(data|diagnostics|error|tensor)\\.h$")
 

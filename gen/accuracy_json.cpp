@@ -57,7 +57,8 @@ OrderedJson widening_entry(const std::optional<Widening>& widening, std::string_
           {"unwidened_estimated_cycles", widening->unwidened_cycles}};
 }
 
-OrderedJson evaluation_entry(const IntegerGraph& graph, const EvaluatedFrames& evaluated) {
+OrderedJson evaluation_entry(const EvaluatedFrames& evaluated) {
+  const Graph& graph = evaluated.ports;
   OrderedJson outputs = OrderedJson::array(), worst_frames = OrderedJson::array();
   for (size_t i = 0; i < graph.outputs.size(); ++i) {
     OrderedJson entry = with_figure({{"name", graph.outputs[i].name}}, evaluated.outputs[i]);

@@ -10,6 +10,6 @@ namespace nngen {
 OrderedJson output_entries(const IntegerGraph& graph, const BuildRecord& record);
 OrderedJson verdict_entry(const CompiledDesign& design, const BuildRecord& record);
 OrderedJson widening_entry(const std::optional<Widening>& widening, std::string_view precision);
-OrderedJson evaluation_entry(const IntegerGraph& graph, const EvaluatedFrames& evaluated);
+OrderedJson evaluation_entry(const EvaluatedFrames& evaluated);
 
 }  // namespace nngen

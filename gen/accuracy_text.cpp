@@ -15,7 +15,7 @@ std::string percent_text(double share) {
   return fmt::format("{:.1f}%", share < 1 ? std::min(100 * share, 99.9) : 100);
 }
 
-std::string figure_table(const IntegerGraph& graph, const std::vector<OutputFigure>& figures) {
+std::string figure_table(const Graph& graph, const std::vector<OutputFigure>& figures) {
   TextRows rows;
   for (size_t i = 0; i < graph.outputs.size(); ++i) {
     const OutputFigure& figure = figures.at(i);
@@ -47,7 +47,7 @@ std::string widening_text(const CompiledDesign& design, const Widening& widening
       with_commas(widening.unwidened_cycles));
 }
 
-std::string class_table(const IntegerGraph& graph, const std::vector<ClassFigures>& classes) {
+std::string class_table(const Graph& graph, const std::vector<ClassFigures>& classes) {
   TextRows rows;
   for (size_t i = 0; i < classes.size(); ++i) {
     const auto add = [&](const char* title, const std::optional<double>& share,
@@ -64,7 +64,7 @@ std::string class_table(const IntegerGraph& graph, const std::vector<ClassFigure
   return rows.empty() ? "" : "\nClasses\n" + text_table("llrl", rows);
 }
 
-std::string worst_frame_table(const IntegerGraph& graph, const std::vector<DifferingFrame>& frames) {
+std::string worst_frame_table(const Graph& graph, const std::vector<DifferingFrame>& frames) {
   TextRows rows;
   for (const auto& [frame, files, output, figure] : frames) {
     const std::vector<std::string> names(files.begin(), files.end());
@@ -81,35 +81,36 @@ std::string figure_text(const OutputFigure& figure) {
   return figure.sqnr_db == HUGE_VAL ? "exact" : fmt::format("{:.1f} dB", figure.sqnr_db);
 }
 
-std::string ruin_notice(const CompiledDesign& design, AccuracyGrade grade,
+std::string ruin_notice(const std::string& design, const Graph& ports, AccuracyGrade grade,
                         const std::vector<OutputFigure>& outputs) {
   if (grade != AccuracyGrade::ruined) return "";
   const size_t worst = worst_output(outputs);
-  return fmt::format("The accuracy of {} is ruined: its output '{}' has {}\n\n", design.hardware.name,
-                     design.graph.outputs[worst].name, figure_text(outputs[worst]));
+  return fmt::format("The accuracy of {} is ruined: its output '{}' has {}\n\n", design,
+                     ports.outputs[worst].name, figure_text(outputs[worst]));
 }
 
 std::string accuracy_summary(const CompiledDesign& design, const BuildRecord& record) {
   if (!record.has_scales())
     return "Accuracy is not measured: that needs `calibrate`\n" + kept_weights_text(record.kept_weights);
-  return fmt::format("SQNR against the {}, on {} of {} {}{}frames{}\n{}",
+  return fmt::format("SQNR {}against the {}, on {} of {} {}{}frames{}\n{}",
+                     design.host.empty() ? "" : "of what leaves the accelerator, ",
                      record.own_scales ? "quantized model, whose scales are kept" : "float model",
                      record.sqnr_frames, record.calibration_frames,
                      record.synthetic_calibration ? "synthetic " : "",
                      record.own_scales ? "" : "calibration ",
                      record.held_out && !record.own_scales ? ", which were held out" : "",
-                     figure_table(design.graph, record.outputs)) +
+                     figure_table(model_ports({}, design.graph), record.outputs)) +
          kept_weights_text(record.kept_weights) +
          (record.widening ? widening_text(design, *record.widening) : "");
 }
 
 std::string evaluation_summary(const CompiledDesign& design, const EvaluatedFrames& evaluated) {
-  return ruin_notice(design, evaluated.grade, evaluated.outputs) +
+  return ruin_notice(design.hardware.name, evaluated.ports, evaluated.grade, evaluated.outputs) +
          fmt::format("SQNR against the float model, on {} frame{}{}\n", with_commas(evaluated.frames),
                      evaluated.frames == 1 ? "" : "s",
                      evaluated.grade == AccuracyGrade::poor ? ": poor" : "") +
-         figure_table(design.graph, evaluated.outputs) + class_table(design.graph, evaluated.classes) +
-         worst_frame_table(design.graph, evaluated.worst_frames);
+         figure_table(evaluated.ports, evaluated.outputs) + class_table(evaluated.ports, evaluated.classes) +
+         worst_frame_table(evaluated.ports, evaluated.worst_frames);
 }
 
 }  // namespace nngen

@@ -75,13 +75,24 @@ TemplateObject side_row(const CompiledDesign& design, const std::string& prefix,
     row.emplace("index", to_string(i));
     row.emplace("symbol", fmt::format("{}_model_{}_{}", prefix, side, i));
     row.emplace("region", to_string(regions.size()));
-    if (const auto format = is_input ? design.images[i] : std::nullopt)
+    if (const auto format = is_input ? image_format_of(design, ports[i].name) : std::nullopt)
       row.emplace("picture", describe(*format));
     tensors.emplace_back(row);
     regions.emplace_back(region_row(side_macro, layouts[i].region));
   }
   return {
       {"side", side}, {"side_macro", side_macro}, {"count", to_string(ports.size())}, {"tensors", tensors}};
+}
+
+TemplateList host_part_rows(const HostPlan& host) {
+  TemplateList rows;
+  for (const HostPart& part : host.parts) {
+    rows.emplace_back(TemplateObject{
+        {"file", part.file},
+        {"opcode", to_string(part.opcode)},
+        {"when", boost::to_upper_copy<std::string>(moment_names.at(static_cast<size_t>(part.when)))}});
+  }
+  return rows;
 }
 
 // Ten times the estimate, and a second more.
@@ -110,7 +121,10 @@ DesignFiles c_driver_files(const CompiledDesign& design, const BuildRecord& reco
                      {"timeout_us", to_string(timeout_us(design))},
                      {"region_count", to_string(regions.size())},
                      {"regions", regions},
-                     {"sides", sides}};
+                     {"sides", sides},
+                     {"has_host", !design.host.empty()},
+                     {"host_part_count", to_string(design.host.parts.size())},
+                     {"host_parts", host_part_rows(design.host)}};
 
   DesignFiles files = {{"driver/" + prefix + "_model.h", render_template("templates/model.h.mustache", data)},
                        {"driver/linux/example.c", render_template("templates/example.c.mustache", data)}};

@@ -26,8 +26,7 @@ std::string command_line(const Command& command, int queue, size_t number) {
   std::string line = fmt::format("  {} {}:", queue_names[queue], number);
   const std::vector<int64_t> tokens = command.get_each("tokens", queue_count);
   for (int other = 0; other < queue_count; ++other) {
-    if (other != queue && tokens[other] > 0)
-      line += fmt::format(" after {} {},", queue_names[other], tokens[other]);
+    if (tokens[other] > 0) line += fmt::format(" after {} {},", queue_names[other], tokens[other]);
   }
   for (const auto& [name, field] : command.layout().fields) {
     if (name == "tokens" || name == "layer" || name == "opcode") continue;

@@ -13,7 +13,7 @@
 namespace nngen {
 
 DesignFiles design_files(const CompiledDesign& design, const Graph& imported, const BuildRecord& record) {
-  DesignFiles files;
+  DesignFiles files = design.host.files;
   files[design_path::hardware] = hardware_yaml(design.hardware);
   files[design_path::float_graph] = encode_float_graph(imported);
   files[design_path::integer_graph] = encode_integer_graph(design.graph);

@@ -8,6 +8,7 @@
 #include "design/frames.h"
 #include "design/model_files.h"
 #include "gen/json_text.h"
+#include "host/plan_json.h"
 #include "io/hash.h"
 
 namespace nngen {
@@ -59,13 +60,25 @@ void add_ports(OrderedJson& manifest, const CompiledDesign& design) {
   const IntegerGraph& graph = design.graph;
   for (size_t i = 0; i < graph.inputs.size(); ++i) {
     manifest["inputs"].push_back(port_entry(graph, graph.inputs[i], design.program.inputs[i]));
-    manifest["inputs"][i]["image"] = image_entry(design.images[i]);
+    manifest["inputs"][i]["image"] = image_entry(image_format_of(design, graph.inputs[i].name));
   }
-  const std::vector<std::string> file_names = output_file_names(graph);
+  const Graph model = design.model();
+  const std::vector<std::string> file_names = output_file_names(model);
   for (size_t i = 0; i < graph.outputs.size(); ++i) {
     manifest["outputs"].push_back(port_entry(graph, graph.outputs[i], design.program.outputs[i]));
-    manifest["outputs"][i]["file"] = file_names[i];
+    const auto own = std::ranges::find(model.outputs, graph.outputs[i].name, &Port::name);
+    if (own != model.outputs.end()) manifest["outputs"][i]["file"] = file_names[own - model.outputs.begin()];
   }
+}
+
+OrderedJson host_plan_entry(const CompiledDesign& design) {
+  const HostPlan& host = design.host;
+  OrderedJson entry{{"inputs", host_entry(host.inputs)}, {"outputs", host_entry(host.outputs)}};
+  for (size_t i = 0; i < host.inputs.size(); ++i) entry["inputs"][i]["image"] = image_entry(design.images[i]);
+  const std::vector<std::string> file_names = output_file_names(design.model());
+  for (size_t i = 0; i < host.outputs.size(); ++i) entry["outputs"][i]["file"] = file_names[i];
+  for (const HostPart& part : host.parts) entry["parts"].push_back(host_entry(part));
+  return entry;
 }
 
 }  // namespace
@@ -88,6 +101,7 @@ std::string manifest_json(const CompiledDesign& design, const DesignFiles& files
   manifest["regions"]["parameters"].update(
       {{"file", design_path::parameters}, {"file_bytes", program.parameter_image.size()}});
   add_ports(manifest, design);
+  if (!design.host.empty()) manifest["host"] = host_plan_entry(design);
   if (!design.decoder.empty()) manifest["decoder"] = OrderedJson::parse(design.decoder);
   manifest["files"] = OrderedJson::array({design_path::manifest});
   for (const auto& [path, bytes] : files) {

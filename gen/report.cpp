@@ -6,6 +6,7 @@
 
 #include "axi/registers.h"
 #include "gen/accuracy_json.h"
+#include "gen/host_report.h"
 #include "hardware/resources.h"
 #include "lower/command_lists.h"
 
@@ -192,6 +193,7 @@ std::string report_json(const CompiledDesign& design, const BuildRecord& record)
       {"accuracy", verdict_entry(design, record)},
       {"auto", widening_entry(record.widening, "auto")},
       {"balanced", widening_entry(record.widening, "balanced")},
+      {"host", host_report_entries(design)},
       {"decoder", design.decoder.empty() ? OrderedJson() : OrderedJson::parse(design.decoder)},
       {"rams", entries_of(list_rams(design.hardware))},
       {"registers", entries_of(control_registers())},

@@ -8,6 +8,7 @@
 #include "axi/registers.h"
 #include "design/decoder.h"
 #include "gen/accuracy_text.h"
+#include "gen/host_report.h"
 #include "gen/text_table.h"
 #include "graph/shape_rules.h"
 #include "hardware/resources.h"
@@ -62,10 +63,11 @@ std::string doubling_advice(const CompiledDesign& design, const std::optional<Do
 
 std::string input_table(const CompiledDesign& design) {
   TextRows rows;
-  for (size_t i = 0; i < design.graph.inputs.size(); ++i) {
-    const IntegerPort& input = design.graph.inputs[i];
+  const Graph model = design.model();
+  for (size_t i = 0; i < model.inputs.size(); ++i) {
+    const Port& input = model.inputs[i];
     const auto& format = design.images[i];
-    rows.push_back({input.name, shape_text(design.graph.values[input.value].shape),
+    rows.push_back({input.name, shape_text(model.shape(input.value)),
                     format ? "images: " + describe(*format) : "arrays only"});
   }
   return "Inputs\n" + text_table("lll", rows);
@@ -136,16 +138,17 @@ std::string excess(const Resources& used, const Resources& limit) {
 }
 
 std::string build_verdict(const CompiledDesign& design, const BuildRecord& record) {
-  return ruin_notice(design, record.verdict.grade, record.outputs) +
+  return ruin_notice(design.hardware.name, model_ports({}, design.graph), record.verdict.grade,
+                     record.outputs) +
          fit_verdict(design, estimate_resources(design.hardware), "estimate") + "\nEstimated speed\n" +
          text_table("ll", speed_rows(design, design.program.estimated_cycles)) +
-         doubling_advice(design, record.doubled) + "\n" + accuracy_summary(design, record) + "\n" +
-         input_table(design) + decoder_summary(design.decoder);
+         doubling_advice(design, record.doubled) + "\n" + host_summary(design) +
+         accuracy_summary(design, record) + "\n" + input_table(design) + decoder_summary(design.decoder);
 }
 
 std::string build_tables(const CompiledDesign& design) {
-  return schedule_table(design.program) + "\n" + ram_table(design.hardware) + "\n" + register_table() + "\n" +
-         memory_table(design);
+  return schedule_table(design.program) + "\n" + host_node_table(design) + ram_table(design.hardware) + "\n" +
+         register_table() + "\n" + memory_table(design);
 }
 
 std::string trade_offs_table(const CompiledDesign& design, const std::vector<TradeOff>& points) {
@@ -169,6 +172,8 @@ std::string simulation_summary(const CompiledDesign& design, const SimulatedFram
   rows[0][1] += fmt::format(" (the estimate was {})", with_commas(design.program.estimated_cycles));
   rows.push_back({"DRAM bytes", fmt::format("{} read, {} written", with_commas(simulation.read_bytes),
                                             with_commas(simulation.write_bytes))});
+  if (!design.host.empty())
+    rows.push_back({"Host parts", fmt::format("{}, whose time is left out", design.host.parts.size())});
   return fmt::format("{}: {} of {} output values differ from the integer reference, in {} frame{}\n{}",
                      comparison.mismatches == 0 ? "Bit-exact" : "Mismatch",
                      with_commas(comparison.mismatches), with_commas(comparison.values),

@@ -52,6 +52,14 @@ Host::Host(Testbench& bench, const Memory& memory) : bench_(bench), memory_(memo
           },
   };
   check(nngen_open(&device_, &platform));
+  const auto answer = [](void* context, uint32_t opcode) {
+    const auto is_answered = [=](Host& host) {
+      if (host.on_call) host.on_call(opcode);
+      return 1;
+    };
+    return guarded(context, is_answered) == 1 ? 0 : 1;
+  };
+  nngen_set_host_callback(&device_, answer, this);
 }
 
 void Host::check(nngen_status status) {

@@ -25,6 +25,9 @@ class Host {
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
 
+  // Is given the opcode of each call in mid-frame, after which the frame resumes.
+  std::function<void(uint32_t)> on_call;
+
   // `on_progress` receives the estimated fraction of the frame. Throws CheckError for any failure.
   FrameRun run_frame(const Program& program, std::span<const nngen_region> regions,
                      const std::function<void(double)>& on_progress = {});

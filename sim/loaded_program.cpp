@@ -45,20 +45,26 @@ void LoadedProgram::set_inputs(const CodeFrame& frame) {
   for (size_t i = 0; i < regions_.size(); ++i) {
     if (regions_[i].role != NNGEN_PARAMETERS) std::ranges::generate(bytes_of(i), std::ref(random_));
   }
-  for (size_t i = 0; i < frame.size(); ++i) {
-    const IntegerValue& value = graph_.values[graph_.inputs[i].value];
-    ensure(frame[i].shape == value.shape, "a frame's tensors have the inputs' shapes");
-    pack_codes(frame[i], value.bits, program_.inputs[i].byte_strides,
-               bytes_of(1 + graph_.outputs.size() + i));
+  for (int i = 0; i < std::ssize(frame); ++i) {
+    if (!is_written_in_mid_frame(graph_.calls, i)) set_input(i, frame[i]);
   }
+}
+
+void LoadedProgram::set_input(size_t index, const CodeTensor& codes) {
+  const IntegerValue& value = graph_.values[graph_.inputs[index].value];
+  ensure(codes.shape == value.shape, "a frame's tensors have the inputs' shapes");
+  pack_codes(codes, value.bits, program_.inputs[index].byte_strides,
+             bytes_of(1 + graph_.outputs.size() + index));
+}
+
+CodeTensor LoadedProgram::output(size_t index) const {
+  const IntegerValue& value = graph_.values[graph_.outputs[index].value];
+  return unpack_codes(value.shape, value.bits, program_.outputs[index].byte_strides, bytes_of(1 + index));
 }
 
 CodeFrame LoadedProgram::outputs() const {
   CodeFrame frame;
-  for (size_t i = 0; i < graph_.outputs.size(); ++i) {
-    const IntegerValue& value = graph_.values[graph_.outputs[i].value];
-    frame.push_back(unpack_codes(value.shape, value.bits, program_.outputs[i].byte_strides, bytes_of(1 + i)));
-  }
+  for (size_t i = 0; i < graph_.outputs.size(); ++i) frame.push_back(output(i));
   return frame;
 }
 

@@ -18,6 +18,8 @@ class LoadedProgram {
 
   // Writes the inputs' codes. The gaps between them, the temporaries and the outputs get new garbage.
   void set_inputs(const CodeFrame& frame);
+  void set_input(size_t index, const CodeTensor& codes);  // For those that set_inputs leaves to host calls.
+  CodeTensor output(size_t index) const;
   CodeFrame outputs() const;
 
   // Temporaries, each output, each input, parameters.

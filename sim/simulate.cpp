@@ -1,5 +1,6 @@
 #include "sim/simulate.h"
 
+#include "sim/call_replay.h"
 #include "sim/host.h"
 #include "sim/loaded_program.h"
 
@@ -25,7 +26,10 @@ SimulatedFrames simulate(const std::filesystem::path& verilog_folder, const Hard
   };
   for (const CodeFrame& frame : frames) {
     loaded.set_inputs(frame);
+    CallReplay calls(graph, loaded, frame);
+    host.on_call = [&](uint32_t opcode) { calls.answer(opcode); };
     FrameRun run = host.run_frame(program, loaded.regions(), report);
+    calls.check_end();
     report(1);
     simulation.outputs.push_back(loaded.outputs());
     simulation.cycles.push_back(run.cycles);

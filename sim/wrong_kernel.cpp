@@ -73,6 +73,7 @@ std::optional<WrongKernel> first_wrong_kernel(const std::filesystem::path& veril
   Memory memory;
   LoadedProgram loaded(memory, design.graph, program);
   loaded.set_inputs(frame);
+  for (size_t i = 0; i < frame.size(); ++i) loaded.set_input(i, frame[i]);
   const auto core = verilated_core(verilog_folder, design.hardware.name);
   Testbench bench(*core, memory, design.board.dram, design.hardware.axi_width);
   Host host(bench, memory);

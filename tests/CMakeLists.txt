@@ -44,7 +44,7 @@ endif()
 add_executable(python_bridge python/bridge.cpp)
 target_link_libraries(python_bridge PRIVATE nngen)
 set(python_environment NNGEN_TOOL=$<TARGET_FILE:nngen-cpp> NNGEN_BRIDGE=$<TARGET_FILE:python_bridge>
-  PYTHONPATH=${PROJECT_BINARY_DIR}/python ${quick_simulators})
+  NNGEN_PYTHON=${NNGEN_PYTHON} PYTHONPATH=${PROJECT_BINARY_DIR}/python ${quick_simulators})
 file(GLOB python_tests CONFIGURE_DEPENDS python/*_test.py)
 foreach(file IN LISTS python_tests)
   cmake_path(GET file STEM name)

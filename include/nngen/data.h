@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <variant>
@@ -26,5 +27,13 @@ struct Feed {
 
 using Data = std::vector<Feed>;  // One for each input, in any order.
 using Outputs = std::map<std::string, Array>;
+
+// Who runs a model's host parts. Unless told otherwise, ONNX Runtime does, in a Python that the library
+// starts.
+struct HostAccess {
+  std::filesystem::path functions;  // A Python file that defines the dict `host_functions`.
+  // In place of that Python: answers each message as `HostServer` of nngen_pynq does.
+  std::function<std::string(const std::string& request)> server;
+};
 
 }  // namespace nngen

@@ -10,7 +10,7 @@ namespace nngen {
 
 struct PortDescription {
   std::string name;
-  Shape shape;
+  Shape shape;  // A size of -1 depends on the data.
   ElementType type;
 };
 
@@ -18,6 +18,7 @@ struct RunOptions {
   bool in_float = false;         // Runs the model as it was imported, and not the integer reference.
   std::filesystem::path output;  // A folder to stream the outputs to, in place of memory.
   bool dump = false;             // Also writes every computed tensor there.
+  HostAccess host;
 };
 
 struct Results {
@@ -25,6 +26,9 @@ struct Results {
   std::vector<std::string> written;  // Each file's path, with a word on it.
   // For each input that was given pictures: the file of each row.
   std::map<std::string, std::vector<std::filesystem::path>> pictures;
+  // For each output whose shape depends on the data: that of each frame. Frames that cannot be concatenated
+  // along axis 0 are flattened first.
+  std::map<std::string, std::vector<Shape>> shapes;
 };
 
 struct Evaluation {
@@ -35,6 +39,7 @@ struct SimulationOptions {
   std::filesystem::path output;  // A folder for the outputs and sim.json.
   std::optional<uint32_t> stall_seed;
   std::filesystem::path trace, testbench;  // A waveform file, and a folder for another simulator.
+  HostAccess host;
 };
 
 struct Simulation : Results {
@@ -79,7 +84,7 @@ class Design {
   Results run(const Data& data, const RunOptions& options = {}, const Diagnostics& diagnostics = {}) const;
   // Compares the integer reference with the float model. Without `labels`, they come from class subfolders.
   Evaluation evaluate(const Data& data, const std::optional<Feed>& labels = {},
-                      const Diagnostics& diagnostics = {}) const;
+                      const Diagnostics& diagnostics = {}, const HostAccess& host = {}) const;
   // Runs the Verilog in Verilator. Without data, on one seeded synthetic frame.
   Simulation simulate(const Data& data = {}, const SimulationOptions& options = {},
                       const Diagnostics& diagnostics = {}) const;

@@ -38,6 +38,10 @@ struct Options {
 
   bool double_clock = false;
   std::string decoder;
+
+  std::vector<std::string> host;
+  bool no_host = false;
+  HostAccess host_access;
 };
 
 // Refuses a senseless value without reading a model. The board may still be missing.

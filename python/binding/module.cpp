@@ -73,6 +73,8 @@ void bind_options(py::module_& scope) {
       .def_readwrite("bgr", &Options::bgr)
       .def_readwrite("letterbox", &Options::letterbox)
       .def_readwrite("layout", &Options::layout)
+      .def_readwrite("host", &Options::host)
+      .def_readwrite("no_host", &Options::no_host)
       .def_readwrite("decoder", &Options::decoder)
       .def_readwrite("weights", &Options::weights)
       .def_readwrite("input_shape", &Options::input_shape)
@@ -111,7 +113,8 @@ void bind_yaml(py::module_& scope) {
 void bind_results(py::module_& scope) {
   add_class<Results>(scope, "Results")
       .def_readonly("outputs", &Results::outputs)
-      .def_readonly("pictures", &Results::pictures);
+      .def_readonly("pictures", &Results::pictures)
+      .def_readonly("shapes", &Results::shapes);
   add_class<Evaluation>(scope, "Evaluation")
       .def_readonly("json", &Evaluation::json)
       .def_property_readonly("summary", message_in(&Evaluation::summary));
@@ -133,6 +136,13 @@ void bind_results(py::module_& scope) {
       .def_property_readonly("shortfall", message_in(&TradeOffs::shortfall));
 }
 
+HostAccess served_by(py::handle server) {
+  return {.server = [server](const std::string& request) {
+    const py::gil_scoped_acquire gil;
+    return server(py::bytes(request)).cast<std::string>();
+  }};
+}
+
 Design load_design_folder(const Path& folder, py::handle listener) {
   return Design::load(folder, diagnostics_for(listener));
 }
@@ -144,18 +154,20 @@ Design written_design(Design design, const Path& folder, py::handle listener) {
 }
 
 Results run_design(const Design& design, const Data& data, bool in_float, const std::optional<Path>& dump,
-                   py::handle listener) {
-  return design.run(data, {in_float, dump.value_or(""), dump.has_value()}, diagnostics_for(listener));
+                   py::handle host, py::handle listener) {
+  return design.run(data, {in_float, dump.value_or(""), dump.has_value(), served_by(host)},
+                    diagnostics_for(listener));
 }
 
 Evaluation evaluate_design(const Design& design, const Data& data, const std::optional<Feed>& labels,
-                           py::handle listener) {
-  return design.evaluate(data, labels, diagnostics_for(listener));
+                           py::handle host, py::handle listener) {
+  return design.evaluate(data, labels, diagnostics_for(listener), served_by(host));
 }
 
 Simulation simulate_design(const Design& design, const Data& data, std::optional<uint32_t> stall_seed,
-                           const Path& trace, const Path& testbench, py::handle listener) {
-  return design.simulate(data, {{}, stall_seed, trace, testbench}, diagnostics_for(listener));
+                           const Path& trace, const Path& testbench, py::handle host, py::handle listener) {
+  return design.simulate(data, {{}, stall_seed, trace, testbench, served_by(host)},
+                         diagnostics_for(listener));
 }
 
 SynthesisCount synthesize_design(const Design& design, bool timing, py::handle listener) {
@@ -186,8 +198,9 @@ void bind_design(py::module_& scope) {
 }
 
 template <auto stage>
-auto on_model(const Path& file, std::optional<std::string> onnx, const Options& options,
+auto on_model(const Path& file, std::optional<std::string> onnx, Options options, py::handle host,
               py::handle listener) {
+  options.host_access = served_by(host);
   return stage({file, std::move(onnx)}, options, diagnostics_for(listener));
 }
 

@@ -11,6 +11,7 @@ from .config import with_config
 from .design import Design
 from .errors import InputError
 from .frames import PathLike, as_path, is_path
+from .host import host_server
 from .listener import Listener, Progress
 from .options import Options, native_options, require_known
 from .reports import Report
@@ -39,6 +40,7 @@ class Request:
         configured_output = values.pop("output", None)
         self.output = configured_output if output is None else as_path(output, "output")
         self.options = native_options(values)
+        self.host = host_server(values.get("host_functions"))
         self.onnx: bytes | None = None
         if is_path(model):
             self.file: PathLike = as_path(model, "model")
@@ -60,7 +62,7 @@ def build(
     """
     request = Request(model, options, output)
     with Listener(progress) as listener:
-        design = Design(_native.compile(request.file, request.onnx, request.options, listener))
+        design = Design(_native.compile(request.file, request.onnx, request.options, request.host, listener), request.host)
     if request.output is not None:
         design.write(request.output, progress=progress)
     listener.warning(design.shortfall)
@@ -71,7 +73,7 @@ def analyze(model: Model, *, progress: Progress = None, **options: Unpack[Option
     """Says whether a model fits and how fast it runs, as report.json would. Writes nothing."""
     request = Request(model, options)
     with Listener(progress) as listener:
-        analysis = _native.analyze(request.file, request.onnx, request.options, listener)
+        analysis = _native.analyze(request.file, request.onnx, request.options, request.host, listener)
         listener.warning(analysis.shortfall)
     return Report(json.loads(analysis.report), analysis.report_page)
 
@@ -80,6 +82,6 @@ def sweep(model: Model, *, progress: Progress = None, **options: Unpack[Options]
     """The designs that no other beats in speed, DSPs and RAM at once."""
     request = Request(model, options)
     with Listener(progress) as listener:
-        found = _native.sweep(request.file, request.onnx, request.options, listener)
+        found = _native.sweep(request.file, request.onnx, request.options, request.host, listener)
         listener.warning(found.shortfall)
     return list(json.loads(found.json)["sweep"])

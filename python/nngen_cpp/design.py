@@ -8,17 +8,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from nngen_pynq.host_server import HostServer
+from numpy.typing import NDArray
 
 from . import _native
 from .errors import InputError
 from .frames import Frames, Outputs, PathLike, Source, as_numpy, as_path, feed, feeds, numpy_type
+from .host import HostFunctions, host_server
 from .listener import Listener, Progress
 from .reports import Report
 
 
 class Port(NamedTuple):
     name: str
-    shape: tuple[int, ...]
+    shape: tuple[int, ...]  # A size of -1 depends on the data.
     dtype: np.dtype[Any]
 
 
@@ -26,6 +29,14 @@ class Results(Outputs):
     """The outputs by name. For each input that was given pictures, `pictures` has the file of each row."""
 
     pictures: dict[str, list[Path]]
+    shapes: dict[str, list[list[int]]]  # Each frame's, for the outputs whose shapes depend on the data.
+
+    def by_frame(self, name: str) -> list[NDArray[Any]]:
+        """Parts an output whose shape depends on the data."""
+        if name not in self.shapes:
+            raise InputError(f"'{name}' is no output whose shape depends on the data; those are {list(self.shapes)}")
+        ends = np.cumsum([np.prod(shape, dtype=int) for shape in self.shapes[name]])
+        return [part.reshape(shape) for part, shape in zip(np.split(self[name].ravel(), ends), self.shapes[name])]
 
 
 class Evaluation(dict[str, Any]):
@@ -57,8 +68,8 @@ def ports(described: list[_native.Port]) -> list[Port]:
 class Design:
     """Made by `build` or `load`. `frames` is an array, a path, or a dict of either by input name."""
 
-    def __init__(self, native: _native.Design) -> None:
-        self._native = native
+    def __init__(self, native: _native.Design, host: HostServer) -> None:
+        self._native, self._host = native, host
 
     @property
     def folder(self) -> Path | None:
@@ -99,12 +110,13 @@ class Design:
     def run(self, frames: Frames, *, float: bool = False, progress: Progress = None) -> Results:
         """What the board will give, bit for bit; with `float`, what the imported model gives."""
         with Listener(progress) as listener:
-            return self._arrays(self._native.run(feeds(frames), float, None, listener))
+            return self._arrays(self._native.run(feeds(frames), float, None, self._host, listener))
 
     def evaluate(self, frames: Frames, labels: Source | None = None, *, progress: Progress = None) -> Evaluation:
         """Compares the design with the float model. Without `labels`, they come from class subfolders."""
         with Listener(progress) as listener:
-            found = self._native.evaluate(feeds(frames), None if labels is None else feed("", labels), listener)
+            classes = None if labels is None else feed("", labels)
+            found = self._native.evaluate(feeds(frames), classes, self._host, listener)
         evaluation = Evaluation(json.loads(found.json))
         evaluation.summary = found.summary
         return evaluation
@@ -112,7 +124,7 @@ class Design:
     def dump(self, frames: Frames, folder: PathLike, *, float: bool = False, progress: Progress = None) -> None:
         """As `run`, but writes the outputs to the folder, and every computed tensor to its tensors/."""
         with Listener(progress) as listener:
-            self._native.run(feeds(frames), float, as_path(folder, "folder"), listener)
+            self._native.run(feeds(frames), float, as_path(folder, "folder"), self._host, listener)
 
     def simulate(
         self,
@@ -129,7 +141,7 @@ class Design:
         trace = "" if trace is None else as_path(trace, "trace")
         testbench = "" if testbench is None else as_path(testbench, "testbench")
         with Listener(progress) as listener:
-            result = self._native.simulate(feeds(frames), stall_seed, trace, testbench, listener)
+            result = self._native.simulate(feeds(frames), stall_seed, trace, testbench, self._host, listener)
             listener.warning(result.failure)
         outputs, figures = self._arrays(result), json.loads(result.json)
         return Simulation(outputs, result.cycles, result.mismatches, result.failure, figures, result.summary)
@@ -145,7 +157,7 @@ class Design:
         """In the model's order."""
         arrays = results.outputs
         ordered = Results({port.name: as_numpy(arrays[port.name]) for port in self._native.outputs()})
-        ordered.pictures = results.pictures
+        ordered.pictures, ordered.shapes = results.pictures, results.shapes
         return ordered
 
     def __repr__(self) -> str:
@@ -155,7 +167,7 @@ class Design:
         return self.report._repr_html_()
 
 
-def load(folder: PathLike, *, progress: Progress = None) -> Design:
+def load(folder: PathLike, *, host_functions: HostFunctions | None = None, progress: Progress = None) -> Design:
     """Opens a design folder."""
     with Listener(progress) as listener:
-        return Design(_native.Design.load(as_path(folder, "folder").absolute(), listener))
+        return Design(_native.Design.load(as_path(folder, "folder").absolute(), listener), host_server(host_functions))

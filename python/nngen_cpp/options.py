@@ -13,6 +13,7 @@ import numpy as np
 from . import _native
 from .errors import InputError
 from .frames import Frames, PathLike, feeds
+from .host import HostFunctions
 
 Sizes = Sequence[int] | str
 
@@ -44,6 +45,9 @@ class Options(TypedDict, total=False):
     double_clock: bool | None
     all_units: bool | None
     disable: str | Sequence[str] | None
+    host: str | Sequence[str] | None
+    no_host: bool | None
+    host_functions: HostFunctions | None
     dump_stages: PathLike | None
     config: PathLike | None
 
@@ -129,6 +133,9 @@ KINDS = {
     "double_clock": SWITCH,
     "all_units": SWITCH,
     "disable": NAMES,
+    "host": NAMES,
+    "no_host": SWITCH,
+    "host_functions": PATH,
     "dump_stages": PATH,
 }
 
@@ -145,6 +152,8 @@ def require_known(keywords: Iterable[str]) -> None:
 def native_options(values: Mapping[str, object]) -> _native.Options:
     options = _native.Options()
     for keyword, value in values.items():
+        if keyword == "host_functions":  # They stay in Python.
+            continue
         kind = KINDS[keyword]
         try:
             setattr(options, keyword, kind.convert(value))

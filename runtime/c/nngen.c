@@ -1,5 +1,8 @@
 #include "nngen.h"
 
+static const uint32_t every_irq = NNGEN_IRQ_DONE | NNGEN_IRQ_OPCODE;
+static const uint64_t drain_us = 1000000;
+
 static uint32_t get(const nngen_device* device, uint32_t offset) {
   return device->platform.read_register(device->platform.context, offset);
 }
@@ -41,28 +44,65 @@ static nngen_status check_regions(const nngen_device* device, const nngen_region
   return check_parameters(device, parameters);
 }
 
-static nngen_status wait_until_idle(const nngen_device* device, uint64_t timeout_us, int use_interrupt) {
+static uint64_t now(const nngen_device* device) {
+  return device->platform.microseconds(device->platform.context);
+}
+
+static void invalidate_outputs(const nngen_device* device) {
+  for (size_t i = 0; device->platform.invalidate && i < device->running_count; ++i) {
+    if (device->running[i].role == NNGEN_OUTPUT)
+      device->platform.invalidate(device->platform.context, &device->running[i]);
+  }
+}
+
+static nngen_status answer_call(nngen_device* device, uint32_t opcode) {
+  if (!device->host_callback) return NNGEN_NO_CALLBACK;
+  set(device, NNGEN_REG_IRQ_ACKNOWLEDGE, NNGEN_IRQ_OPCODE);
+  invalidate_outputs(device);
+  if (device->host_callback(device->host_context, opcode) != 0 || !device->running) return NNGEN_HOST_FAILED;
+  for (size_t i = 0; i < device->running_count; ++i) {
+    if (device->running[i].role == NNGEN_INPUT) flush(device, &device->running[i]);
+  }
+  set(device, NNGEN_REG_RESUME, 1);
+  return NNGEN_OK;
+}
+
+/* Only a running frame gets its calls answered, and its interrupt waited for. */
+static nngen_status wait_until_idle(nngen_device* device, uint64_t timeout_us) {
   const nngen_platform* platform = &device->platform;
-  const uint64_t begin = platform->microseconds(platform->context);
+  uint64_t begin = now(device);
   for (;;) {
     /* The time is read first, so that a host that was held up does not blame the accelerator. */
-    const uint64_t elapsed = platform->microseconds(platform->context) - begin;
+    const uint64_t elapsed = now(device) - begin;
     if (!get(device, NNGEN_REG_BUSY)) break;
-    if (elapsed >= timeout_us) return NNGEN_TIMEOUT;
-    if (use_interrupt) platform->wait_for_interrupt(platform->context, timeout_us - elapsed);
+    const uint32_t opcode = device->running ? get(device, NNGEN_REG_OPCODE) : 0;
+    if (opcode != 0) {
+      const nngen_status status = answer_call(device, opcode);
+      if (status != NNGEN_OK) return status;
+      begin = now(device) - elapsed;
+    } else if (elapsed >= timeout_us) {
+      return NNGEN_TIMEOUT;
+    } else if (device->running && platform->wait_for_interrupt) {
+      platform->wait_for_interrupt(platform->context, timeout_us - elapsed);
+    }
   }
-  set(device, NNGEN_REG_IRQ_ACKNOWLEDGE, NNGEN_IRQ_DONE);
+  set(device, NNGEN_REG_IRQ_ACKNOWLEDGE, every_irq);
   return NNGEN_OK;
 }
 
 nngen_status nngen_open(nngen_device* device, const nngen_platform* platform) {
-  const nngen_device fresh = {*platform, 0, NULL, 0};
+  const nngen_device fresh = {*platform, 0, NULL, 0, NULL, NULL};
   *device = fresh;
   if (get(device, NNGEN_REG_MAGIC) != NNGEN_MAGIC) return NNGEN_NO_DEVICE;
   if (get(device, NNGEN_REG_FORMAT) != NNGEN_FORMAT) return NNGEN_WRONG_FORMAT;
   device->hardware_id = get(device, NNGEN_REG_ID_LOW);
   device->hardware_id |= (uint64_t)get(device, NNGEN_REG_ID_HIGH) << 32;
   return NNGEN_OK;
+}
+
+void nngen_set_host_callback(nngen_device* device, nngen_host_callback callback, void* context) {
+  device->host_callback = callback;
+  device->host_context = context;
 }
 
 nngen_status nngen_prepare(nngen_device* device, const nngen_region* regions, size_t count) {
@@ -83,8 +123,8 @@ nngen_status nngen_start(nngen_device* device, const nngen_region* regions, size
     if (region->role == NNGEN_INPUT || region->role == NNGEN_OUTPUT) flush(device, region);
     set(device, NNGEN_REG_ADDRESSES + 4 * region->address_register, region->bus_address);
   }
-  set(device, NNGEN_REG_IRQ_ACKNOWLEDGE, NNGEN_IRQ_DONE);
-  set(device, NNGEN_REG_IRQ_ENABLE, device->platform.wait_for_interrupt ? NNGEN_IRQ_DONE : 0);
+  set(device, NNGEN_REG_IRQ_ACKNOWLEDGE, every_irq);
+  set(device, NNGEN_REG_IRQ_ENABLE, device->platform.wait_for_interrupt ? every_irq : 0);
   set(device, NNGEN_REG_START, 1);
   device->running = regions;
   device->running_count = count;
@@ -92,15 +132,12 @@ nngen_status nngen_start(nngen_device* device, const nngen_region* regions, size
 }
 
 nngen_status nngen_wait(nngen_device* device, uint64_t timeout_us) {
-  const nngen_platform* platform = &device->platform;
   if (!device->running) return NNGEN_NOT_STARTED;
-  const nngen_status status = wait_until_idle(device, timeout_us, platform->wait_for_interrupt != NULL);
+  const nngen_status status = wait_until_idle(device, timeout_us);
+  if (status == NNGEN_NO_CALLBACK || status == NNGEN_HOST_FAILED) nngen_reset(device, drain_us);
   if (status != NNGEN_OK) return status;
 
-  for (size_t i = 0; i < device->running_count; ++i) {
-    const nngen_region* region = &device->running[i];
-    if (platform->invalidate && region->role == NNGEN_OUTPUT) platform->invalidate(platform->context, region);
-  }
+  invalidate_outputs(device);
   device->running = NULL;
   return (nngen_status)get(device, NNGEN_REG_ERROR);
 }
@@ -113,7 +150,7 @@ nngen_status nngen_run(nngen_device* device, const nngen_region* regions, size_t
 nngen_status nngen_reset(nngen_device* device, uint64_t timeout_us) {
   device->running = NULL;
   set(device, NNGEN_REG_RESET, 1);
-  return wait_until_idle(device, timeout_us, 0);
+  return wait_until_idle(device, timeout_us);
 }
 
 uint32_t nngen_error_address(const nngen_device* device) { return get(device, NNGEN_REG_ERROR_ADDRESS); }
@@ -163,6 +200,10 @@ const char* nngen_status_text(nngen_status status) {
       return "the model has no such input or output, or the values are the wrong number or hold NaN";
     case NNGEN_SYSTEM_ERROR:
       return "a call to the operating system failed";
+    case NNGEN_NO_CALLBACK:
+      return "the model has host parts; give a callback for them with nngen_set_host_callback";
+    case NNGEN_HOST_FAILED:
+      return "the callback for a host part failed, or reset the frame";
   }
   return "unknown status";
 }

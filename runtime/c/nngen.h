@@ -36,7 +36,9 @@ typedef enum {
   NNGEN_OTHER_MODEL = 23,
   NNGEN_NO_MEMORY = 24,
   NNGEN_BAD_TENSOR = 25,
-  NNGEN_SYSTEM_ERROR = 26
+  NNGEN_SYSTEM_ERROR = 26,
+  NNGEN_NO_CALLBACK = 27,
+  NNGEN_HOST_FAILED = 28
 } nngen_status;
 
 typedef enum { NNGEN_TEMPORARIES, NNGEN_OUTPUT, NNGEN_INPUT, NNGEN_PARAMETERS } nngen_role;
@@ -64,11 +66,16 @@ typedef struct {
   void (*invalidate)(void* context, const nngen_region* region);
 } nngen_platform;
 
+/* Does the work of the host part with this opcode, and returns 0 unless it fails. */
+typedef int (*nngen_host_callback)(void* context, uint32_t opcode);
+
 typedef struct {
   nngen_platform platform;
   uint64_t hardware_id;
   const nngen_region* running; /* The regions of the frame that has started, or null. */
   size_t running_count;
+  nngen_host_callback host_callback;
+  void* host_context;
 } nngen_device;
 
 /* The counters of the running frame, or of the last one. The waits are in cycles. */
@@ -81,6 +88,10 @@ typedef struct {
 /* Checks that an accelerator answers, and reads its hardware id. */
 nngen_status nngen_open(nngen_device* device, const nngen_platform* platform);
 
+/* For models with host parts. In the callback the outputs are ready to read, and the inputs may be written.
+ */
+void nngen_set_host_callback(nngen_device* device, nngen_host_callback callback, void* context);
+
 /* Checks the regions and the parameter image against the hardware, and flushes every region. */
 nngen_status nngen_prepare(nngen_device* device, const nngen_region* regions, size_t count);
 
@@ -89,7 +100,9 @@ nngen_status nngen_prepare(nngen_device* device, const nngen_region* regions, si
 nngen_status nngen_start(nngen_device* device, const nngen_region* regions, size_t count);
 
 /* Waits for the frame's end; on NNGEN_OK the outputs are ready to read.
- * After NNGEN_TIMEOUT the frame is still running: wait again, or call nngen_reset. */
+ * After NNGEN_TIMEOUT the frame is still running: wait again, or call nngen_reset.
+ * It calls the host's callback whenever the frame pauses for it, and that time does not count. If the
+ * callback is missing, fails or resets the frame, the frame is abandoned. */
 nngen_status nngen_wait(nngen_device* device, uint64_t timeout_us);
 
 /* nngen_start, then nngen_wait. */

@@ -28,6 +28,25 @@ nngen_status nngen_load(nngen_device* device, const nngen_network* model, const 
   return NNGEN_OK;
 }
 
+static nngen_status run_host_parts(const nngen_device* device, const nngen_network* model,
+                                   nngen_moment when) {
+  for (size_t i = 0; i < model->host_part_count; ++i) {
+    const nngen_host_part* part = &model->host_parts[i];
+    if (!device->host_callback) return NNGEN_NO_CALLBACK;
+    if (part->when == when && device->host_callback(device->host_context, part->opcode) != 0)
+      return NNGEN_HOST_FAILED;
+  }
+  return NNGEN_OK;
+}
+
+nngen_status nngen_run_network(nngen_device* device, const nngen_network* model, const nngen_region* regions,
+                               uint64_t timeout_us) {
+  if (device->running) return NNGEN_BUSY;
+  nngen_status status = run_host_parts(device, model, NNGEN_BEFORE_FRAME);
+  if (status == NNGEN_OK) status = nngen_run(device, regions, model->region_count, timeout_us);
+  return status == NNGEN_OK ? run_host_parts(device, model, NNGEN_AFTER_FRAME) : status;
+}
+
 /* A run of a part along the last axis. */
 typedef struct {
   size_t element, byte; /* Where it starts, among the floats and in the region. */

@@ -30,6 +30,17 @@ typedef struct {
   const nngen_part* parts;
 } nngen_tensor;
 
+typedef enum { NNGEN_BEFORE_FRAME, NNGEN_DURING_FRAME, NNGEN_AFTER_FRAME } nngen_moment;
+
+/* A part of the model that the host runs. The manifest lists its tensors. */
+typedef struct {
+  const char* file; /* Its ONNX model, within the design folder. */
+  uint32_t opcode;
+  nngen_moment when;
+} nngen_host_part;
+
+/* The inputs and outputs are the accelerator's, and so include the tensors that cross to and from host parts.
+ */
 typedef struct {
   const char* hardware_name;
   uint64_t hardware_id;
@@ -41,6 +52,8 @@ typedef struct {
   const nngen_tensor* inputs;
   size_t output_count;
   const nngen_tensor* outputs;
+  size_t host_part_count;
+  const nngen_host_part* host_parts;
 } nngen_network;
 
 /* Physically contiguous memory that is still free. It starts on a 64-byte boundary. */
@@ -60,6 +73,10 @@ nngen_status nngen_write_input(const nngen_network* model, const nngen_region* r
                                const float* values, size_t count);
 nngen_status nngen_read_output(const nngen_network* model, const nngen_region* regions, size_t output,
                                float* values, size_t count);
+
+/* As nngen_run, but the callback also gets the host parts that come before and after the frame. */
+nngen_status nngen_run_network(nngen_device* device, const nngen_network* model, const nngen_region* regions,
+                               uint64_t timeout_us);
 
 /* 32-bit FNV-1a. */
 static inline uint32_t nngen_checksum(const void* data, size_t bytes) {

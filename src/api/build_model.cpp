@@ -14,6 +14,7 @@
 #include "io/hash.h"
 #include "lower/sizing.h"
 #include "passes/simplify.h"
+#include "tools/host_python.h"
 
 namespace nngen {
 namespace {
@@ -63,11 +64,16 @@ Build build_model(const Model& model, const Options& options, Effort effort, con
   auto& [imported, design, record] = build;
 
   diagnostics.report("reading the model");
-  ImportedModel parts = import_parts(model.file, model.onnx, import_options(options));
+  HostClient host = connect_host(options.host_access);
+  ImportedModel parts =
+      import_parts(model.file, model.onnx, import_options(options), options.no_host ? nullptr : &host);
   imported = std::move(parts.graph);
+  design.host = std::move(parts.host);
+  host.check_functions(design.host);
+  const Graph ports = model_ports(design.host, imported);
   dump.write(Stage::imported, [&] { return graph_text(build.imported); });
-  design.images = choose_image_formats(imported, image_options(options));
-  design.decoder = choose_decoder(imported, design.images, parts.metadata, options.decoder, diagnostics);
+  design.images = choose_image_formats(ports, image_options(options));
+  design.decoder = choose_decoder(ports, design.images, parts.metadata, options.decoder, diagnostics);
   record = {.model_file = model.file.filename().string(),
             .model_sha256 =
                 model.onnx ? sha256_hex(*model.onnx) : model_sha256(model.file, import_options(options)),
@@ -84,8 +90,9 @@ Build build_model(const Model& model, const Options& options, Effort effort, con
       return HUGE_VAL;  // If the graph that is chosen does not fit either, the refusal comes below.
     }
   };
-  const QuantizeJob job{options, quantize_options(options, target, diagnostics), cycles_of, dump,
-                        diagnostics};
+  const QuantizeJob job{options,     quantize_options(options, target, diagnostics),
+                        cycles_of,   dump,
+                        diagnostics, ModelRunner(design.host, host)};
   if (effort == Effort::sketch) {
     sketch_model(build, simplified, job);
   } else {

@@ -15,12 +15,10 @@
 namespace nngen {
 namespace {
 
-std::vector<PortDescription> describe_ports(const IntegerGraph& graph,
-                                            const std::vector<IntegerPort>& ports) {
+std::vector<PortDescription> describe_ports(const Graph& model, std::vector<Port> Graph::*side) {
   std::vector<PortDescription> descriptions;
-  descriptions.reserve(ports.size());
-  for (const IntegerPort& port : ports)
-    descriptions.push_back({port.name, graph.values[port.value].shape, port.type});
+  for (const Port& port : model.*side)
+    descriptions.push_back({port.name, model.shape(port.value), port.type});
   return descriptions;
 }
 
@@ -64,11 +62,11 @@ void Design::write(const std::filesystem::path& folder, const Diagnostics& diagn
 const std::filesystem::path& Design::folder() const { return state_->folder; }
 
 std::vector<PortDescription> Design::inputs() const {
-  return describe_ports(state_->compiled.graph, state_->compiled.graph.inputs);
+  return describe_ports(state_->compiled.model(), &Graph::inputs);
 }
 
 std::vector<PortDescription> Design::outputs() const {
-  return describe_ports(state_->compiled.graph, state_->compiled.graph.outputs);
+  return describe_ports(state_->compiled.model(), &Graph::outputs);
 }
 
 std::string Design::report() const { return report_file(*state_, design_path::report); }

@@ -2,13 +2,13 @@
 
 #include "api/design_state.h"
 #include "api/frame_files.h"
+#include "api/model_runner.h"
 #include "base/error.h"
 #include "design/class_tally.h"
 #include "design/labels.h"
 #include "gen/accuracy_json.h"
 #include "gen/accuracy_text.h"
-#include "quantize/measuring/accuracy.h"
-#include "reference/float_reference.h"
+#include "tools/host_python.h"
 
 namespace nngen {
 namespace {
@@ -27,12 +27,32 @@ int64_t rows_in_frame(const Graph& model) {
   return is_batch ? batch : 1;
 }
 
+// Otherwise the two runs may give different shapes, and what leaves the accelerator is compared instead.
+bool compares_model_outputs(const HostPlan& host) {
+  return std::ranges::all_of(host.outputs, &HostTensor::has_fixed_shape);
+}
+
+std::vector<OutputParts> parts_of_outputs(const Graph& ports, const Graph& accelerator) {
+  const std::vector<OutputParts> own = find_output_parts(accelerator);
+  std::vector<OutputParts> parts;
+  for (const Port& port : ports.outputs) {
+    const auto shared = std::ranges::find(accelerator.outputs, port.name, &Port::name);
+    parts.push_back(shared != accelerator.outputs.end()
+                        ? own[shared - accelerator.outputs.begin()]
+                        : OutputParts{.is_discrete = is_integer_type(port.type)});
+  }
+  return parts;
+}
+
 class Evaluator {
  public:
-  Evaluator(const CompiledDesign& design, Graph model)
+  Evaluator(const CompiledDesign& design, Graph imported, const ModelRunner& runner)
       : graph_(design.graph),
-        model_(std::move(model)),
-        parts_(find_output_parts(model_)),
+        imported_(std::move(imported)),
+        runner_(runner),
+        finishes_(compares_model_outputs(design.host)),
+        model_(finishes_ ? design.model() : model_ports({}, graph_)),
+        parts_(parts_of_outputs(model_, imported_)),
         totals_(parts_.begin(), parts_.end()),
         rows_(rows_in_frame(model_)),
         is_labelled_(parts_.size()) {
@@ -74,7 +94,10 @@ class Evaluator {
 
   void add(const Frame& frame, const DataSet& data) {
     const int64_t index = result_.frames++;
-    const Frame expected = run_float(model_, frame), actual = run_quantized(graph_, frame);
+    ModelRunner::Run quantized = runner_.in_integers(graph_, frame);
+    spans_.add(quantized.frame.inputs());
+    const Frame expected = compared(runner_.in_float(imported_, frame)),
+                actual = compared(std::move(quantized));
     std::vector<OutputFigure> figures;
     for (size_t i = 0; i < parts_.size(); ++i) {
       if (!std::ranges::all_of(expected[i].data, [](float value) { return std::isfinite(value); })) {
@@ -97,48 +120,59 @@ class Evaluator {
     named.resize(std::min(named.size(), named_frames));
   }
 
-  EvaluatedFrames finish() && {
+  EvaluatedFrames finish(const Diagnostics& diagnostics) && {
+    warn_of_unsuited_data(spans_, graph_, diagnostics);
+    if (!finishes_)
+      diagnostics.warn(
+          "an output's shape depends on the data, so the figures are of what leaves the accelerator");
+    result_.ports = model_;
     std::ranges::transform(totals_, std::back_inserter(result_.outputs), &OutputTally::figure);
     std::ranges::transform(classes_, std::back_inserter(result_.classes), &ClassTally::figures);
     const bool has_own_scales =
-        std::ranges::any_of(find_grids(model_), [](const auto& grid) { return grid.has_value(); });
+        std::ranges::any_of(find_grids(imported_), [](const auto& grid) { return grid.has_value(); });
     result_.grade = grade_of(result_.outputs[worst_output(result_.outputs)], has_own_scales);
     return std::move(result_);
   }
 
  private:
+  Frame compared(ModelRunner::Run run) const {
+    return finishes_ ? std::move(run).model_outputs() : std::move(run.crossing);
+  }
+
   const IntegerGraph& graph_;
-  Graph model_;
+  Graph imported_;
+  const ModelRunner& runner_;
+  bool finishes_;
+  Graph model_;  // Ports alone.
   std::vector<OutputParts> parts_;
   std::vector<OutputTally> totals_;
   std::vector<ClassTally> classes_;
   int64_t rows_;
   Labels labels_;
   std::vector<bool> is_labelled_;
+  InputSpans spans_;
   EvaluatedFrames result_;
 };
 
 }  // namespace
 
 Evaluation Design::evaluate(const Data& data, const std::optional<Feed>& labels,
-                            const Diagnostics& diagnostics) const {
+                            const Diagnostics& diagnostics, const HostAccess& host) const {
   const DesignInUse in_use(*state_, diagnostics);
   if (!state_->fault.empty()) throw InputError(state_->fault);
   const CompiledDesign& design = state_->compiled;
-  const DataSet opened = open_data(model_inputs(design.graph, design.images), data, diagnostics);
-  Evaluator evaluator(design, in_use.imported());
+  const DataSet opened = open_data(model_inputs(design.model(), design.images), data, diagnostics);
+  HostClient client = connect_host(host);
+  client.check_functions(design.host);
+  const ModelRunner runner(design.host, client);
+  Evaluator evaluator(design, in_use.imported(), runner);
   evaluator.take_labels(labels, opened, diagnostics);
-  InputSpans spans;
   for (size_t index = 0; index < opened.frames.size(); ++index) {
     diagnostics.report("evaluating", static_cast<double>(index) / opened.frames.size());
-    const Frame frame = opened.frames[index];
-    spans.add(frame);
-    evaluator.add(frame, opened);
+    evaluator.add(opened.frames[index], opened);
   }
-  warn_of_unsuited_data(spans, design.graph, diagnostics);
-  const EvaluatedFrames evaluated = std::move(evaluator).finish();
-  Evaluation result{json_text(evaluation_entry(design.graph, evaluated)),
-                    evaluation_summary(design, evaluated)};
+  const EvaluatedFrames evaluated = std::move(evaluator).finish(diagnostics);
+  Evaluation result{json_text(evaluation_entry(evaluated)), evaluation_summary(design, evaluated)};
   in_use.add_to_report("evaluation", result.json);
   return result;
 }

@@ -19,17 +19,19 @@ void warn_of_unsuited_data(const InputSpans& spans, const IntegerGraph& graph,
   for (const std::string& warning : spans.warnings(graph)) diagnostics.warn(warning);
 }
 
-OutputGatherer::OutputGatherer(const std::filesystem::path& folder, const IntegerGraph& graph, int64_t frames)
-    : folder_(folder), graph_(graph), frames_(frames) {
+OutputGatherer::OutputGatherer(const std::filesystem::path& folder, Graph model, int64_t frames)
+    : folder_(folder), model_(std::move(model)), frames_(frames) {
   if (!folder.empty()) writer_.emplace(folder, frames);
 }
 
 void OutputGatherer::append(Frame outputs) {
   for (int64_t i = 0; i < std::ssize(outputs); ++i) {
-    const IntegerPort& port = graph_.outputs[i];
+    const Port& port = model_.outputs[i];
     const FloatTensor own = in_model_terms(std::move(outputs[i]), port);
+    const bool varies = std::ranges::count(model_.shape(port.value), size_by_data) > 0;
+    if (varies) shapes_[port.name].push_back(own.shape);
     if (writer_) {
-      writer_->append(i, own, port.type);
+      varies ? writer_->append_varying(i, own, port.type) : writer_->append(i, own, port.type);
       continue;
     }
     Array& array =
@@ -41,25 +43,32 @@ void OutputGatherer::append(Frame outputs) {
 }
 
 void OutputGatherer::publish(Results& results, const std::vector<PictureFiles>& pictures) && {
+  for (auto& [name, array] : arrays_) {
+    if (shapes_.contains(name)) array.shape = joined_shape(shapes_[name]);
+  }
   results.outputs = std::move(arrays_);
-  OrderedJson rows;
+  results.shapes = shapes_;
+  OrderedJson rows = OrderedJson::object();
   for (size_t i = 0; i < pictures.size(); ++i) {
     const auto& files = pictures[i].files;
     if (files.empty()) continue;
-    results.pictures[graph_.inputs[i].name] = files;
-    rows[graph_.inputs[i].name] = std::vector<std::string>(files.begin(), files.end());
+    results.pictures[model_.inputs[i].name] = files;
+    rows[model_.inputs[i].name] = std::vector<std::string>(files.begin(), files.end());
   }
   if (!writer_) return;
   const std::filesystem::path rows_file = folder_ / "rows.json";
   std::filesystem::remove(rows_file);  // That of an earlier run would tell of other rows.
-  const std::vector<std::string> names = output_file_names(graph_);
+  const std::vector<std::string> names = output_file_names(model_);
   for (int64_t i = 0; i < std::ssize(names); ++i) {
     const Shape shape = writer_->publish(i, names[i]);
     results.written.push_back(fmt::format("{} ({})", (folder_ / names[i]).string(), shape_text(shape)));
   }
-  if (rows.empty()) return;
-  write_file(rows_file, json_text({{"format", design_format}, {"inputs", rows}}));
-  results.written.push_back(fmt::format("{} (the picture of each row)", rows_file.string()));
+  if (rows.empty() && shapes_.empty()) return;
+  OrderedJson file{{"format", design_format}, {"inputs", rows}};
+  if (!shapes_.empty()) file["shapes"] = shapes_;
+  write_file(rows_file, json_text(file));
+  results.written.push_back(fmt::format("{} (the {})", rows_file.string(),
+                                        shapes_.empty() ? "picture of each row" : "rows of each frame"));
 }
 
 }  // namespace nngen

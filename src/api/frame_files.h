@@ -18,7 +18,7 @@ void warn_of_unsuited_data(const InputSpans& spans, const IntegerGraph& graph,
 // Gathers a design's outputs in the model's own terms: a .npy file for each, or without a folder, in memory.
 class OutputGatherer {
  public:
-  OutputGatherer(const std::filesystem::path& folder, const IntegerGraph& graph, int64_t frames);
+  OutputGatherer(const std::filesystem::path& folder, Graph model, int64_t frames);
 
   void append(Frame outputs);
   // With `pictures`, which is empty or has an entry for each input, it also tells each row's file.
@@ -26,10 +26,11 @@ class OutputGatherer {
 
  private:
   std::filesystem::path folder_;
-  const IntegerGraph& graph_;
+  Graph model_;
   int64_t frames_;
   std::optional<FrameWriter> writer_;
   Outputs arrays_;
+  std::map<std::string, std::vector<Shape>> shapes_;  // Of those that depend on the data.
 };
 
 }  // namespace nngen

@@ -99,6 +99,7 @@ void sketch_model(Build& build, const Graph& simplified, const QuantizeJob& job)
   build.record.own_scales = !network.needs_data;
   build.record.kept_weights = encoded.kept;
   build.design.graph = std::move(encoded.graph);
+  build.design.graph.calls = calls_of(build.design.host, build.design.graph);
 }
 
 void quantize_model(Build& build, Graph simplified, const QuantizeJob& job) {
@@ -111,8 +112,9 @@ void quantize_model(Build& build, Graph simplified, const QuantizeJob& job) {
   if (goal.precision == Precision::w8a16) options.table_sqnr_db = w8a16_table_sqnr_db;
   if (goal.precision == Precision::int16) options.table_sqnr_db = int16_table_sqnr_db;
 
-  CalibrationFrames frames =
-      calibration_frames(model_inputs(imported, design.images), job.options.calibrate, diagnostics);
+  CalibrationFrames frames = calibration_frames(
+      model_inputs(model_ports(design.host, imported), design.images), job.options.calibrate, diagnostics,
+      [&](Frame frame) { return job.runner.accelerator_inputs(build.imported, std::move(frame)); });
   record.calibration_frames = frames.count();
   diagnostics.report("running the float model");
   Yardstick yardstick(imported, std::move(frames.measuring));
@@ -138,11 +140,18 @@ void quantize_model(Build& build, Graph simplified, const QuantizeJob& job) {
             std::min(goal.min_sqnr_db.value_or(0), yardstick.worst_merit_db(encoded.graph)))
       encoded.graph = std::move(corrected);
   }
-  frames = {};
+  const FrameSource originals = std::exchange(frames, {}).measuring_originals;
 
   MeasuredAccuracy accuracy =
       measure_accuracy(network.decomposition.graph, encoded, yardstick, options.progress);
   record.outputs = std::move(accuracy.outputs);
+  encoded.graph.calls = calls_of(design.host, encoded.graph);
+  if (!encoded.graph.calls.empty()) {  // Only so does noise pass through the host.
+    record.sqnr_frames = std::ssize(originals);
+    record.outputs = yardstick.measure(
+        [&](size_t frame) { return job.runner.in_integers(encoded.graph, originals[frame]).crossing; },
+        originals.size());
+  }
   record.layer_sqnr_db = std::move(accuracy.layer_sqnr_db);
   record.own_scales = !network.needs_data;
   record.kept_weights = encoded.kept;

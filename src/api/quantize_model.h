@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/build_model.h"
+#include "api/model_runner.h"
 #include "io/stage_dump.h"
 #include "quantize/balanced.h"
 
@@ -13,6 +14,7 @@ struct QuantizeJob {
   CycleEstimator cycles_of;
   const StageDump& dump;
   const Diagnostics& diagnostics;
+  ModelRunner runner;
 };
 
 void sketch_model(Build& build, const Graph& simplified, const QuantizeJob& job);

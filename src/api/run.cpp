@@ -2,10 +2,10 @@
 
 #include "api/design_state.h"
 #include "api/frame_files.h"
+#include "api/model_runner.h"
 #include "base/error.h"
 #include "io/names.h"
-#include "reference/float_reference.h"
-#include "reference/integer_reference.h"
+#include "tools/host_python.h"
 
 namespace nngen {
 namespace {
@@ -46,15 +46,16 @@ FloatTensor real_values(const CodeTensor& codes, const Quantization& quantizatio
   return reals;
 }
 
-Results run_in_float(const CompiledDesign& design, const Graph& model, const Data& data,
-                     const RunOptions& options, const Diagnostics& diagnostics) {
-  const auto [frames, pictures, skipped] = open_data(model_inputs(model, design.images), data, diagnostics);
-  OutputGatherer gatherer(options.output, design.graph, std::ssize(frames));
+Results run_in_float(const CompiledDesign& design, const Graph& model, const ModelRunner& runner,
+                     const Data& data, const RunOptions& options, const Diagnostics& diagnostics) {
+  const auto [frames, pictures, skipped] =
+      open_data(model_inputs(design.model(), design.images), data, diagnostics);
+  OutputGatherer gatherer(options.output, design.model(), std::ssize(frames));
   TensorDump dump(options.dump, options.output, std::ssize(frames));
   const auto observe = [&](ValueId value, const FloatTensor& tensor) { dump.add(value, tensor); };
   for (size_t index = 0; index < frames.size(); ++index) {
     diagnostics.report("running the float model", static_cast<double>(index) / frames.size());
-    gatherer.append(run_float(model, frames[index], observe));
+    gatherer.append(runner.in_float(model, frames[index], observe).model_outputs());
   }
   Results results;
   std::move(gatherer).publish(results, pictures);
@@ -63,11 +64,12 @@ Results run_in_float(const CompiledDesign& design, const Graph& model, const Dat
 }
 
 // Only an output's parts say what its codes mean, and so that is how it is dumped.
-Results run_in_integers(const CompiledDesign& design, const Data& data, const RunOptions& options,
-                        const Diagnostics& diagnostics) {
+Results run_in_integers(const CompiledDesign& design, const ModelRunner& runner, const Data& data,
+                        const RunOptions& options, const Diagnostics& diagnostics) {
   const IntegerGraph& graph = design.graph;
-  const auto [frames, pictures, skipped] = open_data(model_inputs(graph, design.images), data, diagnostics);
-  OutputGatherer gatherer(options.output, graph, std::ssize(frames));
+  const auto [frames, pictures, skipped] =
+      open_data(model_inputs(design.model(), design.images), data, diagnostics);
+  OutputGatherer gatherer(options.output, design.model(), std::ssize(frames));
   TensorDump dump(options.dump, options.output, std::ssize(frames));
   const auto observe = [&](ValueId value, const CodeTensor& codes) {
     if (options.dump && std::ranges::count(graph.outputs, value, &Port::value) == 0)
@@ -76,14 +78,14 @@ Results run_in_integers(const CompiledDesign& design, const Data& data, const Ru
   InputSpans spans;
   for (size_t index = 0; index < frames.size(); ++index) {
     diagnostics.report("running the integer reference", static_cast<double>(index) / frames.size());
-    const Frame frame = frames[index];
-    spans.add(frame);
-    Frame outputs = dequantize_outputs(graph, run_integer(graph, quantize_inputs(graph, frame), observe));
+    ModelRunner::Run run = runner.in_integers(graph, frames[index], observe);
+    spans.add(run.frame.inputs());
+    const Frame& outputs = run.crossing;
     std::set<ValueId> dumped;  // Two outputs may be one tensor.
     for (size_t i = 0; i < outputs.size(); ++i) {
       if (dumped.insert(graph.outputs[i].value).second) dump.add(graph.outputs[i].value, outputs[i]);
     }
-    gatherer.append(std::move(outputs));
+    gatherer.append(std::move(run).model_outputs());
   }
   warn_of_unsuited_data(spans, graph, diagnostics);
   Results results;
@@ -98,8 +100,12 @@ Results Design::run(const Data& data, const RunOptions& options, const Diagnosti
   if (options.dump && options.output.empty()) refuse("a dump of the tensors needs an output folder");
   const DesignInUse in_use(*state_, diagnostics);
   if (!state_->fault.empty()) throw InputError(state_->fault);
-  return options.in_float ? run_in_float(state_->compiled, in_use.imported(), data, options, diagnostics)
-                          : run_in_integers(state_->compiled, data, options, diagnostics);
+  const CompiledDesign& design = state_->compiled;
+  HostClient host = connect_host(options.host);
+  host.check_functions(design.host);
+  const ModelRunner runner(design.host, host);
+  return options.in_float ? run_in_float(design, in_use.imported(), runner, data, options, diagnostics)
+                          : run_in_integers(design, runner, data, options, diagnostics);
 }
 
 }  // namespace nngen

@@ -4,43 +4,43 @@
 
 #include "api/design_state.h"
 #include "api/frame_files.h"
+#include "api/model_runner.h"
 #include "base/error.h"
 #include "gen/exported_testbench.h"
 #include "gen/report.h"
 #include "gen/summary.h"
-#include "reference/integer_reference.h"
 #include "sim/wrong_kernel.h"
+#include "tools/host_python.h"
 
 namespace nngen {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<CodeFrame> read_input_codes(const CompiledDesign& design, const FrameSource& frames,
-                                        const Diagnostics& diagnostics) {
+// The simulation is given the codes that host parts gave the reference, so they run once a frame.
+struct ReferenceFrames {
+  std::vector<CodeFrame> inputs, outputs;
+  std::vector<HostedFrame> hosted;  // Only with host parts.
+};
+
+ReferenceFrames run_reference(const CompiledDesign& design, const ModelRunner& runner,
+                              const FrameSource& given, const Diagnostics& diagnostics) {
   constexpr uint32_t seed = 0;  // Synthetic calibration starts at 1.
-  if (frames.empty())
-    return {quantize_inputs(design.graph, synthetic_frame(model_inputs(design.graph, design.images), seed))};
-  std::vector<CodeFrame> codes;
+  const FrameSource frames = given.empty() ? FrameSource(std::vector<Frame>{synthetic_frame(
+                                                 model_inputs(design.model(), design.images), seed)})
+                                           : given;
+  ReferenceFrames reference;
   InputSpans spans;
   for (size_t index = 0; index < frames.size(); ++index) {
-    const Frame frame = frames[index];
-    spans.add(frame);
-    codes.push_back(quantize_inputs(design.graph, frame));
+    diagnostics.report("running the integer reference", static_cast<double>(index) / frames.size());
+    ModelRunner::Run run = runner.in_integers(design.graph, frames[index]);
+    if (!given.empty()) spans.add(run.frame.inputs());
+    reference.inputs.push_back(std::move(run.input_codes));
+    reference.outputs.push_back(std::move(run.output_codes));
+    if (runner.has_host_parts()) reference.hosted.push_back(std::move(run.frame));
   }
   warn_of_unsuited_data(spans, design.graph, diagnostics);
-  return codes;
-}
-
-std::vector<CodeFrame> reference_outputs(const IntegerGraph& graph, const std::vector<CodeFrame>& inputs,
-                                         const Diagnostics& diagnostics) {
-  std::vector<CodeFrame> outputs;
-  outputs.reserve(inputs.size());
-  for (const CodeFrame& frame : inputs) {
-    diagnostics.report("running the integer reference", static_cast<double>(outputs.size()) / inputs.size());
-    outputs.push_back(run_integer(graph, frame));
-  }
-  return outputs;
+  return reference;
 }
 
 // Returns what was written.
@@ -87,9 +87,11 @@ Simulation simulate_and_compare(const DesignState& state, const Data& data, cons
   const fs::path verilog = in_use.verilog_folder();
   const bool has_own_parameters = state.fault.empty();
   const DataSet opened =
-      data.empty() ? DataSet{} : open_data(model_inputs(graph, design.images), data, diagnostics);
-  const std::vector<CodeFrame> inputs = read_input_codes(design, opened.frames, diagnostics);
-  const std::vector<CodeFrame> expected = reference_outputs(graph, inputs, diagnostics);
+      data.empty() ? DataSet{} : open_data(model_inputs(design.model(), design.images), data, diagnostics);
+  HostClient host = connect_host(options.host);
+  host.check_functions(design.host);
+  auto [inputs, expected, hosted] =
+      run_reference(design, ModelRunner(design.host, host), opened.frames, diagnostics);
   Simulation result;
   if (!options.testbench.empty())
     result.written.push_back(write_testbench(
@@ -104,8 +106,11 @@ Simulation simulate_and_compare(const DesignState& state, const Data& data, cons
   const SimulatedFrames simulated =
       simulate(verilog, design.hardware, design.board.dram, graph, design.program, inputs,
                {.stall_seed = options.stall_seed, .trace = options.trace, .progress = diagnostics.progress});
-  OutputGatherer gatherer(options.output, graph, std::ssize(inputs));
-  for (const CodeFrame& frame : simulated.outputs) gatherer.append(dequantize_outputs(graph, frame));
+  OutputGatherer gatherer(options.output, design.model(), std::ssize(inputs));
+  for (size_t frame = 0; frame < inputs.size(); ++frame) {
+    Frame outputs = dequantize_outputs(graph, simulated.outputs[frame]);
+    gatherer.append(hosted.empty() ? std::move(outputs) : hosted[frame].finish(std::move(outputs)));
+  }
   std::move(gatherer).publish(result, opened.pictures);
 
   const Comparison comparison = compare_outputs(graph, expected, simulated.outputs);

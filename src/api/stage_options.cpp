@@ -63,7 +63,9 @@ ImportOptions import_options(const Options& options) {
     if (std::ranges::any_of(shape, [](int64_t size) { return size <= 0; }))
       refuse("`input_shape` takes sizes above 0, not {}", shape_text(shape));
   }
-  return {options.input_shape, options.outputs, options.weights};
+  if (options.no_host && !options.host.empty())
+    refuse("`host` and `no_host` contradict each other; leave one out");
+  return {options.input_shape, options.outputs, options.weights, options.host};
 }
 
 ImageOptions image_options(const Options& options) {
@@ -129,6 +131,8 @@ std::map<std::string, std::string> recorded_options(const Options& options) {
       {"bgr", options.bgr ? "true" : ""},
       {"letterbox", options.letterbox ? "true" : ""},
       {"layout", options.layout},
+      {"host", joined(options.host)},
+      {"no-host", options.no_host ? "true" : ""},
       {"decoder", options.decoder},
       {"input-shape", joined(shapes)},
       {"outputs", joined(options.outputs)},

@@ -79,20 +79,21 @@ void analyze_command(const BuildArguments& arguments) {
 }
 
 void run_command(const RunArguments& arguments) {
-  const RunOptions options{arguments.in_float, result_folder(arguments), arguments.dump};
+  const RunOptions options{arguments.in_float, result_folder(arguments), arguments.dump, arguments.host};
   print_written(HeldDesign(arguments.folder).design.run(data_at(arguments.inputs), options, on_console));
 }
 
 void evaluate_command(const EvaluateArguments& arguments) {
   const auto labels = arguments.labels.empty() ? std::nullopt : std::optional(Feed{arguments.labels});
   const Evaluation evaluation =
-      HeldDesign(arguments.folder).design.evaluate(data_at(arguments.inputs), labels, on_console);
+      HeldDesign(arguments.folder)
+          .design.evaluate(data_at(arguments.inputs), labels, on_console, arguments.host);
   arguments.as_json ? print_result(evaluation.json) : print_verdict(evaluation.summary);
 }
 
 void sim_command(const SimArguments& arguments) {
   const SimulationOptions options{result_folder(arguments), arguments.stall_seed, arguments.trace,
-                                  arguments.export_folder};
+                                  arguments.export_folder, arguments.host};
   const Simulation simulation =
       HeldDesign(arguments.folder).design.simulate(data_at(arguments.inputs), options, on_console);
   print_verdict(simulation.summary);

@@ -21,6 +21,7 @@ Data data_at(const std::vector<std::string>& paths);
 struct FrameArguments {
   std::string folder, output_folder;
   std::vector<std::string> inputs;
+  HostAccess host;
 };
 
 struct RunArguments : FrameArguments {

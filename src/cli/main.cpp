@@ -25,6 +25,19 @@ CLI::Option* add_repeated(CLI::App& command, const char* name, std::vector<Item>
   return command.add_option(name, items, help)->type_name(type)->allow_extra_args(false);
 }
 
+void add_host_functions(CLI::App& command, HostAccess& access) {
+  command
+      .add_option("--host-functions", access.functions,
+                  "A Python file whose dict host_functions replaces host parts or nodes")
+      ->type_name("FILE");
+}
+
+void add_host_options(CLI::App& command, Options& options) {
+  add_repeated(command, "--host", options.host, "A,B", "Run these nodes on the host too")->delimiter(',');
+  command.add_flag("--no-host", options.no_host, "Refuse a model that needs the host");
+  add_host_functions(command, options.host_access);
+}
+
 void add_data_options(CLI::App& command, BuildArguments& arguments) {
   Options& options = arguments.options;
   add_repeated(command, "--calibrate", arguments.calibration, "[NAME=]PATH",
@@ -94,6 +107,7 @@ void add_design_folder(CLI::App& command, std::string& folder) {
 
 CLI::Option* add_input_options(CLI::App& command, FrameArguments& arguments) {
   add_design_folder(command, arguments.folder);
+  add_host_functions(command, arguments.host);
   return add_repeated(command, "--input", arguments.inputs, "[NAME=]PATH",
                       "An image, a folder of images or a .npy");
 }
@@ -117,6 +131,7 @@ std::pair<CLI::App&, BuildArguments&> add_model_command(CLI::App& app, const cha
       ->type_name("NAME|FILE");
   add_data_options(command, *arguments);
   add_design_options(command, *arguments);
+  add_host_options(command, arguments->options);
   command.add_option("--config", arguments->config, "These options in YAML, and overrides for single nodes")
       ->type_name("FILE");
   command

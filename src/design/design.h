@@ -8,6 +8,7 @@
 #include "design/image_format.h"
 #include "graph/integer_graph.h"
 #include "hardware/hardware.h"
+#include "host/plan.h"
 #include "lower/program.h"
 #include "quantize/layers/precision.h"
 #include "quantize/measuring/output_figure.h"
@@ -22,9 +23,18 @@ struct CompiledDesign {
   Hardware hardware;
   IntegerGraph graph;
   Program program;
-  ImageFormats images;
+  ImageFormats images;  // For the model's own inputs.
   std::string decoder;  // See choose_decoder.
+  HostPlan host;
+
+  Graph model() const { return model_ports(host, graph); }
 };
+
+inline std::optional<ImageFormat> image_format_of(const CompiledDesign& design, const std::string& input) {
+  const std::vector<Port> inputs = design.model().inputs;
+  const auto found = std::ranges::find(inputs, input, &Port::name);
+  return found == inputs.end() ? std::nullopt : design.images[found - inputs.begin()];
+}
 
 // What `balanced` or `auto` widened, and the cycles that the model takes without it.
 struct Widening {

@@ -21,6 +21,7 @@ struct DifferingFrame {
 };
 
 struct EvaluatedFrames {
+  Graph ports;  // With the outputs that were compared.
   int64_t frames = 0;
   std::vector<OutputFigure> outputs;
   std::vector<ClassFigures> classes;  // For each output.

@@ -119,6 +119,11 @@ ExaminedDesign examine_design(const fs::path& folder) {
   design.hardware = reader.hardware();
   design.graph = reader.model_file(design_path::integer_graph, decode_integer_graph);
   reader.model_file(design_path::plan, [&](std::string_view bytes) { decode_plan(bytes, design); });
+  for (const HostPart& part : design.host.parts) {
+    for (const std::string& path : files_of(part))
+      design.host.files[path] =
+          reader.model_file(path.c_str(), [](const std::string& bytes) { return bytes; });
+  }
   std::string fault = reader.read_parameter_image(design.program);
   return {std::move(design), std::move(fault)};
 }

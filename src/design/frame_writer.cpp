@@ -11,6 +11,22 @@ Shape concatenated_shape(Shape frame, int64_t frames) {
   return frame;
 }
 
+Shape joined_shape(const std::vector<Shape>& frames) {
+  Shape joined = frames.at(0);
+  if (frames.size() == 1) return joined;
+  int64_t rows = 0, elements = 0;
+  bool agree = !joined.empty();
+  for (const Shape& shape : frames) {
+    agree = agree && shape.size() == joined.size() &&
+            std::equal(shape.begin() + 1, shape.end(), joined.begin() + 1);
+    rows += agree ? shape[0] : 0;
+    elements += element_count(shape);
+  }
+  if (!agree) return {elements};
+  joined[0] = rows;
+  return joined;
+}
+
 FrameWriter::FrameWriter(const std::filesystem::path& folder, int64_t frames)
     : folder_(folder), staging_(folder), frames_(frames) {
   TemporaryFolder::remove_leftovers(folder);
@@ -24,6 +40,17 @@ void FrameWriter::append(int64_t key, const FloatTensor& frame, ElementType type
     append_to_file(file, encode_npy_header(array.shape, type));
   }
   append_to_file(file, encode_npy_elements(frame.data, type));
+}
+
+void FrameWriter::append_varying(int64_t key, const FloatTensor& frame, ElementType type) {
+  const std::filesystem::path elements = staging_.path() / fmt::format("{}.elements", key);
+  append_to_file(elements, encode_npy_elements(frame.data, type));
+  Array& array = arrays_[key];
+  array.varying_shapes.push_back(frame.shape);
+  if (++array.frames < frames_) return;
+  array.shape = joined_shape(array.varying_shapes);
+  write_file(staging_.path() / std::to_string(key),
+             encode_npy_header(array.shape, type) + read_file(elements));
 }
 
 std::vector<int64_t> FrameWriter::keys() const {

@@ -9,6 +9,8 @@
 namespace nngen {
 
 Shape concatenated_shape(Shape frame, int64_t frames);
+// Concatenated along axis 0; or flat, if another axis differs.
+Shape joined_shape(const std::vector<Shape>& frames);
 
 // Writes .npy files a frame at a time, concatenated along axis 0. A file gets its name only when it is whole.
 class FrameWriter {
@@ -17,6 +19,8 @@ class FrameWriter {
 
   // `key` tells the files apart.
   void append(int64_t key, const FloatTensor& frame, ElementType type = ElementType::float32);
+  // For a tensor whose shape depends on the data. Its file has their joined_shape.
+  void append_varying(int64_t key, const FloatTensor& frame, ElementType type);
   std::vector<int64_t> keys() const;
   // Returns the shape of the whole array.
   Shape publish(int64_t key, const std::string& name) const;
@@ -25,6 +29,7 @@ class FrameWriter {
   struct Array {
     Shape shape;
     int64_t frames = 0;
+    std::vector<Shape> varying_shapes;
   };
 
   std::filesystem::path folder_;

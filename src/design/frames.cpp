@@ -244,10 +244,10 @@ Frame synthetic_frame(const std::vector<ModelInput>& inputs, uint32_t seed) {
   return frame;
 }
 
-std::vector<std::string> output_file_names(const IntegerGraph& graph) {
+std::vector<std::string> output_file_names(const Graph& model) {
   std::vector<std::string> names;
-  names.reserve(graph.outputs.size());
-  for (const IntegerPort& output : graph.outputs) names.push_back(output.name);
+  names.reserve(model.outputs.size());
+  for (const Port& output : model.outputs) names.push_back(output.name);
   names = distinct_file_stems(names);
   for (std::string& name : names) name += ".npy";
   return names;

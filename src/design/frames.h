@@ -59,7 +59,7 @@ Frame synthetic_frame(const std::vector<ModelInput>& inputs, uint32_t seed);
 std::vector<int64_t> even_steps(int64_t count, int64_t most);
 
 // The name of each output's .npy file.
-std::vector<std::string> output_file_names(const IntegerGraph& graph);
+std::vector<std::string> output_file_names(const Graph& model);
 
 // Between real values and the port's own, which are its codes if it is quantized.
 FloatTensor in_model_terms(FloatTensor reals, const Port& port);

@@ -56,7 +56,7 @@ NNGEN_RECORD(IntegerValue, name, shape, bits, quantization, constant)
 NNGEN_RECORD(Layer, op, inputs, output, sources)
 NNGEN_RECORD(Part, start, shape, quantization)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntegerPort, name, value, type, grid, head, parts)
-NNGEN_RECORD(IntegerGraph, values, layers, inputs, outputs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntegerGraph, values, layers, inputs, outputs)
 
 namespace {
 

@@ -1,5 +1,9 @@
+#include <nlohmann/json.hpp>
+#include <set>
+
 #include "base/error.h"
 #include "design/validate.h"
+#include "graph/shape_rules.h"
 
 namespace nngen {
 namespace {
@@ -48,6 +52,34 @@ bool describes(const ImageFormat& format, const Shape& shape) {
          std::ssize(format.deviation) == format.channels;
 }
 
+void check_host_parts(const HostPlan& host, const IntegerGraph& graph) {
+  if (host.empty() != host.inputs.empty() || host.empty() != host.outputs.empty())
+    refuse("its host parts and the model's ports do not belong together");
+  if (host.empty()) return;
+  std::set<std::string> made;
+  const auto require = [&](const std::string& name) {
+    if (!made.contains(name)) refuse("nothing makes the tensor '{}' in time", name);
+  };
+  for (const IntegerPort& output : graph.outputs) made.insert(output.name);
+  for (const HostTensor& input : host.inputs) {
+    if (!input.element_type() || !input.has_fixed_shape())
+      refuse("the input '{}' has no type or shape", input.name);
+    check_tensor_shape(input.shape.value());
+    made.insert(input.name);
+  }
+  for (const HostPart& part : host.parts) {
+    if (part.nodes.empty() || (part.function && !nlohmann::json::accept(part.function->attributes)))
+      refuse("the host part '{}' is incomplete", part.name);
+    for (const HostTensor& input : part.inputs) require(input.name);
+    for (const HostTensor& output : part.outputs) made.insert(output.name);
+  }
+  for (const IntegerPort& input : graph.inputs) require(input.name);
+  for (const HostTensor& output : host.outputs) {
+    require(output.name);
+    if (!output.element_type()) refuse("the output '{}' has no type", output.name);
+  }
+}
+
 }  // namespace
 
 void validate_plan(const CompiledDesign& design) {
@@ -68,11 +100,13 @@ void validate_plan(const CompiledDesign& design) {
     if (layer.result && !is_stored_within(*layer.result, design))
       refuse("the result of '{}' lies outside its memory", layer.name);
   }
-  if (design.images.size() != graph.inputs.size()) refuse("its image formats are not one for each input");
-  for (size_t i = 0; i < graph.inputs.size(); ++i) {
+  check_host_parts(design.host, graph);
+  const Graph model = design.model();
+  if (design.images.size() != model.inputs.size()) refuse("its image formats are not one for each input");
+  for (size_t i = 0; i < model.inputs.size(); ++i) {
     const auto& format = design.images[i];
-    if (format && !describes(*format, graph.values[graph.inputs[i].value].shape)) {
-      refuse("the image format of '{}' does not suit its shape", graph.inputs[i].name);
+    if (format && !describes(*format, model.shape(model.inputs[i].value))) {
+      refuse("the image format of '{}' does not suit its shape", model.inputs[i].name);
     }
   }
 }

@@ -7,6 +7,7 @@
 
 #include "graph/epilogue.h"
 #include "graph/graph.h"
+#include "graph/host_calls.h"
 
 // The quantized network: what the integer reference runs, and what the hardware must match bit for bit.
 namespace nngen {
@@ -94,6 +95,7 @@ struct IntegerGraph {
   std::vector<Layer> layers;
   std::vector<IntegerPort> inputs;
   std::vector<IntegerPort> outputs;
+  std::vector<HostCall> calls;  // They follow from the design's host parts, and are not stored.
 };
 
 }  // namespace nngen

@@ -58,6 +58,7 @@ struct Hardware {
   int partial_sums = 64;      // Vectors of lanes; a power of two.
   int pixels = 2;             // That share each weight: 2 or 4.
   bool double_clock = false;  // The array's DSPs run on CLK2X, and each serves two outputs.
+  bool host_calls = false;    // A frame can pause for the host.
 
   ArrayShape array() const { return {pixels, lanes, outputs}; }
   int bank_copies() const { return pixels / 2; }  // A bank's two ports serve two pixels.

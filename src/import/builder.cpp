@@ -129,7 +129,7 @@ ValueId GraphBuilder::place(const Operand& operand) {
   const auto tensor = operand.as_reals();
   check_tensor_shape(tensor->shape);
   if (std::ranges::any_of(tensor->data, [](float value) { return std::isnan(value); }))
-    refuse("{}", without_code(name));
+    throw DamagedModel(without_code(name));
   graph_.values.push_back({name, tensor->shape, tensor});
   return placed_[identity] = static_cast<ValueId>(graph_.values.size()) - 1;
 }
@@ -149,7 +149,14 @@ Operand GraphBuilder::apply_unfolded(const Operator& op, const std::vector<Opera
   inputs.reserve(operands.size());
   for (const Operand& operand : operands) inputs.push_back(place(coding ? operand : as_numbers(operand)));
   const ValueId value = graph_.add_node(op, inputs, {source_});
-  budget.count_node(work_of(op, operands));
+  const OperatorWork work = work_of(op, operands);
+  budget.count_node(work);
+  std::visit(
+      [&](const auto& kind) {
+        if constexpr (requires { kind.own_share; })
+          macs_ += kind.own_share * static_cast<double>(work.operations);
+      },
+      op);
   if (auto* conv = std::get_if<Conv>(&graph_.nodes.back().op))
     conv->quantized_weights = operands[1].was_quantized;
   const auto computed = std::ranges::find_if_not(operands, &Operand::is_constant);

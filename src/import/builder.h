@@ -5,9 +5,15 @@
 
 #include "import/budget.h"
 #include "import/operand.h"
+#include "nngen/error.h"
 #include "ops/whole_numbers.h"
 
 namespace nngen {
+
+// A fault of the model itself, which running the node on the host would only hide.
+struct DamagedModel : InputError {
+  using InputError::InputError;
+};
 
 // Grows a graph for the reader of any format, and folds what is constant on the way.
 class GraphBuilder {
@@ -18,6 +24,7 @@ class GraphBuilder {
   void add_output(const std::string& name, const Operand& operand, ElementType type,
                   const std::optional<DetectionHead>& head = {});
   Graph finish() &&;
+  double macs() const { return macs_; }  // The model's own, in the nodes so far.
 
   // Nodes made from now on stand for the model's node of this name.
   void set_source(std::string name) { source_ = std::move(name); }
@@ -51,6 +58,7 @@ class GraphBuilder {
 
   Graph graph_;
   WholeNumbers whole_numbers_;
+  double macs_ = 0;
   std::string source_;
   std::map<std::shared_ptr<const void>, ValueId> placed_;
   std::map<std::shared_ptr<const void>, std::string> constant_names_;

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "import/darknet/read.h"
 #include "import/onnx/convert.h"
+#include "import/split/split.h"
 #include "import/tflite/read.h"
 #include "io/files.h"
 #include "io/hash.h"
@@ -46,12 +47,14 @@ onnx_import::ParsedModel read_any_model(const fs::path& path, const ImportOption
 }  // namespace
 
 ImportedModel import_parts(const fs::path& path, const std::optional<std::string>& onnx,
-                           const ImportOptions& options) {
+                           const ImportOptions& options, HostClient* host) {
   try {
     if (!onnx && !is_file(path))
       refuse("there is no such file; give the path of an ONNX, TFLite or Darknet model");
     const onnx_import::ParsedModel model =
         onnx ? onnx_import::decode_model(*onnx) : read_any_model(path, options);
+    if (host && model.source) return onnx_import::split_model(model, options, *host);
+    if (!options.host_nodes.empty()) refuse("`host` is for ONNX models; cut this one with `outputs`");
     return {onnx_import::convert_model(model, options), model.metadata};
   } catch (const InputError& refusal) {
     refuse("{}: {}", path.string(), refusal.what());

@@ -23,22 +23,23 @@ void read_fields(std::string_view module, CommandLayout& layout) {
   }
 }
 
-CommandLayout read_layout(std::string_view module, int words) {
+CommandLayout read_layout(std::initializer_list<std::string_view> modules, int words) {
   CommandLayout layout{.bytes = words * word_bytes};
   read_fields("control/nngen_command_queue", layout);
-  read_fields(module, layout);
+  for (const std::string_view module : modules) read_fields(module, layout);
   return layout;
 }
 
 }  // namespace
 
 const CommandLayout& transfer_layout() {
-  static const CommandLayout layout = read_layout("transfers/nngen_transfer_walker", NNGEN_TRANSFER_WORDS);
+  static const CommandLayout layout =
+      read_layout({"transfers/nngen_transfer_walker", "control/nngen_host_call"}, NNGEN_TRANSFER_WORDS);
   return layout;
 }
 
 const CommandLayout& compute_layout() {
-  static const CommandLayout layout = read_layout("compute/nngen_compute_unit", NNGEN_COMPUTE_WORDS);
+  static const CommandLayout layout = read_layout({"compute/nngen_compute_unit"}, NNGEN_COMPUTE_WORDS);
   return layout;
 }
 

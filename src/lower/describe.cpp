@@ -57,7 +57,8 @@ std::vector<KernelPlan> describe_kernels(const IntegerGraph& graph, const Schedu
       plan.compute_cycles += std::llround(times[index].work);
       continue;
     }
-    const int64_t bytes = std::get<Transfer>(task.work).stripes.bytes();
+    const auto* transfer = std::get_if<Transfer>(&task.work);
+    const int64_t bytes = transfer ? transfer->stripes.bytes() : 0;
     (task.queue == store_queue  ? plan.write_bytes
      : task.queue == load_queue ? plan.read_bytes
                                 : plan.weight_bytes) += bytes;

@@ -119,6 +119,12 @@ Command encode_transfer(const Transfer& transfer, int address_register, int64_t 
   return command;
 }
 
+Command encode_call(const CallToHost& call) {
+  Command command(transfer_layout());
+  command.set("host_opcode", call.opcode);
+  return command;
+}
+
 Command encode_compute(const KernelGraph& graph, const Kernel& kernel, const Compute& compute,
                        const Hardware& hardware) {
   const Walk walk = plan_walk(graph, kernel, compute.box.extent, hardware);

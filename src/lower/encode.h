@@ -9,6 +9,7 @@ namespace nngen {
 // `base` is where the transfer's buffer or block begins in the region of `address_register`.
 Command encode_transfer(const Transfer& transfer, int address_register, int64_t base);
 
+Command encode_call(const CallToHost& call);
 Command encode_compute(const KernelGraph& graph, const Kernel& kernel, const Compute& compute,
                        const Hardware& hardware);
 

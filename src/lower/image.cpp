@@ -62,6 +62,7 @@ ParameterImage link_image(const Schedule& schedule, const TaskList& list, const 
   const int parameters = address_register_of(graph, {.kind = Buffer::Kind::constant});
 
   const auto encode = [&](const Task& task) {
+    if (const auto* call = std::get_if<CallToHost>(&task.work)) return encode_call(*call);
     const auto* transfer = std::get_if<Transfer>(&task.work);
     if (transfer == nullptr)
       return encode_compute(graph, graph.kernels[task.kernel], std::get<Compute>(task.work), hardware);

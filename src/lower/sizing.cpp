@@ -140,6 +140,7 @@ Hardware hardware_without_sizes(const IntegerGraph& graph, const Board& board,
   const bool all_units = options.all_units;
   Hardware base{
       .dsp_kind = board.dsp_kind, .axi_width = board.axi_width, .double_clock = options.double_clock};
+  base.host_calls = all_units || !graph.calls.empty();
   const int registers = static_cast<int>(graph.inputs.size() + graph.outputs.size()) + 2;
   base.spare_registers = all_units ? std::max(general_address_registers - registers, 0) : 0;
   base.default_addresses.resize(registers + base.spare_registers);
@@ -183,6 +184,8 @@ void check_units(const IntegerGraph& graph, const Hardware& hardware) {
       missing.push_back(
           fmt::format("'{}' needs the unit '{}'", graph.values[layer->output].name, unit.first));
   }
+  if (!graph.calls.empty() && !hardware.host_calls)
+    missing.emplace_back("a host part in mid-frame needs the unit 'host_calls'");
   if (missing.empty()) return;
   refuse("{}, which hardware '{}' was built without; build new hardware, with `all_units` to suit any model",
          fmt::join(missing, " and "), hardware.name);

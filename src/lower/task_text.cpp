@@ -4,6 +4,7 @@
 
 #include <boost/range/iterator_range.hpp>
 
+#include "base/overloaded.h"
 #include "graph/kind_names.h"
 #include "lower/command_lists.h"
 #include "scheduler/kernel_text.h"
@@ -53,11 +54,12 @@ std::string task_list_text(const KernelGraph& graph, const std::vector<Task>& ta
     const Task& task = tasks[index];
     numbers.push_back(++counts[task.queue]);
     if (index == 0 || tasks[index - 1].kernel != task.kernel) text += kernel_heading(graph, task.kernel);
-    const auto* transfer = std::get_if<Transfer>(&task.work);
-    text +=
-        fmt::format("  {}: cycles {:.0f}..{:.0f}, {}", label(index), times[index].start, times[index].end,
-                    transfer ? transfer_work_text(*transfer, task.queue == store_queue)
-                             : compute_work_text(std::get<Compute>(task.work), graph.kernels[task.kernel]));
+    const Overloaded work_text{
+        [&](const Transfer& transfer) { return transfer_work_text(transfer, task.queue == store_queue); },
+        [&](const Compute& compute) { return compute_work_text(compute, graph.kernels[task.kernel]); },
+        [](const CallToHost& call) { return fmt::format("call the host with opcode {}", call.opcode); }};
+    text += fmt::format("  {}: cycles {:.0f}..{:.0f}, {}", label(index), times[index].start, times[index].end,
+                        std::visit(work_text, task.work));
     for (const size_t earlier : boost::make_iterator_range(boost::adjacent_vertices(index, dependencies)))
       text += ", after " + label(earlier);
     text += '\n';

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "graph/shape_rules.h"
 #include "ops/evaluate.h"
+#include "reference/interpreter.h"
 
 namespace nngen {
 namespace {
@@ -23,31 +24,15 @@ void check_float_inputs(const Graph& graph, const Frame& inputs) {
 
 }  // namespace
 
-Frame run_float(const Graph& graph, const Frame& inputs, const FloatObserver& observer) {
+Frame run_float(const Graph& graph, const Frame& inputs, const FloatObserver& observer,
+                const std::vector<HostCall>& calls, const CallHandler<Frame>& handler) {
   check_float_inputs(graph, inputs);
-  std::vector<int> reads_left = count_uses(graph);
-  std::vector<FloatTensor> live(graph.values.size());
-  const auto read = [&](ValueId value) -> const FloatTensor& {
-    return graph.values[value].constant ? *graph.values[value].constant : live[value];
+  const auto run = [](const Node& node, const auto& operands) {
+    return evaluate_operator(node.op, operands);
   };
-  const auto define = [&](ValueId value, FloatTensor tensor) {
+  return interpret(graph, graph.nodes, inputs, calls, handler, run, [&](ValueId value, FloatTensor& tensor) {
     if (observer) observer(value, tensor);
-    if (reads_left[value] > 0) live[value] = std::move(tensor);
-  };
-
-  for (size_t i = 0; i < inputs.size(); ++i) define(graph.inputs[i].value, inputs[i]);
-  for (const Node& node : graph.nodes) {
-    std::vector<const FloatTensor*> operands;
-    operands.reserve(node.inputs.size());
-    for (const ValueId input : node.inputs) operands.push_back(&read(input));
-    define(node.output, evaluate_operator(node.op, operands));
-    for (const ValueId input : node.inputs) {
-      if (--reads_left[input] == 0) live[input] = {};
-    }
-  }
-  Frame outputs;
-  for (const Port& port : graph.outputs) outputs.push_back(read(port.value));
-  return outputs;
+  });
 }
 
 }  // namespace nngen

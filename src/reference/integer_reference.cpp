@@ -7,6 +7,7 @@
 #include "graph/format.h"
 #include "graph/shape_rules.h"
 #include "reference/integer_layers.h"
+#include "reference/interpreter.h"
 
 namespace nngen {
 namespace {
@@ -43,62 +44,45 @@ Tensor<Target> convert_by_parts(const IntegerPort& port, const Tensor<Source>& t
 
 }  // namespace
 
-CodeFrame run_integer(const IntegerGraph& graph, const CodeFrame& inputs, const CodeObserver& observer) {
+CodeFrame run_integer(const IntegerGraph& graph, const CodeFrame& inputs, const CodeObserver& observer,
+                      const CallHandler<CodeFrame>& handler) {
   check_port_shapes(graph, graph.inputs, inputs);
-  std::vector<const Layer*> last_reader(graph.values.size());
-  for (const Layer& layer : graph.layers) {
-    for (const ValueId input : layer.inputs) last_reader[input] = &layer;
-  }
-  for (const Port& port : graph.outputs) last_reader[port.value] = nullptr;
-  std::vector<CodeTensor> live(graph.values.size());
-  const auto read = [&](ValueId value) -> const CodeTensor& {
-    return graph.values[value].constant ? *graph.values[value].constant : live[value];
+  const auto run = [&](const Layer& layer, const auto& operands) {
+    return run_layer(graph, layer, operands);
   };
-  const auto define = [&](ValueId value, CodeTensor tensor) {
-    ensure(tensor.shape == graph.values[value].shape, "a layer's result has its value's shape");
-    if (observer) observer(value, tensor);
-    live[value] = std::move(tensor);
-  };
+  return interpret(graph, graph.layers, inputs, graph.calls, handler, run,
+                   [&](ValueId value, const CodeTensor& codes) {
+                     if (observer) observer(value, codes);
+                   });
+}
 
-  for (size_t i = 0; i < inputs.size(); ++i) define(graph.inputs[i].value, inputs[i]);
-  for (const Layer& layer : graph.layers) {
-    std::vector<const CodeTensor*> operands;
-    operands.reserve(layer.inputs.size());
-    for (const ValueId input : layer.inputs) operands.push_back(&read(input));
-    define(layer.output, run_layer(graph, layer, operands));
-    for (const ValueId input : layer.inputs) {
-      if (last_reader[input] == &layer) live[input] = {};
-    }
-  }
-  CodeFrame outputs;
-  for (const Port& port : graph.outputs) outputs.push_back(read(port.value));
-  return outputs;
+CodeTensor quantize_input(const IntegerGraph& graph, size_t input, const FloatTensor& reals) {
+  const IntegerPort& port = graph.inputs[input];
+  const int bits = graph.values[port.value].bits;
+  return convert_by_parts<int16_t>(port, reals, [&](float value, const Quantization& quantization) {
+    if (std::isnan(value)) refuse("input '{}' holds NaN, which has no code; mend the data", port.name);
+    return Format{bits, quantization}.code(value);
+  });
+}
+
+FloatTensor dequantize_output(const IntegerGraph& graph, size_t output, const CodeTensor& codes) {
+  return convert_by_parts<float>(graph.outputs[output], codes,
+                                 [](int16_t code, const Quantization& quantization) {
+                                   return static_cast<float>(Format{.quantization = quantization}.real(code));
+                                 });
 }
 
 CodeFrame quantize_inputs(const IntegerGraph& graph, const Frame& inputs) {
   check_port_shapes(graph, graph.inputs, inputs);
   CodeFrame codes;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const IntegerPort& port = graph.inputs[i];
-    const int bits = graph.values[port.value].bits;
-    codes.push_back(
-        convert_by_parts<int16_t>(port, inputs[i], [&](float value, const Quantization& quantization) {
-          if (std::isnan(value)) refuse("input '{}' holds NaN, which has no code; mend the data", port.name);
-          return Format{bits, quantization}.code(value);
-        }));
-  }
+  for (size_t i = 0; i < inputs.size(); ++i) codes.push_back(quantize_input(graph, i, inputs[i]));
   return codes;
 }
 
 Frame dequantize_outputs(const IntegerGraph& graph, const CodeFrame& outputs) {
   check_port_shapes(graph, graph.outputs, outputs);
   Frame reals;
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    reals.push_back(convert_by_parts<float>(
-        graph.outputs[i], outputs[i], [](int16_t code, const Quantization& quantization) {
-          return static_cast<float>(Format{.quantization = quantization}.real(code));
-        }));
-  }
+  for (size_t i = 0; i < outputs.size(); ++i) reals.push_back(dequantize_output(graph, i, outputs[i]));
   return reals;
 }
 

@@ -30,29 +30,40 @@ class Assigner {
   }
 
   KernelGraph run() && {
-    for (const Layer& layer : graph_.layers) {
-      if (std::erase(fused_, &layer) > 0) continue;
-      name_ = graph_.values[layer.output].name;
-      sources_ = layer.sources;
-      layer_ = static_cast<int>(&layer - graph_.layers.data());
-      const size_t kernels = result_.kernels.size(), pools = fused_.size();
-      std::visit([&](const auto& op) { assign(op, layer); }, layer.op);
-      const ValueId result = (fused_.size() > pools ? *fused_.back() : layer).output;
-      if (result_.kernels.size() > kernels) note_completed(result, placement_.read(result));
-    }
-    sources_.clear();
-    layer_ = -1;
-    for (size_t index = 0; index < graph_.outputs.size(); ++index) {
-      name_ = graph_.outputs[index].name;
-      const size_t kernels = result_.kernels.size();
-      copy(placement_.read(graph_.outputs[index].value), result_.outputs[index]);
-      if (result_.kernels.size() > kernels)
-        note_completed(graph_.outputs[index].value, result_.outputs[index]);
+    const std::vector<size_t> value_stage = value_stages(graph_, graph_.layers, graph_.calls);
+    const auto stages = steps_by_stage(graph_, graph_.layers, graph_.calls);
+    for (size_t stage = 0; stage < stages.size(); ++stage) {
+      for (const Layer* layer : stages[stage]) assign_layer(*layer);
+      for (size_t index = 0; index < graph_.outputs.size(); ++index) {
+        if (value_stage[graph_.outputs[index].value] == stage) complete_output(index);
+      }
+      if (stage < graph_.calls.size())
+        result_.calls.push_back({graph_.calls[stage], static_cast<int>(result_.kernels.size()) - 1});
     }
     return std::move(result_);
   }
 
  private:
+  void assign_layer(const Layer& layer) {
+    if (std::erase(fused_, &layer) > 0) return;
+    name_ = graph_.values[layer.output].name;
+    sources_ = layer.sources;
+    layer_ = static_cast<int>(&layer - graph_.layers.data());
+    const size_t kernels = result_.kernels.size(), pools = fused_.size();
+    std::visit([&](const auto& op) { assign(op, layer); }, layer.op);
+    const ValueId result = (fused_.size() > pools ? *fused_.back() : layer).output;
+    if (result_.kernels.size() > kernels) note_completed(result, placement_.read(result));
+  }
+
+  void complete_output(size_t index) {
+    name_ = graph_.outputs[index].name;
+    sources_.clear();
+    layer_ = -1;
+    const size_t kernels = result_.kernels.size();
+    copy(placement_.read(graph_.outputs[index].value), result_.outputs[index]);
+    if (result_.kernels.size() > kernels) note_completed(graph_.outputs[index].value, result_.outputs[index]);
+  }
+
   void add(Kernel kernel) {
     kernel.name = name_;
     kernel.sources = sources_;

@@ -47,6 +47,7 @@ Dependencies find_dependencies(const std::vector<Task>& tasks, bool overlap) {
   Dependencies graph(tasks.size());
   std::map<int, History> memories;
   std::vector<std::pair<int, Use>> stored;
+  int last_store = -1;
   for (int index = 0; index < tasks.size(); ++index) {
     const Task& task = tasks[index];
     // A kernel never reads what it writes, though the two may interleave in a Concat, so its stores count
@@ -69,6 +70,9 @@ Dependencies find_dependencies(const std::vector<Task>& tasks, bool overlap) {
     for (int queue = 0; queue < queue_count; ++queue) {
       if (queue != task.queue && must_follow[queue] >= 0) boost::add_edge(index, must_follow[queue], graph);
     }
+    if (std::holds_alternative<CallToHost>(task.work) && last_store >= 0)
+      boost::add_edge(index, last_store, graph);
+    if (task.queue == store_queue) last_store = index;
   }
   return graph;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "graph/epilogue.h"
+#include "graph/host_calls.h"
 #include "scheduler/view.h"
 
 // Every operator becomes the same thing: a nest of loops over strided memory, which the compute unit can
@@ -99,12 +100,17 @@ struct Kernel {
   }
 };
 
+struct PlacedCall : HostCall {
+  int after_kernel = 0;
+};
+
 // Kernels run in order.
 struct KernelGraph {
   std::vector<Buffer> buffers;
   std::vector<Kernel> kernels;
   std::vector<View> inputs, outputs;
   int parameters_register = 0;
+  std::vector<PlacedCall> calls;
 
   int element_bytes(const Kernel& kernel, Stream stream) const {
     return kernel.uses(stream) ? buffers[kernel.access[stream].buffer].element_bytes : 1;

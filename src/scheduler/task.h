@@ -49,12 +49,18 @@ struct Compute {
   bool reads_partial = false, writes_partial = false;
 };
 
+// It lies in the store queue, and waits for the stores before it.
+struct CallToHost {
+  uint32_t opcode = 0;
+};
+
 // A stretch of some memory that a task reads or writes. Model outputs are memories of their own, after these.
 enum Storage {
   banks_memory,
   weight_memory,
   channel_memory,
   table_memory,
+  calls_memory,  // Each call writes its own number, and the loads of what the host wrote read that.
   temporaries_memory,
   first_output_memory
 };
@@ -68,7 +74,7 @@ struct Use {
 struct Task {
   Queue queue;
   int kernel;
-  std::variant<Transfer, Compute> work;
+  std::variant<Transfer, Compute, CallToHost> work;
   std::vector<Use> uses;
 };
 

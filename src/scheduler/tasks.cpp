@@ -21,6 +21,7 @@ class TaskLister {
       : schedule_(schedule), hardware_(hardware), constants_(schedule, hardware, list_) {}
 
   TaskList run() && {
+    add_calls_after(-1);
     for (index_ = 0; index_ < schedule_.graph.kernels.size(); ++index_) {
       const Tiling& tiling = schedule_.tilings[index_].tiling;
       const std::vector<int> order = loop_order(kernel(), tiling.groups_outermost);
@@ -32,12 +33,30 @@ class TaskLister {
         for_each_piece(tile, tiling.walk, order, [&](const Box& walk) { add_compute(walk); });
         if (ends_reduction(tile) && !streams_[output_stream].slots.empty()) add_transfers(output_stream);
       });
+      add_calls_after(index_);
     }
     return std::move(list_);
   }
 
  private:
   const Kernel& kernel() const { return schedule_.graph.kernels[index_]; }
+
+  void add_calls_after(int kernel) {
+    const std::vector<PlacedCall>& calls = schedule_.graph.calls;
+    for (; calls_ < std::ssize(calls) && calls[calls_].after_kernel == kernel; ++calls_)
+      add({store_queue,
+           index_,
+           CallToHost{calls[calls_].opcode},
+           {{calls_memory, {calls_, calls_ + 1}, true}}});
+  }
+
+  std::optional<Use> awaited_call(const Buffer& buffer) const {
+    for (int64_t call = 0; buffer.kind == Buffer::Kind::input && call < calls_; ++call) {
+      if (std::ranges::count(schedule_.graph.calls[call].writes, buffer.port) > 0)
+        return Use{calls_memory, {call, call + 1}, false};
+    }
+    return std::nullopt;
+  }
 
   void place_streams() {
     const TilingChoice& choice = schedule_.tilings[index_];
@@ -110,6 +129,7 @@ class TaskLister {
     const int buffer = kernel().access[stream].buffer;
     std::vector<Use> uses{{banks_memory, {chip_address, chip_address + stripes.bytes()}, !stores}};
     if (const std::optional<Use> use = dram_use(schedule_, buffer, stripes, stores)) uses.push_back(*use);
+    if (const std::optional<Use> use = awaited_call(schedule_.graph.buffers[buffer])) uses.push_back(*use);
     add({stores ? store_queue : load_queue, index_,
          Transfer{Target::activations, buffer, -1, std::move(stripes), chip_address}, std::move(uses)});
   }
@@ -158,6 +178,7 @@ class TaskLister {
   TaskList list_;
   ConstantLoader constants_;
   int index_ = 0;
+  int64_t calls_ = 0;  // Listed so far.
   std::array<StreamState, 3> streams_;
 };
 

@@ -126,6 +126,8 @@ std::vector<TaskTime> estimate_timeline(const Schedule& schedule, const std::vec
       const TransferTime cost = transfer_time(transfer->stripes, task.queue == store_queue, hardware, dram);
       time.work = std::max(cost.alone, least_transfer_cycles);
       time.bus = cost.bus;
+    } else if (std::holds_alternative<CallToHost>(task.work)) {
+      time.work = least_transfer_cycles;  // The host's own time is no part of the estimate.
     } else {
       time.work = compute_cycles(schedule, task, hardware);
     }

@@ -50,6 +50,19 @@ function tensorListing(report) {
               withFilter(listing, 'Filter by name, type or place'));
 }
 
+function hostListing({host = []}) {
+  if (host.length === 0) return null;
+  const nodes = host.flatMap(part => part.nodes.map((name, i) => ({part, name, reason: part.node_reasons[i]})));
+  const listing = table(nodes, [
+    textColumn('Part', node => node.part.name),
+    nameColumn('Node', node => node.name),
+    nameColumn('Why', node => node.reason),
+  ]);
+  return card('host', 'On the host', note('No figure of speed on this page includes their time.'),
+              factList(...host.map(part => [part.name, `${part.when} the frame; ${byteText(part.bytes)} cross; ${part.operators.join(', ')}`])),
+              withFilter(listing, 'Filter by part, node or reason'));
+}
+
 const ramListing = ({rams}) => card('rams', 'RAMs', table(rams, [
   textColumn('RAM', ram => ram.name),
   numberColumn('Count', ram => ram.count),

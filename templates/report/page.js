@@ -9,6 +9,7 @@ addEventListener('DOMContentLoaded', () => {
       verdict(report),
       pair(speedLimits(report), accuracyLimits(report)),
       evaluationCard(report),
+      hostListing(report),
       timelineCard(report),
       pair(rooflineCard(report), sqnrCard(report)),
       pair(graphCard(report), memoryCard(report)),

@@ -37,10 +37,11 @@ function speedTiles(report) {
   const doubled = report.with_double_clock;
   const gain = doubled && 1.05 * doubled.estimated_cycles <= estimate
     ? ` With --double-clock, an estimated ${count(doubled.estimated_cycles)}.` : '';
+  const host = report.host?.length ? ', and the host parts more' : '';
   const milliseconds = (measuredCycles ?? estimate) / board.clock_mhz / 1000;
   return [
     speedTile('rate', 'Frames a second', rate, `At ${clock}, ${board.clock_mhz}\u00a0MHz${fast}; timing not closed.`),
-    speedTile('cycles', 'Cycles a frame', count, `A frame takes ${Number(milliseconds.toPrecision(3))} ms at that clock.${gain}`),
+    speedTile('cycles', 'Cycles a frame', count, `A frame takes ${Number(milliseconds.toPrecision(3))} ms at that clock${host}.${gain}`),
     speedTile('mac-use', 'MAC use', cycles => percent(macs / cycles / report.peakMacs),
               `${count(macs)} MACs on a ${shapeText([array.pixels, array.inputs, array.outputs])} array.`),
   ];

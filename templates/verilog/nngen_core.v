@@ -23,6 +23,7 @@ module nngen_core #(
     parameter                  HAS_LOG_TABLES    = 1,
     parameter                  HAS_MIX           = 1,
     parameter                  HAS_ARG_SELECT    = 1,
+    parameter                  HAS_HOST_CALLS    = 1,
     parameter                  REGIONS           = 4,
     parameter                  PARAMETERS_REGION = 3,
     parameter [32*REGIONS-1:0] DEFAULT_ADDRESSES = 0,
@@ -123,7 +124,8 @@ module nngen_core #(
       .write_o(register_write), .write_address_o(register_write_address), .write_data_o(register_write_data),
       .write_mask_o(register_write_mask), .read_address_o(register_read_address), .read_data_i(register_read_data));
 
-  wire start, soft_reset, begins, ends, clears;
+  wire start, soft_reset, begins, ends, clears, resume, call_begins, call_waits;
+  wire [31:0] opcode;
   wire [32*REGIONS-1:0] bases;
   wire [31:0] layer_count, cycles, weight_wait, load_wait, store_wait, bank_wait;
   wire [31:0] counter_target, counter_divider, error_address;
@@ -139,7 +141,7 @@ module nngen_core #(
       .counter_target_o(counter_target), .counter_divider_o(counter_divider), .irq_o(irq_o), .busy_i(busy),
       .ends_i(ends), .clears_i(clears), .error_i(error), .error_address_i(error_address), .layer_i(layer),
       .layer_count_i(layer_count), .cycles_i(cycles), .weight_wait_i(weight_wait), .load_wait_i(load_wait),
-      .store_wait_i(store_wait), .bank_wait_i(bank_wait));
+      .store_wait_i(store_wait), .bank_wait_i(bank_wait), .resume_o(resume), .calls_i(call_begins), .opcode_i(opcode));
 
   wire finished, invalid, foreign, reads_idle, writes_idle, read_error, write_error;
   wire [31:0] read_error_address, write_error_address, invalid_address;
@@ -153,8 +155,8 @@ module nngen_core #(
   wire [3:0] compute_waits_for;
   wire tap_blocked;
   nngen_profile profile (
-      .clk_i(clk_i), .clear_i(reset || begins || clears), .busy_i(busy), .layer_i(layer), .target_i(counter_target),
-      .divider_i(counter_divider), .waits_for_i(compute_waits_for), .bank_blocked_i(tap_blocked),
+      .clk_i(clk_i), .clear_i(reset || begins || clears), .busy_i(busy && !call_waits), .layer_i(layer),
+      .target_i(counter_target), .divider_i(counter_divider), .waits_for_i(compute_waits_for), .bank_blocked_i(tap_blocked),
       .layer_count_o(layer_count), .cycles_o(cycles), .weight_wait_o(weight_wait), .load_wait_o(load_wait),
       .store_wait_o(store_wait), .bank_wait_o(bank_wait));
 
@@ -168,7 +170,9 @@ module nngen_core #(
   wire [127:0] word;
   wire [19:0] word_index;
   wire word_valid, word_last;
-  nngen_sequencer #(.IDENTITY({HARDWARE_ID, FORMAT, MAGIC}), .AXI_BYTES(AXI_BYTES)) sequencer (
+  nngen_sequencer #(
+      .IDENTITY({HARDWARE_ID, FORMAT, MAGIC}), .AXI_BYTES(AXI_BYTES), .HAS_HOST_CALLS(HAS_HOST_CALLS)
+  ) sequencer (
       .clk_i(clk_i), .reset_i(idle_q), .parameters_i(bases[32*PARAMETERS_REGION+:32]),
       .burst_valid_o(fetch_burst_valid), .burst_ready_i(fetch_burst_ready), .burst_o(fetch_burst),
       .word_valid_i(word_valid), .word_target_i(word_target), .word_index_i(word_index[1:0]), .word_i(word),
@@ -176,6 +180,21 @@ module nngen_core #(
       .constants_command_o(constants_command), .load_command_o(load_command), .compute_command_o(compute_command),
       .store_command_o(store_command), .layer_o(layer), .compute_waits_for_o(compute_waits_for),
       .foreign_o(foreign), .invalid_o(invalid), .invalid_address_o(invalid_address), .finished_o(finished));
+
+  wire is_call, call_done, store_walked, store_done;
+  generate
+    if (HAS_HOST_CALLS != 0) begin : g_host_calls
+      nngen_host_call call (
+          .clk_i(clk_i), .reset_i(idle_q), .abort_i(ports_stop), .valid_i(command_valid[STORE]), .command_i(store_command),
+          .resume_i(resume), .is_call_o(is_call), .begins_o(call_begins), .waiting_o(call_waits), .opcode_o(opcode),
+          .done_o(call_done));
+    end else begin : g_no_host_calls
+      wire unused_resume = resume;
+      assign {is_call, call_begins, call_waits, opcode, call_done} = 0;
+    end
+  endgenerate
+  assign command_ready[STORE] = store_walked || call_done;
+  assign command_done[STORE]  = store_done || call_done;
 
   nngen_transfer_walker #(.AXI_BYTES(AXI_BYTES), .REGIONS(REGIONS)) constants_walker (
       .clk_i(clk_i), .reset_i(idle_q), .bases_i(bases), .valid_i(command_valid[CONSTANTS]),
@@ -186,8 +205,8 @@ module nngen_core #(
       .ready_o(command_ready[LOAD]), .command_i(load_command), .invalid_o(command_rejected[LOAD]),
       .burst_valid_o(load_burst_valid), .burst_ready_i(load_burst_ready), .burst_o(load_burst));
   nngen_transfer_walker #(.AXI_BYTES(AXI_BYTES), .REGIONS(REGIONS)) store_walker (
-      .clk_i(clk_i), .reset_i(idle_q), .bases_i(bases), .valid_i(command_valid[STORE]),
-      .ready_o(command_ready[STORE]), .command_i(store_command), .invalid_o(command_rejected[STORE]),
+      .clk_i(clk_i), .reset_i(idle_q), .bases_i(bases), .valid_i(command_valid[STORE] && !is_call),
+      .ready_o(store_walked), .command_i(store_command), .invalid_o(command_rejected[STORE]),
       .burst_valid_o(store_burst_valid), .burst_ready_i(store_burst_ready), .burst_o(store_burst));
 
   wire [127:0] load_data, store_data;
@@ -211,7 +230,7 @@ module nngen_core #(
   wire store_valid, store_ready, store_grant;
   nngen_write_port #(.AXI_BYTES(AXI_BYTES)) write_port (
       .clk_i(clk_i), .reset_i(ports_reset), .abort_i(ports_stop), .idle_o(writes_idle), .error_o(write_error),
-      .error_address_o(write_error_address), .done_o(command_done[STORE]), .burst_valid_i(store_burst_valid),
+      .error_address_o(write_error_address), .done_o(store_done), .burst_valid_i(store_burst_valid),
       .burst_ready_o(store_burst_ready), .burst_i(store_burst), .store_valid_o(store_valid),
       .store_ready_i(store_ready), .store_address_o(store_address), .store_tag_o(store_tag),
       .store_tag_i(granted_store_tag), .store_grant_i(store_grant), .store_data_i(store_data[8*AXI_BYTES-1:0]),

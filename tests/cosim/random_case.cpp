@@ -48,22 +48,48 @@ Graph starting_after(Graph graph, size_t node) {
   return tidied(std::move(graph));
 }
 
+// The host takes a node's result, and its readers get the host's answer in its place.
+void cut_for_host(Graph& graph, std::mt19937& random) {
+  const ValueId value = graph.nodes[random() % graph.nodes.size()].output;
+  if (std::ranges::count(graph.outputs, value, &Port::value) > 0) return;
+  const ValueId answer = graph.add_input(fmt::format("answer{}", value), Shape(graph.shape(value)));
+  for (Node& node : graph.nodes) std::ranges::replace(node.inputs, value, answer);
+  graph.add_output(fmt::format("question{}", value), value);
+}
+
+// Each input from `first` on is written by a call, which reads all that is ready by then.
+void add_calls(IntegerGraph& graph, int first) {
+  for (int input = first; input < std::ssize(graph.inputs); ++input)
+    graph.calls.push_back({static_cast<uint32_t>(input), {}, {input}});
+  const std::vector<size_t> stages = value_stages(graph, graph.layers, graph.calls);
+  for (int output = 0; output < std::ssize(graph.outputs); ++output) {
+    const size_t stage = stages[graph.outputs[output].value];
+    if (stage < graph.calls.size()) graph.calls[stage].reads.push_back(output);
+  }
+}
+
 }  // namespace
 
 RandomBench::RandomBench(Hardware hardware, const Sources& sources) : hardware_(std::move(hardware)) {
   for (const auto& [name, text] : sources) write_file(verilog_.path() / name, text);
 }
 
-std::string RandomBench::failure(const Graph& graph, uint32_t seed) const {
+std::string RandomBench::failure(const Graph& whole, uint32_t seed) const {
   std::mt19937 random(seed);
+  Graph graph = whole;
+  for (int cuts = hardware_.host_calls ? random() % 3 : 0; cuts > 0; --cuts) {
+    if (graph.inputs.size() + graph.outputs.size() + 4 <= hardware_.default_addresses.size())
+      cut_for_host(graph, random);
+  }
   const auto mostly = [&] { return random() % 5 != 0; };
   const Optimisations optimisations{mostly(), mostly(), mostly(), mostly(), mostly(), mostly()};
   const auto precision = mostly() ? Precision::int8 : random() % 2 == 0 ? Precision::w8a16 : Precision::int16;
   TestbenchOptions options;
   if (!mostly()) options.stall_seed = seed;
   try {
-    const IntegerGraph integers =
+    IntegerGraph integers =
         mostly() ? quantized(graph, precision) : with_random_widths(graph, precision, random);
+    add_calls(integers, static_cast<int>(whole.inputs.size()));
     Program program = lower_for(integers, hardware_, ultra96_dram(), optimisations);
     if (tamper) tamper(program);
     const CodeFrame inputs = quantize_inputs(integers, random_frames(graph, 1, 2).front());

@@ -42,6 +42,7 @@ TEST(RandomGraphs, EightLanesShortChainsNarrowBusUram) {
   hardware.banks_in_uram = true;
   hardware.spare_registers = 13;
   hardware.partial_sums = 128;
+  hardware.host_calls = true;
   check_random_graphs(hardware, 100'000);
 }
 

@@ -121,7 +121,7 @@ def overflowing(y):
     (lambda y: ng.sim.start, "nngen-cpp sim"),
     (lambda y: ng.to_ipxact([y], "net", silent=True).get_params, "nngen-cpp sim"),
     (lambda y: ng.control_reg_start, "use the driver"),
-    (lambda y: ng.extern([y], 1), "end the network before it"),
+    (lambda y: ng.extern([y], 1), "needs its func"),
     (lambda y: ng.to_verilog([y], "net", config={"reset_polarity": "high"}), "can only be 'low'"),
     (lambda y: ng.export_ndarray([y]), "to_ipxact or ng.to_verilog first"),
     (lambda y: ng.eval([y], x=PICTURE / 3), "takes integers"),

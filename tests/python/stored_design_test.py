@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import tool
+from hosted_models import build_on, weights
+from onnx_models import normal, parsed
+from support import report_of, tool
 
 
 @pytest.fixture(params=["format_1"])
@@ -42,6 +44,17 @@ def test_its_verilog_runs_what_is_compiled_for_it_today(stored, model):
         "-o",
         new,
     )
+    shutil.rmtree(new / "ip")
+    shutil.copytree(stored / "design/ip", new / "ip")
+    assert tool("sim", new).startswith("Bit-exact")
+
+
+def test_its_verilog_runs_a_model_with_host_parts_at_both_ends(stored):
+    text = "m (float[1,4,8,8] x) => (float[1,4,8,8] y) { s = Sinh(x)\n c = Conv(s, w)\n y = Asinh(c) }"
+    model, hardware = parsed(text, w=weights(4, 4, 1, 1)), stored / "design/hardware.yaml"
+    (stored / "new").mkdir()
+    new = build_on(model, stored / "new", {"x": normal(4, 4, 8, 8)}, "--hardware", hardware)
+    assert [part["when"] for part in report_of(new)["host"]] == ["before", "after"]
     shutil.rmtree(new / "ip")
     shutil.copytree(stored / "design/ip", new / "ip")
     assert tool("sim", new).startswith("Bit-exact")

@@ -62,6 +62,7 @@ from .dtypes import (
     uint64,
 )
 from .evaluation import eval
+from .external import extern
 from .fills import full, full_like, ones, ones_like, zeros, zeros_like
 from .onnx_import import from_onnx
 from .packaging import export_ndarray, to_ipxact, to_verilog
@@ -69,7 +70,6 @@ from .products import conv2d, matmul
 from .reductions import argmax, argmin, reduce_max, reduce_min, reduce_sum
 from .refusals import (
     binary_weight_conv2d,
-    extern,
     log_weight_conv2d,
     missing_attribute,
     sim,

@@ -77,7 +77,7 @@ class Source:
             ports = [*inputs_of(outputs), *self.outputs]
             factors = dict(zip(ports, self.calibration.scale_factors(ports)))
         graph = OnnxGraph(self.outputs, factors, roomy)
-        self.model, self.ports = graph.model(), graph.ports
+        self.model, self.ports, self.host_functions = graph.model(), graph.ports, graph.host_functions
         self.identity = hashlib.sha256(self.model.SerializeToString()).digest(), self.calibration, self.outputs
 
 
@@ -89,7 +89,7 @@ class Compiled:
         options = {"board": DEFAULT_BOARD, "precision": calibration.precision if calibration else "int16", **options}
         # The ports always have scales of their own; eval judges the accuracy, on the script's data.
         with without_notices("the model is quantized|the output .* its noise|the data for"):
-            self.design = build(source.model, calibrate=self.named(self.samples), **options)
+            self.design = build(source.model, calibrate=self.named(self.samples), host_functions=source.host_functions, **options)
 
     def is_current(self) -> bool:
         return Source(self.outputs).identity == self.identity

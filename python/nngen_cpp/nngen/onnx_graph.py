@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from .tensors import Array, Operator, Tensor, inputs_of, network_of, placeholder
 DEFAULT_OPSET = 13
 # Its QuantizeLinear takes 16 bits at any opset, so that imported nodes keep theirs.
 CODING_DOMAIN = "com.microsoft"
+HOST_DOMAIN = "nngen"
 
 
 def code_type(dtype: dtype_info) -> np.dtype[Any]:
@@ -41,6 +42,7 @@ class OnnxGraph:
     def __init__(self, outputs: Sequence[Tensor], factors: Mapping[Tensor, float] | None, roomy: bool = False) -> None:
         self.real = factors is not None
         self.ports: dict[Tensor, str] = {}
+        self.host_functions: dict[str, Callable[..., Array]] = {}
         self._factors, self._roomy = factors or {}, roomy
         self._nodes: dict[str, onnx.NodeProto] = {}
         self._constants: dict[str, Array] = {}
@@ -75,6 +77,12 @@ class OnnxGraph:
 
     def node(self, kind: str, *inputs: str, **attributes: Any) -> str:
         return self.add(helper.make_node(kind, inputs, ["result"], **attributes), inputs)[0]
+
+    def host_node(self, function: Callable[..., Array], inputs: Sequence[str], opcode: int) -> str:
+        self._opsets[HOST_DOMAIN] = 1
+        result = self.node("Extern", *inputs, opcode=opcode, domain=HOST_DOMAIN)
+        self.host_functions[next(reversed(self._nodes))] = function
+        return result
 
     def add(self, template: onnx.NodeProto, inputs: Sequence[str]) -> list[str]:
         """A copy of a node, on other inputs."""

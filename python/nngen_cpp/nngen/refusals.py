@@ -28,7 +28,6 @@ def refused(name: str, way: str) -> type:
 binary_weight_conv2d = refused("binary_weight_conv2d", "use ng.conv2d with weights of -1 and 1")
 ternary_weight_conv2d = refused("ternary_weight_conv2d", "use ng.conv2d with weights of -1, 0 and 1")
 log_weight_conv2d = refused("log_weight_conv2d", "use ng.conv2d with the powers of two as its weights")
-extern = refused("extern", "end the network before it, and do that work on the outputs")
 
 
 def to_veriloggen(*arguments: Any, **keywords: Any) -> NoReturn:

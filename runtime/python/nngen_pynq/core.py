@@ -11,7 +11,8 @@ from .errors import AcceleratorError, BusError, FrameTimeout, WrongHardware
 from .interrupts import find_interrupt
 
 MAGIC = 0x4E474E4E
-IRQ_DONE = 1
+IRQ_OPCODE = 2
+EVERY_IRQ = 3
 READ_ERROR, WRITE_ERROR, FOREIGN_PARAMETERS = 1, 2, 4
 POLL_SECONDS = 1e-4
 DRAIN_SECONDS = 1.0
@@ -53,18 +54,21 @@ class Core:
         self._write("global_offset", 0)
         for buffer in buffers:
             self._ip.write(buffer.register, buffer.address)
-        self._write("irq_acknowledge", IRQ_DONE)
-        self._write("irq_enable", IRQ_DONE if self._interrupt else 0)
+        self._write("irq_acknowledge", EVERY_IRQ)
+        self._write("irq_enable", EVERY_IRQ if self._interrupt else 0)
         _started[self._ip] = self, buffers
         self._write("start", 1)
 
-    def wait(self, timeout: float) -> None:
-        """However the wait ends, even by Ctrl-C, it leaves the accelerator ready for the next frame."""
+    def wait(self, timeout: float, answer: Callable[[int], None] | None = None) -> None:
+        """`answer` gets the opcode of each call to the host.
+
+        However the wait ends, even by Ctrl-C, it leaves the accelerator ready for the next frame.
+        """
         buffers = self.frame
         if buffers is None:
             raise AcceleratorError("this model has no frame under way; call start() first")
         try:
-            if not self._becomes_idle(timeout, self._interrupt.sleep if self._interrupt else _poll):
+            if not self._becomes_idle(timeout, self._interrupt.sleep if self._interrupt else _poll, answer):
                 raise FrameTimeout(
                     f"the frame had not ended after {timeout:g} s, at cycle {self.read('cycles')} in layer "
                     f"{self.read('layer')}; check the clock, or raise the timeout"
@@ -73,7 +77,7 @@ class Core:
         except BaseException:
             self.reset()
             raise
-        self._write("irq_acknowledge", IRQ_DONE)
+        self._write("irq_acknowledge", EVERY_IRQ)
         del _started[self._ip]
 
     def reset(self) -> None:
@@ -98,16 +102,29 @@ class Core:
                 "load the design's own bitstream, or build the model with --hardware"
             )
 
-    def _becomes_idle(self, timeout: float, sleep: Callable[[float], None]) -> bool:
+    def _becomes_idle(self, timeout: float, sleep: Callable[[float], None], answer: Callable[[int], None] | None = None) -> bool:
         deadline = time.monotonic() + timeout
         while True:
             # The time is read first, so that a host that was held up does not blame the accelerator.
             left = deadline - time.monotonic()
             if not self.read("busy"):
                 return True
-            if left <= 0:
+            if answer and (opcode := self.read("opcode")):
+                self._answer_call(answer, opcode)
+                deadline = time.monotonic() + left
+            elif left <= 0:
                 return False
-            sleep(left)
+            else:
+                sleep(left)
+
+    def _answer_call(self, answer: Callable[[int], None], opcode: int) -> None:
+        frame = self.frame
+        self._write("irq_acknowledge", IRQ_OPCODE)
+        answer(opcode)
+        if self.frame is not frame or self.read("opcode") != opcode:
+            self._check_error(frame or [])
+            raise AcceleratorError("the frame was reset while a host part ran; start it again")
+        self._write("resume", 1)
 
     def _check_error(self, buffers: list[Buffer]) -> None:
         error = self.read("error")

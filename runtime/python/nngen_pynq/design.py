@@ -21,12 +21,15 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
-def read_parameters(folder: Path, manifest: dict[str, Any]) -> bytes:
-    name: str = manifest["regions"]["parameters"]["file"]
-    parameters = (folder / name).read_bytes()
-    if hashlib.sha256(parameters).hexdigest() != manifest["sha256"][name]:
+def read_checked(folder: Path, manifest: dict[str, Any], name: str) -> bytes:
+    content = (folder / name).read_bytes()
+    if hashlib.sha256(content).hexdigest() != manifest["sha256"][name]:
         raise ValueError(f"'{folder / name}' is damaged, or from another build than the manifest; copy both again")
-    return parameters
+    return content
+
+
+def read_parameters(folder: Path, manifest: dict[str, Any]) -> bytes:
+    return read_checked(folder, manifest, manifest["regions"]["parameters"]["file"])
 
 
 def bitstream_path(folder: Path, manifest: dict[str, Any]) -> Path:

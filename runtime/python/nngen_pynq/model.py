@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, Union
+from typing import Any, Union
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 from .buffers import Buffer
 from .core import Core
 from .design import bitstream_path, read_manifest, read_parameters
+from .host import HostFunctions, HostPart, check_functions
+from .hosted import HostedFrame, Slot, host_inputs, load_parts, output_names
 from .overlay import find_ip, load_overlay
 from .pictures import Array
 from .ports import Input, Output
@@ -20,17 +22,27 @@ from .ports import Input, Output
 Frame = Union[ArrayLike, Mapping[str, ArrayLike]]
 
 
-class Slot(NamedTuple):
-    inputs: list[Buffer]
-    outputs: list[Buffer]
-
-
 class Model:
-    """Loads a design folder. Without `ip`, it also loads the folder's bitstream. `timeout` is in seconds."""
+    """Loads a design folder. Without `ip`, it also loads the folder's bitstream.
 
-    def __init__(self, folder: str | Path, ip: Any = None, *, interrupt: bool = False, timeout: float = 10) -> None:
+    `timeout` is in seconds, and leaves out the time of host parts. `host_functions` take the place of such parts.
+    """
+
+    def __init__(
+        self,
+        folder: str | Path,
+        ip: Any = None,
+        *,
+        interrupt: bool = False,
+        timeout: float = 10,
+        host_functions: HostFunctions = None,
+    ) -> None:
         self.manifest = read_manifest(Path(folder))
         parameters = read_parameters(Path(folder), self.manifest)
+        check_functions(self.manifest.get("host", {}).get("parts", []), host_functions)
+        self._host_functions = host_functions
+        self._host_inputs = host_inputs(self.manifest)
+        self._host_parts = self._load_host_parts(Path(folder))
         self.ip = ip
         self.timeout = timeout
         self.cycles = 0  # Of the last frame.
@@ -85,8 +97,8 @@ class Model:
         if self._core.frame:
             self.reset()
         while self._slots:
-            inputs, outputs = self._slots.pop()
-            for buffer in inputs + outputs:
+            slot = self._slots.pop()
+            for buffer in (*slot.inputs.values(), *slot.outputs.values()):
                 buffer.free()
         while self._regions:
             self._regions.popitem()[1].free()
@@ -96,6 +108,9 @@ class Model:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _load_host_parts(self, folder: Path) -> list[HostPart]:
+        return load_parts(folder, self.manifest, self._host_functions)
 
     def _connect(self, folder: Path, interrupt: bool) -> Core:
         if self.ip is None:
@@ -108,30 +123,30 @@ class Model:
 
     def _new_slot(self) -> Slot:
         return Slot(
-            [self._allocate(f"input '{port.name}'", port.entry) for port in self._inputs],
-            [self._allocate(f"output '{port.name}'", port.entry) for port in self._outputs],
+            {port: self._allocate(f"input '{port.name}'", port.entry) for port in self._inputs},
+            {port: self._allocate(f"output '{port.name}'", port.entry) for port in self._outputs},
+            {},
         )
 
     def _prepare(self, frame: Frame) -> None:
         if not self._slots:
             raise ValueError("the model is closed; make a new one")
-        names = [port.name for port in self._inputs]
+        names = [port.name for port in self._host_inputs or self._inputs]
         named = frame if isinstance(frame, Mapping) else {names[0]: frame}
         if set(named) != set(names):
             raise ValueError(f"the model has the inputs {names}; give a dict with exactly these keys")
-        for port, buffer in zip(self._inputs, self._slots[1].inputs):
-            buffer.write(port.pack(named[port.name]))
+        HostedFrame(self._slots[1], self._host_parts).begin(self._host_inputs, named)
 
     def _launch(self) -> list[Buffer]:
-        buffers = [*self._regions.values(), *self._slots[1].inputs, *self._slots[1].outputs]
+        buffers = [*self._regions.values(), *self._slots[1].inputs.values(), *self._slots[1].outputs.values()]
         self._core.start(buffers)
         self._slots.reverse()
         return buffers
 
     def _finish(self) -> Slot:
-        self._core.wait(self.timeout)
+        self._core.wait(self.timeout, HostedFrame(self._slots[0], self._host_parts).answer if self._slots else None)
         self.cycles = self._core.read("cycles")
         return self._slots[0]
 
     def _results(self, slot: Slot) -> dict[str, Array]:
-        return {port.name: port.unpack(buffer.read()) for port, buffer in zip(self._outputs, slot.outputs)}
+        return HostedFrame(slot, self._host_parts).finish(output_names(self.manifest))

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import importlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from .errors import AcceleratorError
+from .host import HostFunctions, HostPart
+from .hosted import Slot
 from .model import Model
 from .pictures import Array
 from .ports import Input, Output, Port
@@ -45,9 +47,9 @@ class PlainBuffer:
 class SoftwareCore:
     """Works a frame out when it is waited for."""
 
-    def __init__(self, folder: Path, manifest: dict[str, Any], simulate: bool) -> None:
+    def __init__(self, folder: Path, manifest: dict[str, Any], simulate: bool, functions: HostFunctions) -> None:
         with driver_errors():
-            self._design = importlib.import_module("nngen_cpp").load(folder, progress=False)
+            self._design = importlib.import_module("nngen_cpp").load(folder, host_functions=functions, progress=False)
         self._simulate = simulate
         self._inputs = [Input(entry) for entry in manifest["inputs"]]
         self._outputs = [Output(entry) for entry in manifest["outputs"]]
@@ -66,21 +68,25 @@ class SoftwareCore:
         self.check_free()
         self.frame = buffers
 
-    def wait(self, timeout: float) -> None:
+    def take_frame(self) -> list[PlainBuffer]:
         buffers, self.frame = self.frame, None
         if buffers is None:
             raise AcceleratorError("this model has no frame under way; call start() first")
+        return buffers
+
+    def wait(self, timeout: float, answer: Callable[[int], None] | None) -> None:
+        buffers = self.take_frame()
         ports: list[Port] = [*self._inputs, *self._outputs]
         regions = dict(zip(ports, buffers[self._first_port :]))
         with driver_errors():
-            results = self._results({port.name: port.decoded(regions[port].read()) for port in self._inputs})
+            results = self.results({port.name: port.decoded(regions[port].read()) for port in self._inputs})
         for port in self._outputs:
             regions[port].write(port.encoded(port.real_values(results[port.name])))
 
     def reset(self) -> None:
         self.frame = None
 
-    def _results(self, inputs: dict[str, Array]) -> dict[str, Array]:
+    def results(self, inputs: dict[str, Array]) -> dict[str, Array]:
         if not self._simulate:
             return dict(self._design.run(inputs, progress=False))
         simulation = self._design.simulate(inputs, progress=False)
@@ -95,8 +101,25 @@ class ReferenceModel(Model):
 
     _simulates = False
 
+    def _load_host_parts(self, folder: Path) -> list[HostPart]:
+        return []  # The package runs them.
+
+    def _finish(self) -> Slot:
+        if "host" not in self.manifest:
+            return super()._finish()
+        core: Any = self._core
+        core.take_frame()
+        slot = self._slots[0]
+        with driver_errors():
+            slot.values.update(core.results(slot.values))
+        self.cycles = core.read("cycles")
+        for port, buffer in slot.outputs.items():
+            if port.name in slot.values:
+                buffer.write(port.encoded(port.real_values(slot.values[port.name])))
+        return slot
+
     def _connect(self, folder: Path, interrupt: bool) -> Any:
-        return SoftwareCore(folder, self.manifest, self._simulates)
+        return SoftwareCore(folder, self.manifest, self._simulates, self._host_functions)
 
     def _allocate(self, name: str, region: dict[str, Any]) -> Any:
         return PlainBuffer(region["bytes"])

@@ -29,14 +29,77 @@ class Part:
         return np.asarray(self.scale * (codes.astype(np.float64) - self.zero_point))
 
 
-class Port:
+class ModelTensor:
+    """A tensor in the model's own terms."""
+
     def __init__(self, entry: dict[str, Any]) -> None:
         self.entry = entry
         self.name: str = entry["name"]
         self.shape: tuple[int, ...] = tuple(entry["shape"])
-        self.code_type = np.dtype(entry["type"]).newbyteorder("<")
         self.model_type = np.dtype(entry["model_type"])
         self.model_quantization = entry.get("model_quantization")
+
+    def real_values(self, array: Array) -> Array:
+        """An array of a quantized port's own type holds the model's codes."""
+        if self.model_quantization and array.dtype.name == self.model_type.name:
+            offsets = array.astype(np.float64) - self.model_quantization["zero_point"]
+            array = np.asarray(self.model_quantization["scale"] * offsets)
+        return array.astype(np.float32).reshape(self.shape)
+
+    def own_values(self, reals: Array) -> Array:
+        if self.model_quantization:
+            reals = reals / np.float32(self.model_quantization["scale"]) + self.model_quantization["zero_point"]
+        if self.model_type.kind not in "iu":
+            return reals
+        limits = np.iinfo(self.model_type)
+        return np.asarray(np.clip(rounded(reals), limits.min, limits.max), self.model_type)
+
+
+class ModelInput(ModelTensor):
+    def values(self, data: ArrayLike) -> Array:
+        """As a host part takes them."""
+        array = np.asarray(data)
+        if self._is_picture(array):
+            image = self.entry["image"]
+            reals = (self._fitted(array) - np.array(image["mean"], np.float32)) / np.array(image["std"], np.float32)
+            return self.own_values(np.moveaxis(reals, -1, self._channel_axis()).reshape(self.shape))
+        self._check_numbers(array)
+        if array.dtype.kind in "biu" and self.model_type.kind in "iu" and not self.model_quantization:
+            return array.reshape(self.shape)  # A float might not hold them.
+        return self.own_values(self.real_values(array))
+
+    def _takes_pictures(self) -> bool:
+        return self.entry["image"] is not None and self.shape[:-3] in ((), (1,))
+
+    def _is_picture(self, array: Array) -> bool:
+        if not self._takes_pictures() or array.dtype != np.uint8 or array.size == 0:
+            return False
+        is_the_models_own = array.dtype == self.model_type and array.shape == self.shape
+        return array.ndim >= 2 and array.shape[2:] in ((), (1,), (3,)) and not is_the_models_own
+
+    def _channel_axis(self) -> int:
+        return -1 if self.entry["image"]["layout"] == "nhwc" else -3
+
+    def _fitted(self, picture: Array) -> Array:
+        """(rows, columns, channels), with the channels in the model's order."""
+        image, sizes = self.entry["image"], list(self.shape[-3:])
+        channels = sizes.pop(self._channel_axis())
+        pixels = (letterbox if image["letterbox"] else stretch)(with_channels(picture, channels), *sizes)
+        return pixels[..., ::-1] if image["bgr"] else pixels
+
+    def _check_numbers(self, array: Array) -> None:
+        if array.dtype.kind not in "biuf" or self.shape not in (array.shape, (1, *array.shape)):
+            picture = ", or a uint8 picture of (rows, columns, 3)" if self._takes_pictures() else ""
+            raise ValueError(
+                f"the input '{self.name}' takes numbers of the shape {self.shape}{picture}, "
+                f"but got {array.dtype} of the shape {array.shape}"
+            )
+
+
+class Port(ModelTensor):
+    def __init__(self, entry: dict[str, Any]) -> None:
+        super().__init__(entry)
+        self.code_type = np.dtype(entry["type"]).newbyteorder("<")
         self.parts = [Part(part, self.code_type) for part in entry["parts"]]
 
     def codes_in(self, region: Array) -> Array:
@@ -55,24 +118,14 @@ class Port:
             codes[part.box] = part.codes(reals[part.box])
         return region
 
-    def real_values(self, array: Array) -> Array:
-        """An array of a quantized port's own type holds the model's codes."""
-        if self.model_quantization and array.dtype.name == self.model_type.name:
-            offsets = array.astype(np.float64) - self.model_quantization["zero_point"]
-            array = np.asarray(self.model_quantization["scale"] * offsets)
-        return array.astype(np.float32).reshape(self.shape)
-
 
 class Output(Port):
     def unpack(self, region: Array) -> Array:
         reals = self.decoded(region)
-        if self.model_type.kind == "f" or self.model_quantization:
-            return reals
-        limits = np.iinfo(self.model_type)
-        return np.asarray(np.clip(rounded(reals), limits.min, limits.max), self.model_type)
+        return reals if self.model_quantization else self.own_values(reals)
 
 
-class Input(Port):
+class Input(Port, ModelInput):
     def pack(self, data: ArrayLike) -> Array:
         array = np.asarray(data)
         if not self._is_picture(array):
@@ -81,22 +134,10 @@ class Input(Port):
         self._pack_picture(array, self.codes_in(region))
         return region
 
-    def _takes_pictures(self) -> bool:
-        return self.entry["image"] is not None and self.shape[:-3] in ((), (1,))
-
-    def _is_picture(self, array: Array) -> bool:
-        if not self._takes_pictures() or array.dtype != np.uint8 or array.size == 0:
-            return False
-        is_the_models_own = array.dtype == self.model_type and array.shape == self.shape
-        return array.ndim >= 2 and array.shape[2:] in ((), (1,), (3,)) and not is_the_models_own
-
     def _pack_picture(self, picture: Array, codes: Array) -> None:
-        image = self.entry["image"]
-        channel_axis = -1 if image["layout"] == "nhwc" else -3
+        image, channel_axis = self.entry["image"], self._channel_axis()
         codes = np.moveaxis(codes, channel_axis, -1)
-        rows, columns, channels = codes.shape[-3:]
-        pixels = (letterbox if image["letterbox"] else stretch)(with_channels(picture, channels), rows, columns)
-        pixels = (pixels[..., ::-1] if image["bgr"] else pixels).reshape(codes.shape)
+        pixels, channels = self._fitted(picture).reshape(codes.shape), codes.shape[-1]
         levels = np.arange(256, dtype=np.float32)
         for part in self.parts:
             place = list(part.box)
@@ -105,12 +146,7 @@ class Input(Port):
                 codes[..., channel][tuple(place)] = table.take(pixels[..., channel][tuple(place)])
 
     def _reals(self, array: Array) -> Array:
-        if array.dtype.kind not in "biuf" or self.shape not in (array.shape, (1, *array.shape)):
-            picture = ", or a uint8 picture of (rows, columns, 3)" if self._takes_pictures() else ""
-            raise ValueError(
-                f"the input '{self.name}' takes numbers of the shape {self.shape}{picture}, "
-                f"but got {array.dtype} of the shape {array.shape}"
-            )
+        self._check_numbers(array)
         reals = self.real_values(array)
         self._check_range(float(reals.min()), float(reals.max()))
         return reals

@@ -133,7 +133,8 @@ Variant read_tensor(const TensorProto& proto, ModelFiles& files) {
   try {
     return decode_tensor(proto, files);
   } catch (const InputError& error) {
-    return Unreadable{error.what()};
+    return Unreadable{error.what(),
+                      !element_type(proto.data_type()) && proto.data_location() != TensorProto::EXTERNAL};
   }
 }
 
@@ -204,6 +205,7 @@ ModelNode read_node(const onnx::NodeProto& proto, ModelFiles& files) {
   if (node.name.empty()) node.name = node.type + "_" + (node.outputs.empty() ? "" : node.outputs.front());
   for (const auto& attribute : proto.attribute()) {
     Attribute& value = node.attributes[attribute.name()] = read_attribute(attribute, files);
+    node.holds_booleans |= attribute.t().data_type() == TensorProto::BOOL;
     if (auto* subgraph = std::get_if<Subgraph>(&value)) *subgraph = capture_outer_tensors(**subgraph, node);
   }
   return node;
@@ -271,7 +273,8 @@ namespace {
 
 // A model in memory has no `path`, and so no side files.
 ParsedModel parse_model(std::istream& file, const fs::path& path, ImportBudget budget) {
-  onnx::ModelProto proto;
+  const auto source = std::make_shared<onnx::ModelProto>();
+  onnx::ModelProto& proto = *source;
   const bool is_whole = proto.ParseFromIstream(&file);
   if (is_whole) inline_functions(proto);
   check_nesting(proto.graph(), 0);
@@ -281,6 +284,7 @@ ParsedModel parse_model(std::istream& file, const fs::path& path, ImportBudget b
   ModelFiles files{path, budget};
   ParsedModel model = read_graph(proto.graph(), files);
   model.budget = files.budget;
+  model.source = source;
   for (const auto& entry : proto.metadata_props()) model.metadata[entry.key()] = entry.value();
   model.opset = own_opset(proto);
   for (const auto& function : proto.functions()) {

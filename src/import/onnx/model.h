@@ -10,12 +10,17 @@
 #include "import/budget.h"
 #include "import/operand.h"
 
+namespace onnx {
+class ModelProto;
+}
+
 // An ONNX file as plain data, which keeps protobuf out of the converters.
 namespace nngen::onnx_import {
 
 // Something that we cannot represent. It is refused only if an output needs it.
 struct Unreadable {
   std::string reason;
+  bool is_sound = false;  // Only its type is foreign to us, so the host can use it.
 };
 
 struct ParsedModel;
@@ -30,6 +35,7 @@ struct ModelNode {
   // An optional one that is left out is empty. The inputs end in the outer tensors that subgraphs read.
   std::vector<std::string> inputs, outputs;
   std::map<std::string, Attribute> attributes;
+  bool holds_booleans = false;  // In a tensor among its attributes.
 };
 
 struct ModelPort {
@@ -49,6 +55,8 @@ struct ParsedModel {
   std::vector<ModelPort> outputs;
   ImportBudget budget;  // What reading the file has left.
   Metadata metadata;
+  // Of an ONNX file, for writing host parts: its graph has `nodes`, in their order.
+  std::shared_ptr<const onnx::ModelProto> source;
 };
 
 ParsedModel read_model(const std::filesystem::path& path, ImportBudget budget = {});

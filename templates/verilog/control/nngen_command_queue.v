@@ -5,8 +5,9 @@
 // Fetches one unit's command list from DRAM, and releases each command once its tokens have come.
 // A token is a count: "queue k has completed at least this many commands".
 module nngen_command_queue #(
-    parameter QUEUE = 0,
-    parameter WORDS = `NNGEN_TRANSFER_WORDS
+    parameter QUEUE     = 0,
+    parameter WORDS     = `NNGEN_TRANSFER_WORDS,
+    parameter OWN_TOKEN = 0                       // Whether a command may also wait for those before it.
 ) (
     input  wire                 clk_i,
     input  wire                 reset_i,
@@ -75,7 +76,8 @@ module nngen_command_queue #(
     for (index = 0; index < WORDS; index = index + 1)
       if (takes && words_q == index[3:0]) command_q[128*index+:128] <= word;
     for (other = 0; other < `NNGEN_QUEUES; other = other + 1)
-      waits_for_o[other] <= full_q && other != QUEUE && completed_i[24*other+:24] < tokens[24*other+:24];
+      waits_for_o[other] <= full_q && (other != QUEUE || OWN_TOKEN != 0) &&
+                            completed_i[24*other+:24] < tokens[24*other+:24];
   end
 
   always @(posedge clk_i)

@@ -21,6 +21,7 @@ module nngen_registers #(
     output wire [          31:0] read_data_o,
     output reg                   start_o,
     output reg                   soft_reset_o,
+    output reg                   resume_o,
     output wire [32*REGIONS-1:0] bases_o,
     output reg  [          31:0] counter_target_o,
     output reg  [          31:0] counter_divider_o,
@@ -28,6 +29,8 @@ module nngen_registers #(
     input  wire                  busy_i,
     input  wire                  ends_i,
     input  wire                  clears_i,
+    input  wire                  calls_i,
+    input  wire [          31:0] opcode_i,
     input  wire [           2:0] error_i,
     input  wire [          31:0] error_address_i,
     input  wire [          15:0] layer_i,
@@ -64,11 +67,10 @@ module nngen_registers #(
   localparam [11:0] REG_MAP_BYTES = 12'h07C;
   localparam [11:0] REG_GLOBAL_OFFSET = 12'h080;
   localparam [11:0] REG_ADDRESSES = 12'h084;
-  localparam IRQ_DONE = 0;  // A bit of the three interrupt registers.
+  localparam IRQ_DONE = 0, IRQ_OPCODE = 1;  // The bits of the three interrupt registers.
 
   reg [31:0] global_offset_q, fixed_read_q, address_read_q;
-  reg [1:0] irq_enable_q;
-  reg frame_ended_q;
+  reg [1:0] irq_enable_q, irq_status_q;
   wire [32*REGIONS-1:0] addresses;
 
   wire [31:0] bits = write_data_i & write_mask_i;
@@ -80,22 +82,24 @@ module nngen_registers #(
   always @(posedge clk_i)
     if (reset_i) begin
       {global_offset_q, irq_enable_q, counter_target_o, counter_divider_o} <= 0;
-      {start_o, soft_reset_o, frame_ended_q, irq_o} <= 0;
+      {start_o, soft_reset_o, resume_o, irq_status_q, irq_o} <= 0;
     end else begin
       start_o <= write_i && write_address_i == REG_START && bits != 0;
       soft_reset_o <= write_i && write_address_i == REG_RESET && bits[0];
+      resume_o <= write_i && write_address_i == REG_RESUME && bits != 0;
       if (write_i)
         case (write_address_i)
           REG_IRQ_ENABLE: if (write_mask_i[0]) irq_enable_q <= bits[1:0];
-          REG_IRQ_ACKNOWLEDGE: if (bits[IRQ_DONE]) frame_ended_q <= 1'b0;
+          REG_IRQ_ACKNOWLEDGE: irq_status_q <= irq_status_q & ~bits[1:0];
           REG_COUNTER_TARGET: counter_target_o <= written(counter_target_o);
           REG_COUNTER_DIVIDER: counter_divider_o <= written(counter_divider_o);
           REG_GLOBAL_OFFSET: global_offset_q <= written(global_offset_q);
           default: ;
         endcase
-      if (ends_i) frame_ended_q <= 1'b1;
-      if (clears_i) frame_ended_q <= 1'b0;
-      irq_o <= frame_ended_q && irq_enable_q[IRQ_DONE] && !clears_i;
+      if (ends_i) irq_status_q[IRQ_DONE] <= 1'b1;
+      if (calls_i) irq_status_q[IRQ_OPCODE] <= 1'b1;
+      if (clears_i) irq_status_q <= 2'b00;
+      irq_o <= (irq_status_q & irq_enable_q) != 0 && !clears_i;
     end
 
   genvar region;
@@ -126,8 +130,8 @@ module nngen_registers #(
       REG_ID_LOW: fixed_read_q <= HARDWARE_ID[31:0];
       REG_ID_HIGH: fixed_read_q <= HARDWARE_ID[63:32];
       REG_BUSY: fixed_read_q <= {31'd0, busy_i || start_o};
-      REG_OPCODE, REG_RESUME: fixed_read_q <= 32'd0;  // No layer ever runs on the host.
-      REG_IRQ_STATUS: fixed_read_q <= {31'd0, frame_ended_q};
+      REG_OPCODE: fixed_read_q <= opcode_i;
+      REG_IRQ_STATUS: fixed_read_q <= {30'd0, irq_status_q};
       REG_IRQ_ENABLE: fixed_read_q <= {30'd0, irq_enable_q};
       REG_COUNTER: fixed_read_q <= layer_count_i;
       REG_COUNTER_TARGET: fixed_read_q <= counter_target_o;

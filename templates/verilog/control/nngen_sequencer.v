@@ -9,8 +9,9 @@
 // The header is four words: {hardware id, format, magic}, then for each queue its list's offset, its bytes, and its
 // number of commands.
 module nngen_sequencer #(
-    parameter [127:0] IDENTITY  = 128'd0,  // The header's first word.
-    parameter         AXI_BYTES = 16
+    parameter [127:0] IDENTITY       = 128'd0,  // The header's first word.
+    parameter         AXI_BYTES      = 16,
+    parameter         HAS_HOST_CALLS = 1
 ) (
     input  wire                                 clk_i,
     input  wire                                 reset_i,
@@ -110,7 +111,9 @@ module nngen_sequencer #(
       assign {unused_count, commands} = counts_q[32*index+:32];
       assign misplaced[index] = first_byte != 0 || odd_bytes != 0;
       assign fetches[FETCH_BITS*index+:FETCH_BITS] = {fetch_block, TARGET};
-      nngen_command_queue #(.QUEUE(index), .WORDS(WORDS)) queue (
+      nngen_command_queue #(
+          .QUEUE(index), .WORDS(WORDS), .OWN_TOKEN(index == `NNGEN_STORE_QUEUE ? HAS_HOST_CALLS : 0)
+      ) queue (
           .clk_i(clk_i), .reset_i(reset_i), .start_i(start_q), .first_block_i(first_block), .blocks_i(blocks),
           .commands_i(commands), .fetch_valid_o(fetch_valid[index]), .fetch_ready_i(fetch_ready[index]),
           .fetch_block_o(fetch_block), .word_valid_i(word_valid_i && word_target_i == TARGET),
