@@ -33,6 +33,8 @@ SlowestPath parse_sta(const std::string& log) {
       driven = ": " + match.str(1);
     }
   }
+  if (!path.steps.empty() && path.steps.back().find("<primary input>") != std::string::npos)
+    path.steps.pop_back();  // The clock.
   std::ranges::reverse(path.steps);
   return path;
 }
