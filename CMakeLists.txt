@@ -67,6 +67,7 @@ find_package(yaml-cpp REQUIRED)
 find_library(MAGICK GraphicsMagick REQUIRED)
 find_path(MAGICK_HEADERS magick/api.h PATH_SUFFIXES GraphicsMagick REQUIRED)
 find_library(FLATBUFFERS flatbuffers REQUIRED)
+find_library(MINIZIP minizip REQUIRED)
 find_program(FLATC flatc REQUIRED)
 
 include(cmake/embed.cmake)
@@ -92,7 +93,7 @@ target_include_directories(nngen PUBLIC include src .)
 target_include_directories(nngen SYSTEM PUBLIC ${CMAKE_BINARY_DIR}/tflite ${CMAKE_BINARY_DIR}/facts)
 target_compile_definitions(nngen PRIVATE NNGEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nngen PUBLIC ${STATIC_OPENBLAS} Boost::headers fmt::fmt nlohmann_json::nlohmann_json
-  onnx_proto OpenSSL::Crypto pugixml::pugixml Threads::Threads yaml-cpp ${FLATBUFFERS} ${MAGICK}
+  onnx_proto OpenSSL::Crypto pugixml::pugixml Threads::Threads yaml-cpp ${FLATBUFFERS} ${MAGICK} ${MINIZIP}
   ${CMAKE_DL_LIBS})
 
 add_custom_target(layers COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${PROJECT_SOURCE_DIR}/cmake/layers.cmake

@@ -19,6 +19,8 @@ write_basic_package_version_file(nngen-cpp-config-version.cmake COMPATIBILITY Sa
 install(FILES ${PROJECT_BINARY_DIR}/nngen-cpp-config-version.cmake DESTINATION ${package_folder})
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)
+# The detection example takes its decoders from here.
+install(DIRECTORY runtime/python DESTINATION ${CMAKE_INSTALL_DOCDIR}/runtime PATTERN __pycache__ EXCLUDE)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

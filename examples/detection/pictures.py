@@ -1,20 +1,14 @@
-"""Pictures in from a photo or a camera, and out with boxes. In between they are RGB arrays."""
+"""Pictures in from a camera, and out with what was found. In between they are RGB arrays."""
 
 import colorsys
 import importlib
 from collections.abc import Iterator
-from pathlib import Path
+from typing import Any
 
-import numpy as np
-from decode import Array, Detection
-from PIL import Image, ImageDraw, ImageOps
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
 
-
-def read_photo(path: Path) -> Array:
-    with Image.open(path) as photo:
-        if photo.mode.startswith("I"):  # 16-bit grey, which Pillow would clip at 255.
-            return np.dstack([np.asarray(photo) >> 8] * 3).astype(np.uint8)
-        return np.asarray((ImageOps.exif_transpose(photo) or photo).convert("RGB"))
+Array = NDArray[Any]
 
 
 def camera_frames(number: int, count: int) -> Iterator[Array]:
@@ -29,15 +23,23 @@ def camera_frames(number: int, count: int) -> Iterator[Array]:
         camera.release()
 
 
-def with_boxes(picture: Array, detections: list[Detection], captions: list[str]) -> Image.Image:
+def caption(detection: Any) -> str:
+    return f"{detection.name} {detection.score:.2f}"
+
+
+def with_detections(picture: Array, detections: list[Any]) -> Image.Image:
     image = Image.fromarray(picture)
-    pen = ImageDraw.Draw(image)
-    # The best detection is drawn last, on top.
-    for detection, caption in reversed(list(zip(detections, captions, strict=True))):
+    pen = ImageDraw.Draw(image, "RGBA")
+    for detection in reversed(detections):  # The best is drawn last, on top.
         colour = tuple(round(level) for level in colorsys.hsv_to_rgb(detection.label * 0.382 % 1, 0.7, 255))
-        corner = (detection.box[0] + 3, detection.box[1] + 2)
-        text = caption.encode("latin-1", "replace").decode("latin-1")  # All that the built-in font has.
-        pen.rectangle(detection.box, outline=colour, width=3)
-        pen.rectangle(pen.textbbox(corner, text), fill=colour)
-        pen.text(corner, text, fill="black")
+        if detection.mask is not None:
+            pen.bitmap((0, 0), Image.fromarray(detection.mask.astype("uint8") * 128), fill=colour)
+        for x, y, *score in [] if detection.keypoints is None else detection.keypoints:
+            if min(score, default=1) >= 0.5:
+                pen.ellipse((x - 3, y - 3, x + 3, y + 3), fill=colour, outline="black")
+        left, top, right, bottom = detection.box
+        text = caption(detection).encode("latin-1", "replace").decode("latin-1")  # All that the built-in font has.
+        pen.rectangle((left, top, max(left, right), max(top, bottom)), outline=colour, width=3)
+        pen.rectangle(pen.textbbox((left + 3, top + 2), text), fill=colour)
+        pen.text((left + 3, top + 2), text, fill="black")
     return image

@@ -4,19 +4,25 @@
     design.simulate(frames[:1])
 """
 
+from nngen_pynq.detection import Detection
+
 from . import _native
 from .compiler import analyze, build, sweep
 from .design import Design, Evaluation, Port, Results, Simulation, load
+from .detection import detect
 from .errors import CheckError, Error, InputError, Notice
+from .mean_precision import MeanPrecision, coco_map
 from .reports import Report
 
 __version__ = _native.version()
 __all__ = [
     "CheckError",
     "Design",
+    "Detection",
     "Error",
     "Evaluation",
     "InputError",
+    "MeanPrecision",
     "Notice",
     "Port",
     "Report",
@@ -24,6 +30,8 @@ __all__ = [
     "Simulation",
     "analyze",
     "build",
+    "coco_map",
+    "detect",
     "load",
     "sweep",
 ]

@@ -1,6 +1,8 @@
 #include "import/tflite/read.h"
 
+#include "import/tflite/attachments.h"
 #include "import/tflite/operation.h"
+#include "import/tflite/postprocess.h"
 
 namespace nngen::tflite_import {
 namespace {
@@ -60,7 +62,8 @@ onnx_import::ParsedModel read_model(const std::string& bytes, ImportBudget budge
   writer.model.budget = budget;
   FileTensors tensors(bytes, file, graph, writer);
   for (const int64_t index : elements(graph.inputs())) writer.model.inputs.push_back(tensors.port(index));
-  for (const int64_t index : elements(graph.outputs())) {
+  writer.model.metadata = attached_files(bytes);
+  for (const int64_t index : outputs_before_postprocess(file, graph, tensors, writer.model.metadata)) {
     tensors.constant(index);
     if (std::ranges::count(writer.model.outputs, tensors.name(index), &onnx_import::ModelPort::name) == 0)
       writer.model.outputs.push_back(tensors.port(index));
