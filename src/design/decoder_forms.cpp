@@ -101,7 +101,8 @@ MaybeFit fit_column_table(const Detector& model, std::optional<BoxTable> table, 
       !is_typical && has_row_per_cell(model, table->rows) && table->columns == 4 + known + extra_values;
   is_typical |= transposed;
   const int64_t classes = (transposed ? table->columns : table->rows) - 4 - extra_values;
-  if (!may_have_classes(model, classes) || (!is_typical && table->rows > table->columns)) return std::nullopt;
+  const bool has_box_in_row = table->rows > table->columns || has_row_per_cell(model, table->rows);
+  if (!may_have_classes(model, classes) || (!is_typical && has_box_in_row)) return std::nullopt;
   table->keys.update({{"classes", classes}, {"transposed", transposed}});
   return DecoderFit{table->keys, is_typical};
 }
@@ -134,7 +135,9 @@ MaybeFit fit_yolov8_pose(const Detector& model, const DecoderNumbers& numbers) {
 // Rows of left, top, right, bottom, score and class, before any keypoints or weights of masks.
 MaybeFit fit_final_rows(const Detector& model, const DecoderNumbers& numbers) {
   auto table = box_table(model, model.graph.outputs.size() == 2);
-  if (!table || has_row_per_anchor(model, table->rows)) return std::nullopt;
+  if (!table) return std::nullopt;
+  const bool is_typical = table->rows <= 1000 || !model.facts.task.empty();
+  if (!is_typical && has_row_per_anchor(model, table->rows)) return std::nullopt;
   int64_t spare = table->columns - 6 - table->mask_weights;
   if (!numbers.empty() || !model.facts.keypoints.empty()) {
     const Shape keypoints = keypoint_shape(model, numbers, spare);
@@ -143,7 +146,7 @@ MaybeFit fit_final_rows(const Detector& model, const DecoderNumbers& numbers) {
     spare -= keypoints[0] * keypoints[1];
   }
   if (spare != 0) return std::nullopt;
-  return DecoderFit{table->keys, table->rows <= 1000 || !model.facts.task.empty()};
+  return DecoderFit{table->keys, is_typical};
 }
 
 // Boxes, scores and classes in outputs of their own, perhaps with a count.
@@ -219,7 +222,7 @@ MaybeFit fit_heads(const Detector& model, const DecoderNumbers& anchors, const s
     const int64_t usual = grid.channels % usual_anchor_count == 0 ? usual_anchor_count : 1;
     const int64_t count = head.anchors.empty() ? usual : std::ssize(head.anchors);
     const int64_t classes = grid.channels / count - 5;
-    if (grid.channels % count != 0 || !may_have_classes(model, classes)) return std::nullopt;
+    if (grid.channels % count != 0 || classes < 1) return std::nullopt;
     if (!fit.details.is_null() && fit.details["classes"] != classes) return std::nullopt;
     fit.is_typical &= are_marked || (grids.size() > 1 && count == usual_anchor_count && grid.stride >= 4);
     fit.details["classes"] = classes;

@@ -32,6 +32,11 @@ std::vector<std::string> class_names_in(const YAML::Node& node) {
   return names;
 }
 
+bool is_label_file(const std::string& name) {
+  return boost::icontains(name, "label") || boost::icontains(name, "class") ||
+         boost::icontains(name, "names");
+}
+
 // A blank line between names stands for a class without one.
 std::vector<std::string> label_file_names(std::string_view text) {
   std::vector<std::string> names;
@@ -65,7 +70,7 @@ DetectorFacts read_detector_facts(const Metadata& metadata, const Diagnostics& d
         for (const std::string& inner : keys) {
           if (all[inner]) read_detector_fact(inner, all[inner], facts);
         }
-      } else if (key.ends_with(".txt") && facts.names.empty() && !boost::icontains(key, "licen")) {
+      } else if (key.ends_with(".txt") && facts.names.empty() && is_label_file(key)) {
         facts.names = label_file_names(text);
       }
     } catch (const YAML::Exception&) {
