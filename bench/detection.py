@@ -4,9 +4,8 @@
 import argparse
 from pathlib import Path
 
-from common import ROOT, print_table, run_tool
-
 import nngen_cpp
+from common import ROOT, print_table, run_tool
 
 
 def main() -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import contextlib
 import importlib
+import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,9 +13,9 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-
+from nngen_pynq.design import read_manifest
 from nngen_pynq.detection import Decoder, Detection, read_names
+from numpy.typing import NDArray
 
 from .design import Design
 from .errors import InputError
@@ -78,7 +79,11 @@ def decoder_of(design: Design, names: Names) -> Decoder:
     if not isinstance(design, Design):
         raise InputError(f"`design` takes what build() or load() gives, not {design!r:.80}")
     with as_input_errors():
-        return Decoder(design.report.get("decoder"), read_names(Path(names)) if is_path(names) else names)
+        listed = read_names(Path(names)) if isinstance(names, str | os.PathLike) else names
+        spec = design.report.get("decoder")
+        if spec is None and design.folder:
+            return Decoder.of(read_manifest(design.folder), listed)
+        return Decoder(spec, listed)
 
 
 def each_pictures_detections(

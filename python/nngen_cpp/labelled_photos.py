@@ -8,7 +8,6 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 import numpy as np
-
 from nngen_pynq.detection import read_names
 from nngen_pynq.detection.names import read_text
 

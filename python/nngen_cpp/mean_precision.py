@@ -103,7 +103,8 @@ def coco_map(
         labelled = read_yolo(folder, source, keypoints * values) if source.is_dir() else read_coco(folder, source)
     if not any(labelled.boxes.values()):
         raise InputError(f"'{source}' has no box for any photo in '{folder}'")
-    categories = category_of_each_label(decoder, labelled, names is not None or decoder.spec.get("names_from") == "model")
+    are_names_sure = names is not None or decoder.spec.get("names_from") == "model"
+    categories = category_of_each_label(decoder, labelled, are_names_sure)
     truth = [
         {"image_id": photo, "category_id": box.category, "bbox": box.box, "area": box.area, "iscrowd": box.is_crowd}
         for photo, boxes in enumerate(labelled.boxes.values())

@@ -3,6 +3,7 @@
 import json
 import zipfile
 
+import nngen_cpp
 import numpy as np
 import pytest
 from ai_edge_litert.interpreter import OpResolverType
@@ -11,8 +12,6 @@ from flatbuffers import flexbuffers
 from lite_models import Model, Operator, Tensor
 from nngen_pynq.detection import Decoder
 from support import attempt, manifest_of, noise
-
-import nngen_cpp
 
 PROTOTYPES = (1, 32, 8, 16)
 NAMES = ["men's shoe", "café, bar", "猫", "null", "🐈"]

@@ -2,11 +2,10 @@
 
 import math
 
+import nngen_cpp
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
-
-import nngen_cpp
 
 
 def ultralytics_metadata(task, names, **others):

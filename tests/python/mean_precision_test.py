@@ -3,14 +3,13 @@
 import contextlib
 import json
 
+import nngen_cpp
 import numpy as np
 import pytest
 from detectors import colour_finder, photo_of_squares
 from PIL import Image
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
-
-import nngen_cpp
 
 NAMES = ["red", "grün", "青"]
 SQUARES = {"a": [(0, 0, 0), (1, 2, 1)], "b": [(2, 3, 3), (0, 1, 2)], "empty": []}
@@ -61,7 +60,8 @@ def test_every_form_of_picture_gives_the_same(design, photos):
     pixels = photo_of_squares(SQUARES["a"])
     forms = [photos, photos / "a.png", pixels, pixels[None], [Image.fromarray(pixels)]]
     for found in (nngen_cpp.detect(design, form)[0] for form in forms):
-        assert sorted((each.name, *np.rint(each.box)) for each in found) == [("grün", 64, 16, 96, 32), ("red", 0, 0, 32, 16)]
+        boxes = sorted((each.name, *np.rint(each.box)) for each in found)
+        assert boxes == [("grün", 64, 16, 96, 32), ("red", 0, 0, 32, 16)]
     for form, cause in ((pixels / 255, "uint8"), (photos / "absent.png", "absent.png")):
         with pytest.raises(nngen_cpp.InputError, match=cause):
             nngen_cpp.detect(design, form)
