@@ -151,6 +151,8 @@ Attribute read_attribute(const onnx::AttributeProto& proto, ModelFiles& files) {
       return Shape(proto.ints().begin(), proto.ints().end());
     case onnx::AttributeProto::FLOATS:
       return std::vector<float>(proto.floats().begin(), proto.floats().end());
+    case onnx::AttributeProto::STRINGS:
+      return std::vector<std::string>(proto.strings().begin(), proto.strings().end());
     case onnx::AttributeProto::TENSOR:
       return read_tensor<Attribute>(proto.t(), files);
     case onnx::AttributeProto::GRAPH:

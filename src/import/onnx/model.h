@@ -21,8 +21,8 @@ struct Unreadable {
 struct ParsedModel;
 using Subgraph = std::shared_ptr<const ParsedModel>;  // Its inputs include the outer tensors that it reads.
 
-using Attribute =
-    std::variant<Unreadable, int64_t, float, std::string, Shape, std::vector<float>, Operand, Subgraph>;
+using Attribute = std::variant<Unreadable, int64_t, float, std::string, Shape, std::vector<float>,
+                               std::vector<std::string>, Operand, Subgraph>;
 
 struct ModelNode {
   std::string name;  // Never empty.
