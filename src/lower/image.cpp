@@ -40,6 +40,13 @@ std::vector<int64_t> append_blocks(ParameterImage& image, const KernelGraph& gra
       weights = {weights.size() == 0 ? offsets.back() : weights.begin, offsets.back() + std::ssize(bytes)};
     if (bytes.size() <= largest_shared) shared.emplace(bytes, offsets.back());
   }
+  // Kernels with one tensor of weights may share its blocks.
+  std::map<const CodeTensor*, Interval> latest;
+  for (size_t index = 0; index < graph.kernels.size(); ++index) {
+    Interval& weights = latest[graph.kernels[index].weights.get()];
+    if (image.weights[index].size() > 0) weights = image.weights[index];
+    image.weights[index] = weights;
+  }
   return offsets;
 }
 
