@@ -60,20 +60,78 @@ NNGEN_RECORD(IntegerGraph, values, layers, inputs, outputs)
 
 namespace {
 
-template <typename AnyGraph>
-AnyGraph decode_graph(std::string_view bytes) {
-  auto graph = decode_record(bytes, [](const nlohmann::json& record) { return record.get<AnyGraph>(); });
-  validate(graph);
-  return graph;
+// Each pair is a layer that is stored without something, and the earlier layer that has the same.
+using Borrowings = std::vector<std::pair<size_t, size_t>>;
+
+Epilogue* stored_epilogue(Layer& layer) {
+  if (auto* conv = std::get_if<IntegerConv>(&layer.op)) return &conv->epilogue;
+  auto* sum = std::get_if<IntegerSum>(&layer.op);
+  return sum ? &sum->epilogue : nullptr;
+}
+
+std::shared_ptr<const CodeTensor>* stored_weights(Layer& layer) {
+  auto* conv = std::get_if<IntegerConv>(&layer.op);
+  return conv ? &conv->weights : nullptr;
+}
+
+template <typename Part, typename Identity>
+Borrowings drop_repeated(IntegerGraph& graph, Part* (*part_of)(Layer&), Identity identity) {
+  Borrowings borrowings;
+  std::map<std::invoke_result_t<Identity, Part&>, size_t> owners;
+  for (size_t index = 0; index < graph.layers.size(); ++index) {
+    Part* part = part_of(graph.layers[index]);
+    if (!part) continue;
+    const auto [owner, is_new] = owners.try_emplace(identity(*part), index);
+    if (is_new) continue;
+    borrowings.emplace_back(index, owner->second);
+    *part = {};
+  }
+  return borrowings;
+}
+
+template <typename Part>
+void restore_repeated(IntegerGraph& graph, Part* (*part_of)(Layer&), const Borrowings& borrowings) {
+  for (const auto& [index, owner] : borrowings) {
+    if (index >= graph.layers.size() || owner >= index || !part_of(graph.layers[index]) ||
+        !part_of(graph.layers[owner]))
+      refuse("a layer shares what no earlier layer has");
+    *part_of(graph.layers[index]) = *part_of(graph.layers[owner]);
+  }
 }
 
 }  // namespace
 
 std::string encode_float_graph(const Graph& graph) { return pack_record(graph); }
-Graph decode_float_graph(std::string_view bytes) { return decode_graph<Graph>(bytes); }
 
-std::string encode_integer_graph(const IntegerGraph& graph) { return pack_record(graph); }
-IntegerGraph decode_integer_graph(std::string_view bytes) { return decode_graph<IntegerGraph>(bytes); }
+Graph decode_float_graph(std::string_view bytes) {
+  auto graph = decode_record(bytes, [](const nlohmann::json& record) { return record.get<Graph>(); });
+  validate(graph);
+  return graph;
+}
+
+// What the steps of a recurrence have in common is stored once.
+std::string encode_integer_graph(const IntegerGraph& graph) {
+  IntegerGraph lean = graph;
+  const Borrowings weights = drop_repeated(lean, stored_weights, [](const auto& codes) { return codes; });
+  if (weights.empty()) return pack_record(graph);
+  const Borrowings epilogues = drop_repeated(
+      lean, stored_epilogue, [](const Epilogue& epilogue) { return nlohmann::json::to_msgpack(epilogue); });
+  nlohmann::json record = lean;
+  record["shared_weights"] = weights;
+  record["shared_epilogues"] = epilogues;
+  return pack_record(std::move(record));
+}
+
+IntegerGraph decode_integer_graph(std::string_view bytes) {
+  IntegerGraph graph = decode_record(bytes, [](const nlohmann::json& record) {
+    auto lean = record.get<IntegerGraph>();
+    restore_repeated(lean, stored_weights, record.value("shared_weights", Borrowings{}));
+    restore_repeated(lean, stored_epilogue, record.value("shared_epilogues", Borrowings{}));
+    return lean;
+  });
+  validate(graph);
+  return graph;
+}
 
 std::string element_type_name(ElementType type) { return nlohmann::json(type); }
 std::string head_kind_name(DetectionHead::Kind kind) { return nlohmann::json(kind); }

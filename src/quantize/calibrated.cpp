@@ -18,6 +18,7 @@ void make_plan(CalibratedNetwork& network, const QuantizeOptions& options) {
   network.plan = fuse(network.decomposition.graph);
   network.plan.may_mirror_tables = options.units.logarithmic_tables && !options.synthetic_frames;
   network.plan.most_lowest_weights = options.most_lowest_weights;
+  network.plan.repeats = network.decomposition.hints.repeats;
 }
 
 // After a rewrite that has kept the computed values' statistics true.
@@ -62,7 +63,7 @@ CalibratedNetwork observe_network(const Graph& graph, const FrameSource& calibra
   if (limit_masks(network.decomposition, network.statistics)) observe();
   if (!calibration.empty() &&
       (options.may_widen || (!options.synthetic_frames && has_float_weights(network.plan))))
-    add_sensitivities(network.decomposition.graph, calibration, network.statistics, options.progress);
+    add_sensitivities(network.decomposition, calibration, network.statistics, options.progress);
   return network;
 }
 

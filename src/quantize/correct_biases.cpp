@@ -53,6 +53,7 @@ std::map<ValueId, Means> float_means(const CalibratedNetwork& network, const Fra
   for (const FusedLayer& layer : plan.layers) {
     const ValueId input = layer.inputs[0];
     if (!layer.weights || plan.grids[input] || plan.whole[input] || layer.to_whole) continue;
+    if (plan.repeats.contains(input)) continue;  // All steps are to keep one bias.
     const Shape& shape = plan.values[input].shape;
     if (element_count(shape) / shape[1] * std::ssize(frames) >= fewest_values_for_a_mean) means[input];
   }

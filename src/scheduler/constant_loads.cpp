@@ -48,7 +48,8 @@ int ConstantLoader::block_of(Target target, int kernel, Box box) {
     box.extent[axis] =
         axis == lane_axis ? std::min(source.axes[axis].size, group_width(source, hardware_)) : 1;
   }
-  const auto [entry, is_new] = blocks_.try_emplace({target, kernel, std::move(box)}, list_.blocks.size());
+  const auto [entry, is_new] =
+      blocks_.try_emplace({target, shared_.owner(target, kernel), std::move(box)}, list_.blocks.size());
   if (is_new) list_.blocks.push_back(entry->first);
   return entry->second;
 }

@@ -4,6 +4,7 @@
 
 #include "ramplan/ring.h"
 #include "scheduler/schedule.h"
+#include "scheduler/shared_constants.h"
 #include "scheduler/task.h"
 
 namespace nngen {
@@ -19,7 +20,11 @@ std::optional<Use> dram_use(const Schedule& schedule, int buffer, const Stripes&
 class ConstantLoader {
  public:
   ConstantLoader(const Schedule& schedule, const Hardware& hardware, TaskList& list)
-      : schedule_(schedule), hardware_(hardware), list_(list), weights_(hardware.weight_rows) {}
+      : schedule_(schedule),
+        hardware_(hardware),
+        list_(list),
+        shared_(schedule.graph),
+        weights_(hardware.weight_rows) {}
 
   // Fills in where the task finds its constants.
   void load_for(Task& task);
@@ -33,6 +38,7 @@ class ConstantLoader {
   const Schedule& schedule_;
   const Hardware& hardware_;
   TaskList& list_;
+  SharedConstants shared_;
   Ring weights_, channels_{channel_entries}, tables_{table_slots};
   std::map<ConstantBlock, int> blocks_;
   int table_kernel_ = -1;  // The first of the latest kernels that share one table.

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/integers.h"
 #include "ramplan/temporaries.h"
+#include "scheduler/shared_constants.h"
 
 namespace nngen {
 namespace {
@@ -14,9 +15,10 @@ class Scheduler {
       : schedule_{std::move(graph)}, hardware_(hardware), optimisations_(optimisations) {
     schedule_.buffers.resize(schedule_.graph.buffers.size());
     schedule_.banks = Occupancy(schedule_.graph.kernels.size());
-    for (const Kernel& kernel : schedule_.graph.kernels) {
-      menus_.push_back(&catalogue.menu(schedule_.graph, kernel, hardware));
-    }
+    const std::vector<bool> kept = find_kept_weights(schedule_.graph, hardware);
+    for (size_t index = 0; index < kept.size(); ++index)
+      menus_.push_back(
+          &catalogue.menu(schedule_.graph, schedule_.graph.kernels[index], hardware, kept[index]));
   }
 
   Schedule run() && {

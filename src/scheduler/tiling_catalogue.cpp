@@ -32,10 +32,19 @@ int64_t least_roomy_bytes(const std::vector<Tiling>& tilings) {
 
 }  // namespace
 
-TilingMenu& TilingCatalogue::menu(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware) {
-  const Shape key = tiling_key(graph, kernel, hardware);
+TilingMenu& TilingCatalogue::menu(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware,
+                                  bool weights_are_kept) {
+  Shape key = tiling_key(graph, kernel, hardware);
+  key.push_back(weights_are_kept);
+  const auto listed = [&](Sums sums) {
+    std::vector<Tiling> tilings = list_tilings(graph, kernel, hardware, dram_, sums);
+    for (Tiling& tiling : tilings) {
+      if (weights_are_kept) tiling.weight_cycles = tiling.exposed_weight_cycles = 0;
+    }
+    return tilings;
+  };
   if (!menus_.contains(key)) {
-    std::vector<Tiling> tilings = list_tilings(graph, kernel, hardware, dram_, Sums::whole);
+    std::vector<Tiling> tilings = listed(Sums::whole);
     const int64_t roomy_bytes = least_roomy_bytes(tilings);
     menus_.emplace(key, Menus{{std::move(tilings), overlap_}, roomy_bytes});
   }
@@ -43,7 +52,7 @@ TilingMenu& TilingCatalogue::menu(const KernelGraph& graph, const Kernel& kernel
   if (hardware.activation_bytes() >= menus.roomy_bytes) return menus.whole;
   if (!menus.with_splits.contains(hardware.partial_sums)) {
     std::vector<Tiling> tilings = menus.whole.tilings();
-    std::ranges::move(list_tilings(graph, kernel, hardware, dram_, Sums::split), std::back_inserter(tilings));
+    std::ranges::move(listed(Sums::split), std::back_inserter(tilings));
     menus.with_splits.try_emplace(hardware.partial_sums, std::move(tilings), overlap_);
   }
   return menus.with_splits.at(hardware.partial_sums);

@@ -10,7 +10,8 @@ class TilingCatalogue {
   TilingCatalogue(const DramTiming& dram, bool overlap) : dram_(dram), overlap_(overlap) {}
 
   // Sums are split only if no whole one leaves room in the banks and in the weight ring.
-  TilingMenu& menu(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware);
+  TilingMenu& menu(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware,
+                   bool weights_are_kept);
 
  private:
   struct Menus {

@@ -104,6 +104,7 @@ Converters neural_converters();
 Converters logic_converters();
 Converters normalization_converters();
 Converters quantized_converters();
+Converters recurrent_converters();
 Converters reduce_converters();
 Converters resize_converters();
 Converters scatter_converters();

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "base/error.h"
-#include "ops/bounds.h"
+#include "quantize/calibration/reach.h"
 #include "quantize/calibration/tails.h"
 #include "reference/float_reference.h"
 
@@ -31,6 +31,11 @@ std::vector<Wanted> wanted_statistics(const Decomposition& decomposition, const 
   for (const Port& input : plan.inputs) wanted[input.value].range = wanted[input.value].channels = true;
   for (const Port& output : plan.outputs) wanted[output.value].histogram = true;
   for (const auto& masked : decomposition.hints.masked) wanted[masked.second].range = true;
+  for (const auto& [value, first] : plan.repeats) {
+    wanted[first].range |= wanted[value].range;
+    wanted[first].histogram |= wanted[value].histogram;
+    wanted[first].channels |= wanted[value].channels;
+  }
   return wanted;
 }
 
@@ -176,15 +181,16 @@ Statistics calibrate(const Decomposition& decomposition, const Plan& plan, const
   std::vector<ValueObserver> observers(wanted.begin(), wanted.begin() + std::ssize(graph.values));
   for (size_t frame = 0; frame < frames.size(); ++frame) {
     run_float(graph, checked_frame(graph, frames, frame), [&](ValueId value, const FloatTensor& tensor) {
-      observers[value].add(graph.values[value].name, tensor);
+      observers[first_repeat(plan.repeats, value)].add(graph.values[value].name, tensor);
     });
     if (options.progress) options.progress("calibrating", (frame + 1.0) / frames.size());
   }
-  const std::vector<Range> bounds = proven_bounds(graph);
+  const std::vector<Range> bounds = lasting_bounds(decomposition);
   Statistics statistics;
   statistics.reserve(plan.values.size());
   for (size_t value = 0; value < observers.size(); ++value)
     statistics.push_back(std::move(observers[value]).finish(bounds[value]));
+  for (const auto& [value, first] : plan.repeats) statistics[value] = statistics[first];
   observe_constants(plan, statistics);
   return statistics;
 }

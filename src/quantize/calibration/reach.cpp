@@ -31,6 +31,21 @@ void keep_ties(const Graph& graph, Statistics& statistics) {
 
 }  // namespace
 
+std::vector<Range> lasting_bounds(const Decomposition& decomposition) {
+  const auto& [graph, hints] = decomposition;
+  std::vector<Range> bounds = proven_bounds(graph);
+  std::set<ValueId> growing;
+  for (const auto& [value, first] : hints.repeats) {
+    if (bounds[value] != bounds[first]) growing.insert(first);
+  }
+  if (growing.empty()) return bounds;
+  for (const Node& node : graph.nodes) {
+    const bool grows = growing.contains(first_repeat(hints.repeats, node.output));
+    bounds[node.output] = grows ? Range::everything() : bound_of(node, bounds);
+  }
+  return bounds;
+}
+
 void leave_room_in_feature_maps(const Plan& plan, Statistics& statistics, Precision precision) {
   const auto noise_at = [](const ValueStatistics& seen, double reach) {
     return seen.sensitivity() * std::pow(reach / INT16_MAX, 2) / 12;
@@ -45,7 +60,8 @@ void leave_room_in_feature_maps(const Plan& plan, Statistics& statistics, Precis
       std::min(room_share * usual_noise, noise_share(room_sqnr_db) / static_cast<double>(plan.layers.size()));
   const auto leave_room = [&](ValueId value, double most_headroom) {
     ValueStatistics& seen = statistics[value];
-    if (plan.grids[value] || plan.whole[value] || !(seen.sensitivity() > 0)) return;
+    if (plan.grids[value] || plan.whole[value] || plan.repeats.contains(value) || !(seen.sensitivity() > 0))
+      return;
     seen.reach =
         std::min(std::sqrt(spare_noise / noise_at(seen, 1)), most_headroom * seen.observed.magnitude());
   };
@@ -57,7 +73,7 @@ void leave_room_in_feature_maps(const Plan& plan, Statistics& statistics, Precis
 }
 
 void add_reach(const Decomposition& decomposition, Statistics& statistics) {
-  std::vector<Range> bounds = proven_bounds(decomposition.graph);
+  std::vector<Range> bounds = lasting_bounds(decomposition);
   // The plan's further values are constants, which reach what was seen.
   for (size_t value = bounds.size(); value < statistics.size(); ++value)
     bounds.push_back(statistics[value].observed);
@@ -80,6 +96,10 @@ void add_reach(const Decomposition& decomposition, Statistics& statistics) {
     double& reach = statistics[node.output].reach;
     for (const ValueId input : node.inputs) reach = std::max(reach, statistics[input].reach);
   }
+  const Repeats& repeats = decomposition.hints.repeats;
+  for (const auto& [value, first] : repeats)
+    statistics[first].reach = std::max(statistics[first].reach, statistics[value].reach);
+  for (const auto& [value, first] : repeats) statistics[value].reach = statistics[first].reach;
 }
 
 }  // namespace nngen

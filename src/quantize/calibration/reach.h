@@ -5,6 +5,9 @@
 
 namespace nngen {
 
+// What the operators prove of each value. A bound that grows with the steps of a recurrence is left out.
+std::vector<Range> lasting_bounds(const Decomposition& decomposition);
+
 // Sets each value's reach: what calibration saw with headroom, or what the operators prove, such as 1 after a
 // sigmoid, so that a score which stayed low in calibration is not cut off later.
 void add_reach(const Decomposition& decomposition, Statistics& statistics);

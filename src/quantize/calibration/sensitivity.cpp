@@ -38,8 +38,9 @@ double finite_or_zero(double value) { return std::isfinite(value) ? value : 0; }
 
 class BackwardPasses {
  public:
-  BackwardPasses(const Graph& graph, Statistics& statistics, size_t frames)
+  BackwardPasses(const Graph& graph, const Repeats& repeats, Statistics& statistics, size_t frames)
       : graph_(graph),
+        repeats_(repeats),
         statistics_(statistics),
         judged_(judged_values(graph)),
         share_(1.0 / frames),
@@ -76,6 +77,7 @@ class BackwardPasses {
   void go_back_through(const Node& node) {
     add_channel_sensitivities(node.output);
     if (const auto* conv = std::get_if<Conv>(&node.op)) add_weight_sensitivities(node, *conv);
+    if (const auto* slice = std::get_if<Slice>(&node.op)) return go_back_through(node, *slice);
     std::vector<const FloatTensor*> operands;
     operands.reserve(node.inputs.size());
     for (const ValueId input : node.inputs)
@@ -88,6 +90,22 @@ class BackwardPasses {
       FloatTensor& total = gradients_[node.inputs[index]];
       total = total.data.empty() ? std::move(part) : evaluate(Binary{}, total, part);
     }
+  }
+
+  // In place, as a long sequence has a Slice for each step.
+  void go_back_through(const Node& node, const Slice& slice) {
+    const ValueId input = node.inputs[0];
+    if (graph_.values[input].constant) return;
+    FloatTensor& total = gradients_[input];
+    if (total.data.empty()) total = filled_tensor<float>(graph_.shape(input));
+    Shape strides = row_major_strides(total.shape);
+    float* first =
+        &total.data[std::inner_product(strides.begin(), strides.end(), slice.start.begin(), int64_t{0})];
+    std::ranges::transform(strides, slice.step, strides.begin(), std::multiplies());
+    const std::vector<float>& part = gradients_[node.output].data;
+    for_each_row<1>(slice.shape, {strides}, [&](int64_t position, int64_t length, auto offsets, auto steps) {
+      for (int64_t i = 0; i < length; ++i) first[offsets[0] + i * steps[0]] += part[position + i];
+    });
   }
 
   // Every format holds zero exactly, so zeros add no noise.
@@ -114,7 +132,7 @@ class BackwardPasses {
       means.data.push_back(static_cast<float>(channel.mean));
     const FloatTensor slopes = middle_tap_gradient(
         conv, evaluate(Binary{Binary::Kind::subtract}, values_[input], means), gradients_[node.output]);
-    FloatTensor& total = weights_[node.output];
+    FloatTensor& total = weights_[first_repeat(repeats_, node.output)];
     if (total.data.empty()) total = filled_tensor<float>(slopes.shape);
     const double share = share_ * conv.window.kernel[0] * conv.window.kernel[1];
     for (size_t i = 0; i < slopes.data.size(); ++i)
@@ -122,6 +140,7 @@ class BackwardPasses {
   }
 
   const Graph& graph_;
+  const Repeats& repeats_;
   Statistics& statistics_;
   std::set<ValueId> judged_;
   double share_;
@@ -130,7 +149,7 @@ class BackwardPasses {
 };
 
 // For a network too large to hold: noise is taken to keep its ratio to the signal on its way to the outputs.
-void assume_sensitivities(const Graph& graph, Statistics& statistics) {
+void assume_sensitivities(const Graph& graph, const Repeats& repeats, Statistics& statistics) {
   for (ValueId value = 0; value < std::ssize(graph.values); ++value) {
     std::vector<ChannelStatistics>& channels = statistics[value].channels;
     const double power = energy_of(statistics[value], graph.shape(value)) / element_count(graph.shape(value));
@@ -139,7 +158,9 @@ void assume_sensitivities(const Graph& graph, Statistics& statistics) {
   }
   for (const Node& node : graph.nodes) {
     const auto* conv = std::get_if<Conv>(&node.op);
-    if (!conv || conv->quantized_weights || graph.values[node.inputs[0]].constant) continue;
+    if (!conv || conv->quantized_weights || graph.values[node.inputs[0]].constant ||
+        first_repeat(repeats, node.output) != node.output)
+      continue;
     const Shape& shape = graph.shape(node.inputs[1]);
     FloatTensor weights{{shape[0], shape[1]}};
     for (int64_t filter = 0; filter < shape[0]; ++filter) {
@@ -157,16 +178,17 @@ void assume_sensitivities(const Graph& graph, Statistics& statistics) {
 
 }  // namespace
 
-void add_sensitivities(const Graph& graph, const FrameSource& frames, Statistics& statistics,
+void add_sensitivities(const Decomposition& decomposition, const FrameSource& frames, Statistics& statistics,
                        const Progress& progress) {
+  const auto& [graph, hints] = decomposition;
   int64_t held = 0;
   for (const Node& node : graph.nodes) held += element_count(graph.shape(node.output));
-  if (held > most_held_elements) return assume_sensitivities(graph, statistics);
+  if (held > most_held_elements) return assume_sensitivities(graph, hints.repeats, statistics);
   const FrameSource sample =
       affordable_sample(graph, frames, sensitivity_budget, fewest_probes, most_probes_worthwhile);
   // A frame gets new signs each time, so few frames are used again.
   const size_t probes = std::max(sample.size(), fewest_probes);
-  BackwardPasses passes(graph, statistics, probes);
+  BackwardPasses passes(graph, hints.repeats, statistics, probes);
   for (size_t probe = 0; probe < probes; ++probe) {
     passes.add(sample[probe % sample.size()]);
     if (progress) progress("finding where rounding hurts", (probe + 1.0) / probes);

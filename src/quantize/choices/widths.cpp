@@ -36,7 +36,7 @@ WidthChoice widths_by_node(const Plan& plan, Precision precision, const NodePrec
       if (node == nodes.end()) continue;
       found.insert(source);
       const auto at_least = [](int& bits, int wanted) { bits = std::max(bits, wanted); };
-      at_least(choice.weights[layer.core_result], weight_bits(node->second));
+      at_least(choice.weights[first_repeat(plan.repeats, layer.core_result)], weight_bits(node->second));
       for (const ValueId value : layer.reads()) at_least(choice.values[value], activation_bits(node->second));
     }
   }
@@ -80,6 +80,8 @@ std::vector<int> choose_widths(const Plan& plan, const Hints& hints, const Width
     claim(value, bits == 8 ? WidthClaim::chosen_8 : WidthClaim::chosen_16);
 
   for (const ValueId value : hints.unrounded) claim(value, WidthClaim::chosen_16);
+  // A state carries its errors from step to step.
+  for (const auto& repeat : hints.repeats) claim(repeat.first, WidthClaim::chosen_16);
   for (ValueId value = 0; value < std::ssize(plan.values); ++value) {
     if (const auto& grid = plan.grids[value])
       claim(value, grid->bits == 8 ? WidthClaim::needs_8 : WidthClaim::needs_16);

@@ -80,28 +80,48 @@ class GraphEncoder {
         layer.core);
   }
 
+  struct EncodedWeights {
+    std::shared_ptr<const CodeTensor> codes;
+    int bits = 8;
+    std::vector<SumMeaning> sums;
+  };
+
   IntegerOperator encode_conv(const FusedLayer& layer, const Conv& op) {
+    OpenEpilogue open = encode_epilogue(plan_, layer, formats_.values, statistics_);
+    const auto [scale, zero_point] = input_format(layer).quantization;
+    std::vector<double> numbers{scale, static_cast<double>(zero_point),
+                                static_cast<double>(input_format(layer).bits)};
+    for (const auto& [gain, offset] : open.channels.terms) numbers.insert(numbers.end(), {gain, offset});
+    const ValueId first = first_repeat(plan_.repeats, layer.core_result);
+    const auto [entry, is_new] =
+        weights_.try_emplace({first, layer.weights.get(), layer.bias.get(), std::move(numbers)});
+    EncodedWeights& weights = entry->second;
+    if (is_new) weights = encode_weights(layer, op, first, open.channels);
+    for (const SumMeaning& sum : weights.sums)
+      weight_scales_.back() = weight_scales_.back().with(std::abs(sum.unit) / scale);
+    return IntegerConv{
+        op.window, op.groups, weights.bits, weights.codes, std::move(open).close(weights.sums), op.own_share};
+  }
+
+  EncodedWeights encode_weights(const FusedLayer& layer, const Conv& op, ValueId first,
+                                const ChannelAffine& after) {
     const auto [steps, bits] = op.quantized_weights
                                    ? find_given_weights(*layer.weights, plan_.most_lowest_weights)
-                                   : GivenWeights{{}, widths_.weight_bits_of(layer.core_result)};
-    OpenEpilogue open = encode_epilogue(plan_, layer, formats_.values, statistics_);
+                                   : GivenWeights{{}, widths_.weight_bits_of(first)};
     const ConvInput input{input_shape(layer), input_format(layer), statistics_[layer.inputs[0]].channels};
-    QuantizedWeights weights = quantize_weights(layer, input, bits, open.channels, steps);
-    for (const SumMeaning& sum : weights.sums)
-      weight_scales_.back() =
-          weight_scales_.back().with(std::abs(sum.unit) / input.format.quantization.scale);
-    if (op.quantized_weights) {
-      kept_.weights += std::ssize(weights.codes.data);
-      kept_.changed += weights.inexact;
-      kept_.convolutions += 1;
-      kept_.widened += bits == 16;
+    QuantizedWeights weights = quantize_weights(layer, input, bits, after, steps);
+    // A step with a bias or an output of its own mostly gets the same codes still.
+    std::shared_ptr<const CodeTensor>& codes = latest_codes_[first];
+    if (!codes || codes->data != weights.codes.data) {
+      codes = std::make_shared<CodeTensor>(std::move(weights.codes));
+      if (op.quantized_weights) {
+        kept_.weights += std::ssize(codes->data);
+        kept_.changed += weights.inexact;
+        kept_.convolutions += 1;
+        kept_.widened += bits == 16;
+      }
     }
-    return IntegerConv{op.window,
-                       op.groups,
-                       bits,
-                       std::make_shared<CodeTensor>(std::move(weights.codes)),
-                       std::move(open).close(weights.sums),
-                       op.own_share};
+    return {codes, bits, std::move(weights.sums)};
   }
 
   IntegerOperator encode_matmul(const FusedLayer& layer, const MatMul& op) const {
@@ -137,6 +157,10 @@ class GraphEncoder {
   std::vector<ValueId> ids_, planned_;  // From the plan's ValueId to the result's, and back.
   IntegerGraph graph_;
   KeptWeights kept_;
+  // By all that they depend on, so that the steps of a recurrence are encoded once.
+  std::map<std::tuple<ValueId, const FloatTensor*, const FloatTensor*, std::vector<double>>, EncodedWeights>
+      weights_;
+  std::map<ValueId, std::shared_ptr<const CodeTensor>> latest_codes_;  // By the result of the first step.
   std::vector<Range> weight_scales_;
 };
 

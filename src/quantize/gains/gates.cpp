@@ -118,7 +118,9 @@ void split_gates(Decomposition& decomposition, const Plan& plan, Statistics& sta
   std::vector<size_t> shifts;
   const GateFinder finder(graph);
   for (const FusedLayer& layer : plan.layers) {
-    const auto gate = layer_outputs.contains(layer.output) ? finder.of(layer) : std::nullopt;
+    const auto gate = layer_outputs.contains(layer.output) && !plan.repeats.contains(layer.output)
+                          ? finder.of(layer)
+                          : std::nullopt;
     if (!gate) continue;
     entries[gate->entry] = gate->x;
     shifts.insert(shifts.end(), gate->shifts.begin(), gate->shifts.end());

@@ -43,6 +43,10 @@ class RouteTracer {
     fresh(1);  // Routes::pinned.
     for (const Node& node : graph_.nodes) {
       const ValueId value = node.output;
+      if (plan.repeats.contains(value)) {
+        set_channels(value, all_pinned(node));  // Gains would give each step weights of its own.
+        continue;
+      }
       if (is_movement(node.op)) {
         labels_[value] = moved_labels(node);
       } else {

@@ -24,6 +24,7 @@ class Decomposer {
     for (const Port& input : graph.inputs) from_input_.insert(input.value);
     for (const Node& node : graph.nodes) rewrite(node);
     give_outputs_their_own_values();
+    hints_.repeats = find_repeats(graph_);
   }
 
   Decomposition take() { return {std::move(graph_), std::move(hints_)}; }

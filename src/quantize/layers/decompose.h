@@ -5,6 +5,7 @@
 
 #include "base/range.h"
 #include "graph/graph.h"
+#include "quantize/layers/repeats.h"
 
 namespace nngen {
 
@@ -15,6 +16,7 @@ struct Hints {
   std::map<ValueId, ValueId> masked;  // From a sum of scores and a Softmax's mask, to the scores.
   std::map<ValueId, Range> reach;     // Limits on the magnitude that 16 bits should hold.
   std::map<ValueId, Range> factors;  // From a product with gains, to the 8-bit range that holds them exactly.
+  Repeats repeats;
 };
 
 struct Decomposition {

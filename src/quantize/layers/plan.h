@@ -7,6 +7,7 @@
 #include "graph/epilogue.h"
 #include "graph/graph.h"
 #include "graph/operator_kinds.h"
+#include "quantize/layers/repeats.h"
 #include "quantize/layers/scalar_function.h"
 
 namespace nngen {
@@ -65,6 +66,7 @@ struct Plan {
   std::vector<std::optional<Range>> whole;  // For each value that holds whole numbers, its bounds.
   bool may_mirror_tables = true;
   int most_lowest_weights = 0;  // See QuantizeOptions.
+  Repeats repeats;
 
   ValueId duplicate(ValueId value) {
     values.push_back(Value(values[value]));

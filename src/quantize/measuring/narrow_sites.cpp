@@ -58,6 +58,8 @@ std::vector<NarrowSite> rank_narrow_sites(const CalibratedNetwork& network, cons
     site.cost += elements_of(plan, value) / bytes_per_cycle;
     if (!plan.whole[value]) site.noise += rounding_noise(statistics[value], formats.values[value]);
   };
+  std::map<ValueId, int> steps;
+  for (const auto& repeat : plan.repeats) ++steps[repeat.second];
   for (const Port& input : plan.inputs) add_rounding(input.value);
   for (const FusedLayer& layer : plan.layers) {
     if (keeps_codes(layer.core)) continue;
@@ -74,7 +76,8 @@ std::vector<NarrowSite> rank_narrow_sites(const CalibratedNetwork& network, cons
     if (layer.weights && statistics[layer.core_result].weight_sensitivity &&
         !widths.weights.contains(layer.core_result)) {
       sites.push_back({{.weights = {{layer.core_result, 16}}},
-                       pass_cycles(plan, layer) + layer.weights->data.size() / bytes_per_cycle,
+                       std::max(steps[layer.core_result], 1) * pass_cycles(plan, layer) +
+                           layer.weights->data.size() / bytes_per_cycle,
                        weight_noise(*layer.weights, *statistics[layer.core_result].weight_sensitivity)});
     }
     if (const auto gate = gates.find(layer.output); gate != gates.end())
@@ -99,7 +102,8 @@ double typical_cycles(const Plan& plan) {
   double cycles = 0;
   for (const FusedLayer& layer : plan.layers) {
     if (is_movement(layer.core)) continue;
-    const double bytes = elements_of(plan, layer.output) + (layer.weights ? layer.weights->data.size() : 0);
+    const bool loads = layer.weights && first_repeat(plan.repeats, layer.core_result) == layer.core_result;
+    const double bytes = elements_of(plan, layer.output) + (loads ? layer.weights->data.size() : 0);
     cycles += std::max(pass_cycles(plan, layer), bytes / bytes_per_cycle) + cycles_per_site;
   }
   return cycles;
