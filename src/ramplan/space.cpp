@@ -33,12 +33,14 @@ std::optional<Interval> place_near_an_end(const std::vector<Interval>& taken, in
 std::vector<Interval> Occupancy::during(Interval kernels) const {
   std::vector<Interval> ranges;
   for (int64_t kernel = kernels.begin; kernel < kernels.end; ++kernel) {
-    ranges.insert(ranges.end(), taken_[kernel].begin(), taken_[kernel].end());
+    const std::vector<Interval>& added = (kernel == kernels.begin ? taken_ : begun_)[kernel];
+    ranges.insert(ranges.end(), added.begin(), added.end());
   }
   return ranges;
 }
 
 void Occupancy::take(Interval kernels, Interval addresses) {
+  if (kernels.size() > 0) begun_[kernels.begin].push_back(addresses);
   for (int64_t kernel = kernels.begin; kernel < kernels.end; ++kernel) taken_[kernel].push_back(addresses);
 }
 

@@ -23,7 +23,7 @@ std::optional<Interval> place_near_an_end(const std::vector<Interval>& taken, in
 // Which addresses of one memory are in use during each kernel of a schedule.
 class Occupancy {
  public:
-  explicit Occupancy(size_t kernels) : taken_(kernels) {}
+  explicit Occupancy(size_t kernels) : taken_(kernels), begun_(kernels) {}
 
   const std::vector<Interval>& at(int64_t kernel) const { return taken_[kernel]; }
   std::vector<Interval> during(Interval kernels) const;
@@ -31,6 +31,7 @@ class Occupancy {
 
  private:
   std::vector<std::vector<Interval>> taken_;
+  std::vector<std::vector<Interval>> begun_;  // Those of them that the kernel is the first to use.
 };
 
 }  // namespace nngen

@@ -32,9 +32,8 @@ void ConstantLoader::load_for(Task& task) {
   const int channels = block_of(Target::channels, task.kernel, compute.box);
   const Walk of_channels = plan_walk(schedule_.graph, kernel, list_.blocks[channels].box.extent, hardware_);
   compute.channel_entry = load(task, channels_, channel_memory, channels, of_channels.channel_entries());
-  const Target target = kernel.has_weights() && !kernel.lane_mode ? Target::weights : Target::lane_weights;
-  compute.weight_row =
-      load(task, weights_, weight_memory, block_of(target, task.kernel, compute.box), walk.weight_rows());
+  compute.weight_row = load(task, weights_, weight_memory,
+                            block_of(weight_target(kernel), task.kernel, compute.box), walk.weight_rows());
 }
 
 // Walks that differ only along axes that the constants do not depend on share a block.
@@ -49,7 +48,7 @@ int ConstantLoader::block_of(Target target, int kernel, Box box) {
         axis == lane_axis ? std::min(source.axes[axis].size, group_width(source, hardware_)) : 1;
   }
   const auto [entry, is_new] =
-      blocks_.try_emplace({target, shared_.owner(target, kernel), std::move(box)}, list_.blocks.size());
+      blocks_.try_emplace({target, shared_.first_user(target, kernel), std::move(box)}, list_.blocks.size());
   if (is_new) list_.blocks.push_back(entry->first);
   return entry->second;
 }
@@ -57,7 +56,8 @@ int ConstantLoader::block_of(Target target, int kernel, Box box) {
 int64_t ConstantLoader::load(Task& task, Ring& ring, Storage memory, int block, int64_t entries) {
   const ConstantBlock& source = list_.blocks[block];
   const Kernel& kernel = schedule_.graph.kernels[task.kernel];
-  const Ring::Place place = ring.find_or_take(block, entries);
+  const Ring::Place place =
+      ring.find_or_take(block, entries, task.kernel, shared_.last_user(source.target, source.kernel));
   const auto uses_of = [&](int64_t start, int64_t count, bool writes) {
     start %= ring.capacity();
     std::vector<Use> uses{{memory, {start, std::min(start + count, ring.capacity())}, writes}};

@@ -15,10 +15,10 @@ class Scheduler {
       : schedule_{std::move(graph)}, hardware_(hardware), optimisations_(optimisations) {
     schedule_.buffers.resize(schedule_.graph.buffers.size());
     schedule_.banks = Occupancy(schedule_.graph.kernels.size());
-    const std::vector<bool> kept = find_kept_weights(schedule_.graph, hardware);
-    for (size_t index = 0; index < kept.size(); ++index)
+    const std::vector<double> shares = weight_shares_to_load(schedule_.graph, hardware);
+    for (size_t index = 0; index < shares.size(); ++index)
       menus_.push_back(
-          &catalogue.menu(schedule_.graph, schedule_.graph.kernels[index], hardware, kept[index]));
+          &catalogue.menu(schedule_.graph, schedule_.graph.kernels[index], hardware, shares[index]));
   }
 
   Schedule run() && {

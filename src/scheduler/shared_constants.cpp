@@ -1,28 +1,17 @@
 #include "scheduler/shared_constants.h"
 
-#include "ramplan/ring.h"
+#include <set>
+#include <utility>
+
 #include "scheduler/walk.h"
 
 namespace nngen {
+namespace {
 
-SharedConstants::SharedConstants(const KernelGraph& graph)
-    : graph_(graph), first_sharer_(static_cast<int>(graph.kernels.size())) {
-  std::map<const CodeTensor*, int> first_readers;
-  for (int index = 0; index < std::ssize(graph.kernels); ++index) {
-    if (!graph.kernels[index].weights) continue;
-    const auto [first, is_new] = first_readers.try_emplace(graph.kernels[index].weights.get(), index);
-    if (!is_new) first_sharer_ = std::min(first_sharer_, first->second);
-  }
-}
-
-int SharedConstants::owner(Target target, int kernel) {
-  const Kernel& source = graph_.kernels[kernel];
-  if (kernel < first_sharer_ || source.weight_buffer >= 0) return kernel;
-  return owners_.try_emplace(key_of(target, source), kernel).first->second;
-}
+using ConstantsKey = std::tuple<Target, const CodeTensor*, Shape>;
 
 // All that `pack_block` reads.
-SharedConstants::Key SharedConstants::key_of(Target target, const Kernel& kernel) const {
+ConstantsKey constants_key(const KernelGraph& graph, const Kernel& kernel, Target target) {
   Shape numbers;
   if (target == Target::table) {
     for (const auto& [base, slope] : kernel.epilogue.table->segments)
@@ -34,28 +23,82 @@ SharedConstants::Key SharedConstants::key_of(Target target, const Kernel& kernel
     numbers.insert(numbers.end(),
                    {static_cast<int64_t>(axis.role), axis.size, axis.weight_stride, axis.channel_stride});
   if (target == Target::channels) {
-    numbers.push_back(graph_.element_bytes(kernel, input_stream));
+    numbers.push_back(graph.element_bytes(kernel, input_stream));
     for (const auto& [bias, multiplier, shift] : kernel.epilogue.channels)
       numbers.insert(numbers.end(), {bias, multiplier, shift});
   }
   return {target, kernel.weights.get(), std::move(numbers)};
 }
 
-std::vector<bool> find_kept_weights(const KernelGraph& graph, const Hardware& hardware) {
-  std::map<const CodeTensor*, int> blocks;
-  Ring ring(hardware.weight_rows - 1);  // Kernels without weights take a row of ones.
-  std::vector<bool> kept;
-  kept.reserve(graph.kernels.size());
-  for (const Kernel& kernel : graph.kernels) {
-    kept.push_back(false);
-    if (!kernel.weights) continue;
-    Shape whole;
-    for (const Axis& axis : kernel.axes) whole.push_back(axis.size);
-    const int block = blocks.try_emplace(kernel.weights.get(), blocks.size()).first->second;
-    kept.back() =
-        !ring.find_or_take(block, plan_walk(graph, kernel, whole, hardware).weight_rows()).needs_loading;
+// For each kernel, the latest one before it with the same weights, or -1.
+std::vector<int> earlier_sharers(const KernelGraph& graph) {
+  std::vector<int> earlier(graph.kernels.size(), -1);
+  std::map<const CodeTensor*, int> latest;
+  for (int index = 0; index < std::ssize(earlier); ++index) {
+    if (const CodeTensor* weights = graph.kernels[index].weights.get())
+      earlier[index] = std::exchange(latest.try_emplace(weights, -1).first->second, index);
   }
-  return kept;
+  return earlier;
+}
+
+int64_t rows_of_weights(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware) {
+  Shape whole;
+  for (const Axis& axis : kernel.axes) whole.push_back(axis.size);
+  return plan_walk(graph, kernel, whole, hardware).weight_rows();
+}
+
+}  // namespace
+
+SharedConstants::SharedConstants(const KernelGraph& graph) {
+  auto begin = static_cast<int>(graph.kernels.size());
+  for (const int earlier : earlier_sharers(graph)) {
+    if (earlier >= 0) begin = std::min(begin, earlier);
+  }
+  std::map<ConstantsKey, int> owners;
+  for (int index = begin; index < std::ssize(graph.kernels); ++index) {
+    const Kernel& kernel = graph.kernels[index];
+    if (kernel.weight_buffer >= 0) continue;
+    for (const Target target : {Target::table, Target::channels, weight_target(kernel)}) {
+      if (target == Target::table && !kernel.epilogue.table) continue;
+      const int first = owners.try_emplace(constants_key(graph, kernel, target), index).first->second;
+      firsts_[{target, index}] = first;
+      lasts_[{target, first}] = index;
+    }
+  }
+}
+
+int SharedConstants::first_user(Target target, int kernel) const {
+  const auto found = firsts_.find({target, kernel});
+  return found == firsts_.end() ? kernel : found->second;
+}
+
+int SharedConstants::last_user(Target target, int kernel) const {
+  const auto found = lasts_.find({target, first_user(target, kernel)});
+  return found == lasts_.end() ? kernel : found->second;
+}
+
+Target weight_target(const Kernel& kernel) {
+  return kernel.has_weights() && !kernel.lane_mode ? Target::weights : Target::lane_weights;
+}
+
+std::vector<double> weight_shares_to_load(const KernelGraph& graph, const Hardware& hardware) {
+  constexpr int longest_step = 256;  // In kernels. Weights that come again later count as lost.
+  const std::vector<int> earlier = earlier_sharers(graph);
+  std::vector<double> shares(earlier.size(), 1);
+  for (int index = 0; index < std::ssize(earlier); ++index) {
+    if (earlier[index] < 0 || index - earlier[index] > longest_step) continue;
+    std::set<const CodeTensor*> counted;
+    int64_t rows = 0;
+    for (int other = earlier[index]; other < index; ++other) {
+      const Kernel& kernel = graph.kernels[other];
+      if (counted.insert(kernel.weights.get()).second) rows += rows_of_weights(graph, kernel, hardware);
+    }
+    // The excess goes through a part of the ring, which then keeps nothing.
+    const int64_t excess = rows - hardware.weight_rows, passage = hardware.weight_rows / 4;
+    shares[index] =
+        excess <= 0 ? 0 : std::min(1.0, static_cast<double>(excess + passage) / static_cast<double>(rows));
+  }
+  return shares;
 }
 
 }  // namespace nngen

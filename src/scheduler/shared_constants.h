@@ -13,20 +13,20 @@ class SharedConstants {
  public:
   explicit SharedConstants(const KernelGraph& graph);
 
-  // The first kernel whose blocks for this target have the same bytes.
-  int owner(Target target, int kernel);
+  // The first and the last kernel whose blocks for this target have the bytes of this one's.
+  int first_user(Target target, int kernel) const;
+  int last_user(Target target, int kernel) const;
 
  private:
-  using Key = std::tuple<Target, const CodeTensor*, Shape>;
-  Key key_of(Target target, const Kernel& kernel) const;
-
-  const KernelGraph& graph_;
-  int first_sharer_;
-  std::map<Key, int> owners_;
+  using TargetOfKernel = std::pair<Target, int>;
+  std::map<TargetOfKernel, int> firsts_;
+  std::map<TargetOfKernel, int> lasts_;  // By the first.
 };
 
-// For each kernel, whether an earlier one has left its weights in the ring. It is a forecast for the cost of
-// a tiling; the loads are decided by ConstantLoader.
-std::vector<bool> find_kept_weights(const KernelGraph& graph, const Hardware& hardware);
+Target weight_target(const Kernel& kernel);
+
+// For each kernel, the share of its weights that an earlier one has not left in the ring. It is a forecast
+// for the cost of a tiling; ConstantLoader decides the loads.
+std::vector<double> weight_shares_to_load(const KernelGraph& graph, const Hardware& hardware);
 
 }  // namespace nngen

@@ -1,5 +1,7 @@
 #include "scheduler/tiling_catalogue.h"
 
+#include <bit>
+
 namespace nngen {
 namespace {
 
@@ -33,13 +35,14 @@ int64_t least_roomy_bytes(const std::vector<Tiling>& tilings) {
 }  // namespace
 
 TilingMenu& TilingCatalogue::menu(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware,
-                                  bool weights_are_kept) {
+                                  double weight_share) {
   Shape key = tiling_key(graph, kernel, hardware);
-  key.push_back(weights_are_kept);
+  key.push_back(std::bit_cast<int64_t>(weight_share));
   const auto listed = [&](Sums sums) {
     std::vector<Tiling> tilings = list_tilings(graph, kernel, hardware, dram_, sums);
     for (Tiling& tiling : tilings) {
-      if (weights_are_kept) tiling.weight_cycles = tiling.exposed_weight_cycles = 0;
+      tiling.weight_cycles *= weight_share;
+      tiling.exposed_weight_cycles *= weight_share;
     }
     return tilings;
   };

@@ -9,9 +9,10 @@ class TilingCatalogue {
  public:
   TilingCatalogue(const DramTiming& dram, bool overlap) : dram_(dram), overlap_(overlap) {}
 
-  // Sums are split only if no whole one leaves room in the banks and in the weight ring.
+  // Sums are split only if no whole one leaves room in the banks and in the weight ring. Only
+  // `weight_share` of the weights is counted as loaded.
   TilingMenu& menu(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware,
-                   bool weights_are_kept);
+                   double weight_share);
 
  private:
   struct Menus {

@@ -20,6 +20,16 @@ TEST(Ring, ForgetsABlockOnceAnyOfItIsOverwritten) {
   EXPECT_TRUE(ring.find_or_take(0, 4).needs_loading);
 }
 
+TEST(Ring, ReloadsOnlyTheExcessOfACycle) {
+  constexpr int blocks = 9, steps = 20;
+  Ring ring(8 * 4);
+  int loads = 0;
+  for (int kernel = 0; kernel < blocks * steps; ++kernel)
+    loads += ring.find_or_take(kernel % blocks, 4, kernel, blocks * steps).needs_loading;
+  EXPECT_GE(loads, blocks + steps - 1);
+  EXPECT_LE(loads, blocks + 2 * steps);
+}
+
 TEST(Slots, TakeTheirOwnBanksWhileThereAreEnough) {
   const Hardware hardware{.banks = 3, .bank_words = 4};
   const SlotSpace space({{0, 16}}, hardware);

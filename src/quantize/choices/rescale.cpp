@@ -47,6 +47,11 @@ class ConcatRescaler {
       if (std::holds_alternative<Concat>(layer.core) && !plan_.grids[layer.output]) separate_inputs(layer);
       plan_.layers.push_back(std::move(layer));
     }
+    for (FusedLayer& layer : std::exchange(plan_.layers, {})) {
+      const auto [first, last] = step_copies_.equal_range(layer.output);
+      plan_.layers.push_back(std::move(layer));
+      for (auto copy = first; copy != last; ++copy) plan_.layers.push_back(std::move(copy->second));
+    }
   }
 
  private:
@@ -74,7 +79,12 @@ class ConcatRescaler {
     const ValueId copy = plan_.duplicate(input);
     plan_.values[copy].name += ".rescaled";
     statistics_.push_back(ValueStatistics(statistics_[input]));
-    plan_.layers.push_back({.inputs = {input}, .output = copy, .sources = concat.sources});
+    FusedLayer layer{.inputs = {input}, .output = copy, .sources = concat.sources};
+    if (plan_.repeats.contains(input) && std::ranges::count(plan_.inputs, input, &Port::value) == 0) {
+      step_copies_.emplace(input, std::move(layer));
+    } else {
+      plan_.layers.push_back(std::move(layer));
+    }
     return copy;
   }
 
@@ -84,6 +94,8 @@ class ConcatRescaler {
   ValueClasses classes_;
   std::vector<Demand> demands_;  // By leader.
   std::vector<bool> before_array_;
+  // By their input, which they follow at once: otherwise all the steps of a recurrence stay alive.
+  std::multimap<ValueId, FusedLayer> step_copies_;
 };
 
 }  // namespace
