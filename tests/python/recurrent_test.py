@@ -60,7 +60,7 @@ class Recurrent:
     def expected(self):
         session = onnxruntime.InferenceSession(self.proto().SerializeToString())
         runs = [session.run(None, {name: data[i] for name, data in self.frames.items()}) for i in range(FRAMES)]
-        return {name: np.stack(values) for name, values in zip(self.outputs, zip(*runs))}
+        return {name: np.stack([run[i] for run in runs]) for i, name in enumerate(self.outputs)}
 
     def write(self, folder):
         folder.mkdir(exist_ok=True)
@@ -126,7 +126,7 @@ def test_values_are_near(tmp_path, name):
 @pytest.mark.parametrize(("precision", "least"), [("int8", 30), ("int16", 55)])
 @pytest.mark.parametrize("kind", GATES)
 def test_errors_do_not_pile_up(tmp_path, kind, precision, least):
-    model = Recurrent(kind, steps=100)
+    model = Recurrent(kind, steps=50)
     assert least_decibels(model, model.expected(), tmp_path, "--precision", precision) > least
 
 

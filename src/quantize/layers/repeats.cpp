@@ -15,9 +15,12 @@ class RepeatFinder {
   }
 
   Repeats find() && {
+    constexpr int fewest_steps = 3;  // Two have little to share, and keep scales of their own.
+    const std::vector<int> uses = count_uses(graph_);
     std::map<ValueId, const Node*> latest;  // By the weights.
     for (const Node& node : graph_.nodes) {
-      if (!std::holds_alternative<Conv>(node.op)) continue;
+      const auto* conv = std::get_if<Conv>(&node.op);
+      if (!conv || conv->window != Window{} || uses[node.inputs[1]] < fewest_steps) continue;
       const Node* before = std::exchange(latest[node.inputs[1]], &node);
       if (before && work_of(*before) == work_of(node) && depends_on(node, *before))
         join_backwards(before->output, node.output);

@@ -9,8 +9,8 @@ namespace nngen {
 // From each value of an unrolled recurrence to the first value that has the same place in its step.
 using Repeats = std::map<ValueId, ValueId>;
 
-// A recurrence is a series of Convs on one tensor of weights, each of which depends on the one before. If its
-// steps get the same scales, they get the same integer weights, channel scales and tables.
+// A recurrence is a series of 1 x 1 Convs on one tensor of weights, each of which depends on the one before.
+// If its steps get the same scales, they get the same integer weights, channel scales and tables.
 Repeats find_repeats(const Graph& graph);
 
 inline ValueId first_repeat(const Repeats& repeats, ValueId value) {
