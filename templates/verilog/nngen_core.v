@@ -103,15 +103,14 @@ module nngen_core #(
   assign {saxi_bresp_o, saxi_rresp_o} = 4'd0;
 
   wire reset = !reset_n_i;
-  wire busy, abort;
+  wire busy, ports_stop;
   reg idle_q, halted_q;
   always @(posedge clk_i) begin
     idle_q   <= reset || !busy;
-    halted_q <= reset || !busy || abort;
+    halted_q <= reset || ports_stop;
   end
   // The ports stop in the very cycle that the frame or the reset does.
   wire ports_reset = reset || idle_q;
-  wire ports_stop = abort || !busy;
 
   wire register_write;
   wire [11:0] register_write_address, register_read_address;
@@ -149,7 +148,7 @@ module nngen_core #(
       .clk_i(clk_i), .reset_i(reset), .start_i(start), .soft_reset_i(soft_reset), .finished_i(finished),
       .bus_idle_i(reads_idle && writes_idle), .read_error_i(read_error), .read_error_address_i(read_error_address),
       .write_error_i(write_error), .write_error_address_i(write_error_address),
-      .invalid_i(invalid), .invalid_address_i(invalid_address), .foreign_i(foreign), .busy_o(busy), .abort_o(abort),
+      .invalid_i(invalid), .invalid_address_i(invalid_address), .foreign_i(foreign), .busy_o(busy), .stop_o(ports_stop),
       .begins_o(begins), .ends_o(ends), .clears_o(clears), .error_o(error), .error_address_o(error_address));
 
   wire [3:0] compute_waits_for;

@@ -23,9 +23,7 @@ module nngen_loop_value #(
     for (level = 1; level < LEVELS; level = level + 1) if (carry_i[level]) jump = jumps_i[FIELD_BITS*level+:WIDTH];
   end
 
-  always @(posedge clk_i)
-    if (restart_i || (step_i && carry_i[LEVELS])) value_o <= start_i;
-    else if (step_i) value_o <= value_o + jump;
+  always @(posedge clk_i) if (restart_i || step_i) value_o <= restart_i || carry_i[LEVELS] ? start_i : value_o + jump;
 
 `ifndef SYNTHESIS
   initial begin

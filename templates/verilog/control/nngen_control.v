@@ -17,7 +17,7 @@ module nngen_control (
     input  wire [31:0] invalid_address_i,
     input  wire        foreign_i,
     output reg         busy_o,
-    output reg         abort_o,
+    output reg         stop_o,                 // Idle or aborting.
     output wire        begins_o,
     output wire        ends_o,
     output wire        clears_o,               // A soft reset takes effect.
@@ -26,19 +26,20 @@ module nngen_control (
 );
   localparam [2:0] READ_ERROR = 3'd1, WRITE_ERROR = 3'd2, INVALID_COMMAND = 3'd3, WRONG_HARDWARE = 3'd4;
 
-  reg resetting_q;
+  reg abort_q, resetting_q;
 
-  wire fails = busy_o && !abort_o && (read_error_i || write_error_i || invalid_i || foreign_i);
+  wire fails = busy_o && !abort_q && (read_error_i || write_error_i || invalid_i || foreign_i);
   assign begins_o = start_i && !busy_o;
-  assign ends_o   = busy_o && bus_idle_i && (abort_o || finished_i);
+  assign ends_o   = busy_o && bus_idle_i && (abort_q || finished_i);
   assign clears_o = resetting_q && !busy_o;
 
   always @(posedge clk_i)
     if (reset_i) begin
-      {busy_o, abort_o, resetting_q} <= 3'b000;
+      {busy_o, abort_q, stop_o, resetting_q} <= 4'b0010;
     end else begin
       busy_o <= begins_o || (busy_o && !ends_o);
-      abort_o <= busy_o && !ends_o && (abort_o || fails || resetting_q);
+      abort_q <= busy_o && !ends_o && (abort_q || fails || resetting_q);
+      stop_o <= busy_o ? ends_o || abort_q || fails || resetting_q : !start_i;
       resetting_q <= soft_reset_i || (resetting_q && busy_o);
     end
 
