@@ -62,7 +62,9 @@ def build(
     """
     request = Request(model, options, output)
     with Listener(progress) as listener:
-        design = Design(_native.compile(request.file, request.onnx, request.options, request.host, listener), request.host)
+        design = Design(
+            _native.compile(request.file, request.onnx, request.options, request.host, listener), request.host
+        )
     if request.output is not None:
         design.write(request.output, progress=progress)
     listener.warning(design.shortfall)

@@ -28,7 +28,10 @@ def test_it_adds_one_port_and_the_verilog_is_clean(design, doubled):
 
 def test_the_verdict_says_what_it_would_gain(tiny_onnx, design, doubled):
     cycles = report_of(doubled)["estimated_cycles"]
-    assert report_of(design)["with_double_clock"] == {"array": "2x4x8", "estimated_cycles": pytest.approx(cycles, abs=2)}
+    assert report_of(design)["with_double_clock"] == {
+        "array": "2x4x8",
+        "estimated_cycles": pytest.approx(cycles, abs=2),
+    }
     assert report_of(doubled)["with_double_clock"] is None
     assert report_of(doubled)["resources"]["dsp"] == report_of(design)["resources"]["dsp"]
     assert "--double-clock would be 1." in tool("analyze", tiny_onnx, "--board", "ultra96", "--array", "2x4x4")
@@ -60,7 +63,9 @@ def test_hardware_keeps_its_clocks(tiny_onnx, design, doubled, tmp_path):
 
 def in_icarus(bench, delay):
     top = "tiny_cnn_testbench"
-    output_of("iverilog", "-g2005", "-o", "bench", "-s", top, f"-P{top}.RESET_DELAY={delay}", "-c", "files.f", cwd=bench)
+    output_of(
+        "iverilog", "-g2005", "-o", "bench", "-s", top, f"-P{top}.RESET_DELAY={delay}", "-c", "files.f", cwd=bench
+    )
     return subprocess.run(["vvp", "bench"], cwd=bench, capture_output=True, text=True).stdout
 
 

@@ -96,8 +96,8 @@ BETWEEN = {
         ["Loop"],
     ),
     "a branch on the data": (
-        "m = ReduceMean<keepdims=0>(a)\n c = Sign(m)\n t = Cast<to=9>(c)\n b = If<then_branch = g () => (float[1,4,8,8] u) "
-        "{ u = Neg(a) }, else_branch = h () => (float[1,4,8,8] v) { v = Abs(a) }>(t)",
+        "m = ReduceMean<keepdims=0>(a)\n c = Sign(m)\n t = Cast<to=9>(c)\n b = If<"
+        "then_branch = g () => (float[1,4,8,8] u) { u = Neg(a) }, else_branch = h () => (float[1,4,8,8] v) { v = Abs(a) }>(t)",
         ["Cast", "If", "ReduceMean", "Sign"],
     ),
 }
@@ -128,7 +128,9 @@ def test_host_sends_more_and_no_host_refuses(tmp_path):
 
 def test_a_refusal_is_short_and_suggests_no_cut_without_products(tmp_path):
     nodes = "\n".join(f"t{i + 1} = Sinh(t{i})" for i in range(500))
-    model = parsed(f"m (float[1,4] x) => (float[1,4] y) {{ t0 = Relu(x)\n {nodes}\n y = MatMul(t500, w) }}", w=weights(4, 4))
+    model = parsed(
+        f"m (float[1,4] x) => (float[1,4] y) {{ t0 = Relu(x)\n {nodes}\n y = MatMul(t500, w) }}", w=weights(4, 4)
+    )
     refusal = try_build(model, tmp_path, "--no-host").stderr
     assert "and 499 more like it" in refusal and "--outputs" not in refusal and len(refusal.splitlines()) < 8
     done = try_build(model, tmp_path)

@@ -76,7 +76,9 @@ def flags(flag, folder, frames):
 def try_build(model, folder, *options, **keywords):
     onnx.save(model, folder / "net.onnx")
     size = [] if "--hardware" in options else ["--array", "2x4x4"]
-    return attempt("build", folder / "net.onnx", "--board", "ultra96", "-o", folder / "design", *size, *options, **keywords)
+    return attempt(
+        "build", folder / "net.onnx", "--board", "ultra96", "-o", folder / "design", *size, *options, **keywords
+    )
 
 
 def build_on(model, folder, frames, *options):

@@ -17,13 +17,17 @@ ROOT = Path(__file__).parents[2]
 FACTOR = 32
 PICTURE = np.round(normal(1, 8, 8, 3, seed=9) * FACTOR).astype(np.int64)
 WEIGHTS = {"w": normal(6, 3, 3, 3) / 4, "b": normal(6) / 4, "v": normal(20, 96, seed=1) / 8, "c": normal(20)}
-MODEL = parsed("""net (float[1,3,8,8] x) => (float[1,20] y) {
+MODEL = parsed(
+    """net (float[1,3,8,8] x) => (float[1,20] y) {
     sums = Conv <pads = [1, 1, 1, 1], kernel_shape = [3, 3], strides = [1, 1]> (x, w, b)
     active = Relu (sums)
     pooled = MaxPool <kernel_shape = [2, 2], strides = [2, 2], pads = [0, 0, 0, 0]> (active)
     flat = Flatten <axis = 1> (pooled)
     y = Gemm <transB = 1> (flat, v, c)
-}""", '"": 13', **WEIGHTS)
+}""",
+    '"": 13',
+    **WEIGHTS,
+)
 EXPECTED = runtime_result(MODEL, x=np.float32(PICTURE.transpose(0, 3, 1, 2) / FACTOR))
 
 
@@ -116,21 +120,24 @@ def overflowing(y):
     ng.eval([ng.add(x, x)], x=np.array([[100, 1]]))
 
 
-@pytest.mark.parametrize("action, way", [
-    (lambda y: ng.to_veriloggen([y], "net"), "nngen-cpp sim"),
-    (lambda y: ng.sim.start, "nngen-cpp sim"),
-    (lambda y: ng.to_ipxact([y], "net", silent=True).get_params, "nngen-cpp sim"),
-    (lambda y: ng.control_reg_start, "use the driver"),
-    (lambda y: ng.extern([y], 1), "needs its func"),
-    (lambda y: ng.to_verilog([y], "net", config={"reset_polarity": "high"}), "can only be 'low'"),
-    (lambda y: ng.export_ndarray([y]), "to_ipxact or ng.to_verilog first"),
-    (lambda y: ng.eval([y], x=PICTURE / 3), "takes integers"),
-    (lambda y: ng.eval([y], x=PICTURE.transpose(0, 3, 1, 2)), "rows, columns, channels"),
-    (lambda y: ng.eval([written(ng)], x=PICTURE), "call ng.quantize first"),
-    (lambda y: y.attribute(cshamt_out=3), "ng.quantize has chosen the scales"),
-    (changed_after_packaging, "call ng.quantize again"),
-    (overflowing, "widen its dtype"),
-])
+@pytest.mark.parametrize(
+    "action, way",
+    [
+        (lambda y: ng.to_veriloggen([y], "net"), "nngen-cpp sim"),
+        (lambda y: ng.sim.start, "nngen-cpp sim"),
+        (lambda y: ng.to_ipxact([y], "net", silent=True).get_params, "nngen-cpp sim"),
+        (lambda y: ng.control_reg_start, "use the driver"),
+        (lambda y: ng.extern([y], 1), "needs its func"),
+        (lambda y: ng.to_verilog([y], "net", config={"reset_polarity": "high"}), "can only be 'low'"),
+        (lambda y: ng.export_ndarray([y]), "to_ipxact or ng.to_verilog first"),
+        (lambda y: ng.eval([y], x=PICTURE / 3), "takes integers"),
+        (lambda y: ng.eval([y], x=PICTURE.transpose(0, 3, 1, 2)), "rows, columns, channels"),
+        (lambda y: ng.eval([written(ng)], x=PICTURE), "call ng.quantize first"),
+        (lambda y: y.attribute(cshamt_out=3), "ng.quantize has chosen the scales"),
+        (changed_after_packaging, "call ng.quantize again"),
+        (overflowing, "widen its dtype"),
+    ],
+)
 def test_what_cannot_mean_the_same_names_the_way(action, way):
     with pytest.raises(nngen_cpp.InputError, match=way):
         action(quantized(ng))

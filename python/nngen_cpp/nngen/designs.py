@@ -89,7 +89,9 @@ class Compiled:
         options = {"board": DEFAULT_BOARD, "precision": calibration.precision if calibration else "int16", **options}
         # The ports always have scales of their own; eval judges the accuracy, on the script's data.
         with without_notices("the model is quantized|the output .* its noise|the data for"):
-            self.design = build(source.model, calibrate=self.named(self.samples), host_functions=source.host_functions, **options)
+            self.design = build(
+                source.model, calibrate=self.named(self.samples), host_functions=source.host_functions, **options
+            )
 
     def is_current(self) -> bool:
         return Source(self.outputs).identity == self.identity

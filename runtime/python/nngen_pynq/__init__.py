@@ -11,4 +11,13 @@ from .host import HostError
 from .model import Model
 from .pc import ReferenceModel, SimulatedModel
 
-__all__ = ["AcceleratorError", "BusError", "FrameTimeout", "HostError", "Model", "ReferenceModel", "SimulatedModel", "WrongHardware"]
+__all__ = [
+    "AcceleratorError",
+    "BusError",
+    "FrameTimeout",
+    "HostError",
+    "Model",
+    "ReferenceModel",
+    "SimulatedModel",
+    "WrongHardware",
+]

@@ -102,7 +102,9 @@ class Core:
                 "load the design's own bitstream, or build the model with --hardware"
             )
 
-    def _becomes_idle(self, timeout: float, sleep: Callable[[float], None], answer: Callable[[int], None] | None = None) -> bool:
+    def _becomes_idle(
+        self, timeout: float, sleep: Callable[[float], None], answer: Callable[[int], None] | None = None
+    ) -> bool:
         deadline = time.monotonic() + timeout
         while True:
             # The time is read first, so that a host that was held up does not blame the accelerator.

@@ -86,7 +86,10 @@ class HostPart:
             shape, found = tensor["shape"], np.shape(results[tensor["name"]])
             if shape is not None and SIZE_BY_DATA not in shape and found != tuple(shape):
                 raise HostError(f"{self.name} gave '{tensor['name']}' the shape {found}; it must be {tuple(shape)}")
-        return {t["name"]: as_declared(results[t["name"]], t) if t["type"] else results[t["name"]] for t in self.entry["outputs"]}
+        return {
+            t["name"]: as_declared(results[t["name"]], t) if t["type"] else results[t["name"]]
+            for t in self.entry["outputs"]
+        }
 
     def unchecked_results(self, values: Mapping[str, Any]) -> dict[str, Any]:
         inputs = {tensor["name"]: as_declared(values[tensor["name"]], tensor) for tensor in self.entry["inputs"]}

@@ -62,7 +62,9 @@ class HostedFrame:
     def finish(self, names: list[str]) -> dict[str, Array]:
         for part in self._at("after"):
             self._run(part)
-        own = {port.name: port.unpack(buffer.read()) for port, buffer in self._slot.outputs.items() if port.name in names}
+        own = {
+            port.name: port.unpack(buffer.read()) for port, buffer in self._slot.outputs.items() if port.name in names
+        }
         results = {name: own[name] if name in own else self._slot.values[name] for name in names}
         return {name: array.astype(np.uint8) if array.dtype == bool else array for name, array in results.items()}
 
