@@ -17,7 +17,8 @@ from common import ROOT, print_table, run_tool, verdict
 
 LEAST_MHZ = 90
 DEVICE = ["--85k", "--package", "CABGA756", "--speed", "8"]
-DESIGN = ["--name", "proxy", "--all-units", "--array", "2x4x8", "--max-bram", "42", "--axi-width", "64"]
+METHOD = ["--out-of-context", "--router", "router2", "--placer-heap-timingweight", "30"]
+DESIGN = ["--name", "proxy", "--all-units", "--array", "2x4x4", "--max-bram", "26", "--axi-width", "32"]
 
 
 def synthesize(tool: Path, work: Path) -> None:
@@ -35,7 +36,7 @@ def synthesize(tool: Path, work: Path) -> None:
 def place_and_route(nextpnr: str, work: Path, seed: int) -> dict[str, Any]:
     files = ["--json", "netlist.json", "--report", "routed.json", "--log", "nextpnr.log"]
     goal = ["--freq", str(LEAST_MHZ), "--timing-allow-fail", "--seed", str(seed), "--detailed-timing-report"]
-    subprocess.run([nextpnr, *DEVICE, "--out-of-context", "--quiet", *files, *goal], cwd=work, check=True)
+    subprocess.run([nextpnr, *DEVICE, *METHOD, "--quiet", *files, *goal], cwd=work, check=True)
     return dict(json.loads((work / "routed.json").read_text()))
 
 
@@ -44,8 +45,8 @@ def register_names(work: Path) -> dict[str, str]:
     top = json.loads((work / "netlist.json").read_text())["modules"]["proxy"]
     wires = sorted(top["netnames"].items(), key=lambda wire: bool(re.search(r"_q\d*$", wire[0])))
     nets = {bit: name for name, wire in wires if not wire["hide_name"] for bit in wire["bits"]}
-    flip_flops = {name: cell["connections"]["Q"][0] for name, cell in top["cells"].items() if "Q" in cell["connections"]}
-    return {name: nets.get(bit, name) for name, bit in flip_flops.items()}
+    pins = {name: cell["connections"] for name, cell in top["cells"].items()}
+    return {name: nets.get(pin["Q"][0], name) for name, pin in pins.items() if "Q" in pin}
 
 
 def latest_arrivals(report: dict[str, Any], names: dict[str, str]) -> list[tuple[str, float]]:
