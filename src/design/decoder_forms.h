@@ -15,7 +15,8 @@ struct Detector {
 };
 
 // How a decoder would read a detector.
-struct DecoderFit {  // NOLINT(bugprone-exception-escape): JSON's destructor allocates.
+// NOLINTNEXTLINE(bugprone-exception-escape): JSON's destructor allocates.
+struct DecoderFit {
   nlohmann::ordered_json details;  // The manifest's keys that are this decoder's own.
   bool is_typical = true;          // Otherwise the shapes allow it, but do not suggest it.
   std::string needs;               // What must follow the decoder's name and a colon, if that is missing.
