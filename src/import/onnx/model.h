@@ -10,19 +10,24 @@
 #include "import/budget.h"
 #include "import/operand.h"
 
+namespace onnx {
+class ModelProto;
+}
+
 // An ONNX file as plain data, which keeps protobuf out of the converters.
 namespace nngen::onnx_import {
 
 // Something that we cannot represent. It is refused only if an output needs it.
 struct Unreadable {
   std::string reason;
+  bool is_sound = false;  // Only its type is foreign to us, so the host can use it.
 };
 
 struct ParsedModel;
 using Subgraph = std::shared_ptr<const ParsedModel>;  // Its inputs include the outer tensors that it reads.
 
-using Attribute =
-    std::variant<Unreadable, int64_t, float, std::string, Shape, std::vector<float>, Operand, Subgraph>;
+using Attribute = std::variant<Unreadable, int64_t, float, std::string, Shape, std::vector<float>,
+                               std::vector<std::string>, Operand, Subgraph>;
 
 struct ModelNode {
   std::string name;  // Never empty.
@@ -30,6 +35,7 @@ struct ModelNode {
   // An optional one that is left out is empty. The inputs end in the outer tensors that subgraphs read.
   std::vector<std::string> inputs, outputs;
   std::map<std::string, Attribute> attributes;
+  bool holds_booleans = false;  // In a tensor among its attributes.
 };
 
 struct ModelPort {
@@ -49,6 +55,8 @@ struct ParsedModel {
   std::vector<ModelPort> outputs;
   ImportBudget budget;  // What reading the file has left.
   Metadata metadata;
+  // Of an ONNX file, for writing host parts: its graph has `nodes`, in their order.
+  std::shared_ptr<const onnx::ModelProto> source;
 };
 
 ParsedModel read_model(const std::filesystem::path& path, ImportBudget budget = {});
