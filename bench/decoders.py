@@ -17,7 +17,6 @@ os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false", YOLO_VERBOSE="f
 
 import nngen_cpp  # noqa: E402
 import numpy as np  # noqa: E402
-import onnx  # noqa: E402
 import onnxruntime  # noqa: E402
 import torch  # noqa: E402
 import torchvision  # noqa: E402, F401  # Ultralytics then takes its NMS, which keeps ties in order.
@@ -59,35 +58,9 @@ def exported(name: str, form: str, options: dict[str, Any], photos: list[Path], 
         return Path(shutil.move(yolo.export(format=form, imgsz=SIZE, **options), path))
 
 
-def with_ports_alone(path: Path) -> onnx.ModelProto:
-    """The model's ports and metadata, with the start of its input as each output."""
-    model = onnx.load(path)
-    session = onnxruntime.InferenceSession(path)
-    (source,) = session.get_inputs()
-    arrays = session.run(None, {source.name: np.zeros(source.shape, np.float32)})
-    del model.graph.node[:], model.graph.initializer[:], model.graph.value_info[:]
-    for output, array in zip(model.graph.output, arrays, strict=True):
-        constants = {"all": [-1], "start": [0], "end": [array.size], "shape": array.shape}
-        names = {key: f"{output.name}/{key}" for key in [*constants, "flat", "part"]}
-        for key, values in constants.items():
-            model.graph.initializer.append(onnx.numpy_helper.from_array(np.array(values), names[key]))
-        for operator, inputs, result in (
-            ("Reshape", [source.name, names["all"]], names["flat"]),
-            ("Slice", [names["flat"], names["start"], names["end"]], names["part"]),
-            ("Reshape", [names["part"], names["shape"]], output.name),
-        ):
-            model.graph.node.append(onnx.helper.make_node(operator, inputs, [result]))
-    return model
-
-
-def chosen_decoder(path: Path, asked: str) -> tuple[Decoder, str]:
-    options: dict[str, Any] = {"board": "ultra96", "letterbox": True, **({"decoder": asked} if asked else {})}
-    try:
-        return Decoder(nngen_cpp.analyze(path, **options)["decoder"]), ""
-    except nngen_cpp.InputError:
-        if path.suffix != ".onnx":
-            raise
-        return Decoder(nngen_cpp.analyze(with_ports_alone(path), **options)["decoder"]), ", from its ports alone"
+def chosen_decoder(path: Path, asked: str) -> Decoder:
+    options: dict[str, Any] = {"decoder": asked} if asked else {}
+    return Decoder(nngen_cpp.analyze(path, board="ultra96", letterbox=True, **options)["decoder"])
 
 
 @contextlib.contextmanager
@@ -202,12 +175,12 @@ def main() -> int:
     rows, is_right = [], True
     for model in models:
         file, _, asked = model.partition("=")
-        decoder, remark = chosen_decoder(Path(file), asked)
+        decoder = chosen_decoder(Path(file), asked)
         beside = beside_litert if decoder.spec["kind"] == "ssd" else beside_ultralytics
         total, lone, furthest, overlap = comparison(beside(Path(file), decoder, photos))
         is_right &= total > 0 and lone <= total / 50 and furthest <= 0.01 and not overlap < 0.9
         masks = "" if np.isnan(overlap) else f"{overlap:.4f}"
-        rows.append([Path(file).name, decoder.spec["kind"] + remark, str(total), str(lone), f"{furthest:.4f}", masks])
+        rows.append([Path(file).name, decoder.spec["kind"], str(total), str(lone), f"{furthest:.4f}", masks])
     print_table(["Model", "Decoder", "Their boxes", "Without a twin", "Furthest, pixels", "Masks' IoU"], rows)
     return 0 if is_right else 1
 
