@@ -19,8 +19,10 @@ void AxiChecker::observe(const Pins& pins) {
   if (pins.reset_n) {
     check_stability("maxi", before_.maxi, pins.maxi);
     check_stability("saxi", before_.saxi, pins.saxi);
-    if (pins.irq && !before_.irq &&
-        (pins.maxi.requests() || open_reads_ + open_writes_ > 0 || !write_beats_.empty())) {
+    const bool writes = open_writes_ > 0 || !write_beats_.empty();
+    const bool is_in_use =
+        writes || (!allows_reads_at_interrupts_ && (pins.maxi.requests() || open_reads_ > 0));
+    if (pins.irq && !before_.irq && is_in_use) {
       fail("the interrupt came while maxi was still in use");
     }
     observe_master(pins.maxi);

@@ -19,6 +19,9 @@ class AxiChecker {
   // The master neither asks for anything nor has a burst in flight.
   bool is_idle() const;
 
+  // At the interrupt of a call to the host, commands and weights may still be on their way.
+  void expect_host_calls() { allows_reads_at_interrupts_ = true; }
+
  private:
   [[noreturn]] void fail(const std::string& what) const;
   void check_stability(const char* name, const AxiBus& before, const AxiBus& now) const;
@@ -29,6 +32,7 @@ class AxiChecker {
 
   const Memory& memory_;
   int beat_bytes_;
+  bool allows_reads_at_interrupts_ = false;
   int64_t cycle_ = 0;
   Pins before_;
 

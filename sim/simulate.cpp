@@ -17,6 +17,7 @@ SimulatedFrames simulate(const std::filesystem::path& verilog_folder, const Hard
   LoadedProgram loaded(memory, graph, program, seed);
   const auto core = verilated_core(verilog_folder, hardware.name, {seed, options.trace, options.progress});
   Testbench bench(*core, memory, dram, hardware.axi_width, stalls);
+  if (!graph.calls.empty()) bench.expect_host_calls();
   Host host(bench, memory);
 
   SimulatedFrames simulation;

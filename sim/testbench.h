@@ -26,6 +26,7 @@ class Testbench {
   int64_t last_irq_cycle() const { return last_irq_cycle_; }            // Of its latest rise, or -1.
   int64_t last_transfer_cycle() const { return last_transfer_cycle_; }  // On the master port.
   bool bus_is_idle() const { return checker_.is_idle(); }
+  void expect_host_calls() { checker_.expect_host_calls(); }
   const Pins& pins() const { return pins_; }
   Dram& dram() { return dram_; }
 

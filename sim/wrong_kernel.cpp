@@ -76,6 +76,7 @@ std::optional<WrongKernel> first_wrong_kernel(const std::filesystem::path& veril
   for (size_t i = 0; i < frame.size(); ++i) loaded.set_input(i, frame[i]);
   const auto core = verilated_core(verilog_folder, design.hardware.name);
   Testbench bench(*core, memory, design.board.dram, design.hardware.axi_width);
+  if (!design.graph.calls.empty()) bench.expect_host_calls();
   Host host(bench, memory);
 
   CommandCutter cutter(program.parameter_image);

@@ -23,6 +23,8 @@ Workload with_calls(Workload work) {
 
 class HostCalls : public ::testing::Test {
  protected:
+  HostCalls() { rig.bench.expect_host_calls(); }
+
   uint32_t read(uint32_t offset) { return rig.bench.read_register(offset); }
 
   void wait(int64_t cycles) {

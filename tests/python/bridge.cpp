@@ -65,6 +65,7 @@ void serve(const std::filesystem::path& folder, const CompiledDesign& design, in
   Memory memory;
   const auto core = verilated_core(folder / design_path::verilog, design.hardware.name);
   Testbench bench(*core, memory, timing, design.hardware.axi_width);
+  if (!design.graph.calls.empty()) bench.expect_host_calls();
   for (std::string request; std::cin >> request;) answer(request, bench, memory);
 }
 

@@ -13,7 +13,7 @@ def simulate(folder, bench, parameters, operands, options, dsp=DSP):
     """A row of outputs for each row of operands, as text, since the first few may be unknown."""
     np.savetxt(folder / "operands.txt", operands, "%d")
     settings = [f"-P{bench}.{name}={value}" for name, value in parameters.items()]
-    sources = [TESTS / "icarus" / f"{bench}.v", dsp, template("dot_product"), template("chain_total")]
+    sources = [TESTS / "icarus" / f"{bench}.v", dsp, *map(template, ("product", "dot_product", "chain_total"))]
     compiler = ["iverilog", "-g2012", "-I", INCLUDE]
     output_of(*compiler, "-s", bench, "-o", "bench", *settings, *options, *sources, cwd=folder)
     return np.array([line.split() for line in output_of("vvp", "bench", cwd=folder).splitlines()])
@@ -53,6 +53,7 @@ def check_slice(folder, chained, first, options, dsp=DSP):
 def test_the_slice_and_its_twin_give_the_same_exact_sum_each_cycle(tmp_path, chained, first):
     check_slice(tmp_path, chained, first, [])
     check_slice(tmp_path, chained, first, dsp48e1_options())
+    check_slice(tmp_path, chained, first, ["-DSYNTHESIS", "-Pdsp_bench.KIND=0"])
 
 
 @pytest.mark.parametrize(

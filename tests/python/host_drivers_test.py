@@ -7,7 +7,7 @@ import nngen_cpp
 import nngen_cpp.nngen as ng
 import numpy as np
 import pytest
-from hosted_models import build_on, custom, embedding, peaks, roll, runtime_frames, warp, weights
+from hosted_models import build_on, custom, embedding, peaks, roll, runtime_frames, warp
 from nngen_pynq import AcceleratorError, FrameTimeout, HostError, Model, ReferenceModel
 from onnx_models import normal, parsed
 from PIL import Image
@@ -71,18 +71,20 @@ def test_the_next_frame_is_right_after_any_trouble(warped, power_on):
 
 
 def test_parts_before_and_after_the_frame(tmp_path, power_on):
-    text = """m (float[1,3,8,8] x) => (int64[?,?] places, bool[1,1,8,8] odd) {
-        s = Sinh(x)
+    text = """m (float[1,3,8,8] x) => (int64[?,?] places, bool[?] seen, bool[1,1,8,8] high) {
+        most = Hardmax<axis=1>(x)
+        s = Mul(most, x)
         c = Conv(s, w)
         high = Greater(c, level)
         places = NonZero(high)
-        odd = IsNaN(c) }"""
-    model = parsed(text, w=np.abs(weights(1, 3, 1, 1)), level=np.float32(0.5))
+        rows = Transpose(places)
+        seen = GatherND(high, rows) }"""
+    model = parsed(text, w=np.float32([1, 0.5, 0]).reshape(1, 3, 1, 1), level=np.float32(0.4))
     folder = build_on(model, tmp_path, {"x": np.abs(normal(8, 3, 8, 8)) / 2}, "--bgr", "--mean", "1,2,3", "--letterbox")
     power_on(folder)
     Image.fromarray(noise(20, 30, 3)).save(tmp_path / "photo.png")
     expected = nngen_cpp.load(folder).run(tmp_path / "photo.png")
-    assert expected["places"].size > 0
+    assert expected["seen"].size in range(1, 64)
     for kind in (Model, ReferenceModel):
         assert_same(kind(folder).run(noise(20, 30, 3)), expected)
 

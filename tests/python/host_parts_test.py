@@ -44,10 +44,10 @@ def test_a_node_in_mid_frame(tmp_path):
 
 
 def test_the_exported_bench_resumes(tmp_path):
-    text = "m (float[1,3,4,4] x) => (float[1,3,4,4] y) { a = Conv(x, w)\n b = Sinh(a)\n y = Conv(b, w) }"
+    text = "m (float[1,3,4,4] x) => (float[1,3,4,4] y) { a = Conv(x, w)\n b = Hardmax(a)\n y = Conv(b, w) }"
     design = build_on(parsed(text, w=weights(3, 3, 1, 1)), tmp_path, {"x": normal(4, 3, 4, 4)})
     bench = tmp_path / "bench"
-    assert host_operators(design) == [("during", ["Sinh"])]
+    assert host_operators(design) == [("during", ["Hardmax"])]
     tool("sim", design, "--export", bench)
     output_of("iverilog", "-g2005", "-o", "bench", "-s", "net_testbench", "-c", "files.f", cwd=bench)
     assert subprocess.run(["vvp", "bench"], cwd=bench, capture_output=True, text=True).stdout.endswith("PASS\n")
@@ -80,15 +80,15 @@ def test_shapes_that_depend_on_the_data(tmp_path):
     assert done.returncode == 0 and "of what leaves the accelerator" in done.stderr
 
 
-AROUND = "m (float[1,4,8,8] x) => (float[1,4,8,8] y) {{ a = Conv(x, w)\n {}\n y = Conv(b, w) }}"
+AROUND = "m (float[1,4,8,8] x) => (float[1,4,8,8] y) <float[1,4,8,8] b> {{ a = Conv(x, w)\n {}\n y = Conv(b, w) }}"
+SIGN = "m = ReduceMean<keepdims=0>(a)\n c = Sign(m)\n"
 BETWEEN = {
-    "a small island joins its neighbours": ("s = Sinh(a)\n c = Conv(s, w)\n b = Asinh(c)", ["Asinh", "Conv", "Sinh"]),
-    "shape arithmetic splits nothing": ("s = Sinh(a)\n n = Shape(s)\n b = Reshape(s, n)", ["Sinh"]),
-    "a constant is folded": ("k = Sinh(half)\n b = Mul(a, k)", None),
+    "a small island joins its neighbours": ("s = Hardmax(a)\n c = Conv(s, w)\n b = Hardmax(c)", ["Conv", "Hardmax"]),
+    "shape arithmetic splits nothing": ("s = Hardmax(a)\n n = Shape(s)\n b = Reshape(s, n)", ["Hardmax"]),
+    "a constant is folded": ("k = Hardmax<axis=0>(w)\n b = Conv(a, k)", []),
     "a sequence stays whole": (
-        "q = SplitToSequence<axis=1>(a)\n r = SequenceErase(q)\n p = SequenceAt(q, zero)\n"
-        "t = SequenceInsert(r, p, zero)\n b = ConcatFromSequence<axis=1>(t)",
-        ["ConcatFromSequence", "SequenceErase", "SequenceInsert", "SplitToSequence"],
+        SIGN + "i = Cast<to=7>(c)\n q = SplitToSequence<axis=1>(a)\n p = SequenceAt(q, i)\n b = Mul(a, p)",
+        ["Cast", "ReduceMean", "SequenceAt", "Sign", "SplitToSequence"],
     ),
     "a loop reads outer tensors": (
         "b = Loop<body = g (int64 i, bool c, float[1,4,8,8] v) => (bool d, float[1,4,8,8] u) "
@@ -96,8 +96,8 @@ BETWEEN = {
         ["Loop"],
     ),
     "a branch on the data": (
-        "m = ReduceMean<keepdims=0>(a)\n c = Sign(m)\n t = Cast<to=9>(c)\n b = If<"
-        "then_branch = g () => (float[1,4,8,8] u) { u = Neg(a) }, else_branch = h () => (float[1,4,8,8] v) { v = Abs(a) }>(t)",
+        SIGN + "t = Cast<to=9>(c)\n b = If<then_branch = g () => (float[1,4,8,8] u) { u = Neg(a) }, "
+        "else_branch = h () => (float[1,4,8,8] v) { v = Abs(a) }>(t)",
         ["Cast", "If", "ReduceMean", "Sign"],
     ),
 }
@@ -105,10 +105,10 @@ BETWEEN = {
 
 @pytest.mark.parametrize(("nodes", "operators"), BETWEEN.values(), ids=BETWEEN)
 def test_the_border(tmp_path, nodes, operators):
-    constants = {"half": np.float32(0.5), "zero": np.int64(0), "two": np.int64(2), "yes": True}
+    constants = {"two": np.int64(2), "yes": True}
     model, frames = parsed(AROUND.format(nodes), w=weights(4, 4, 1, 1), **constants), {"x": normal(4, 4, 8, 8)}
     design = build_on(model, tmp_path, frames)
-    assert sorted({name for _, names in host_operators(design) for name in names} - {"SequenceAt"}) == (operators or [])
+    assert sorted({name for _, names in host_operators(design) for name in names}) == operators
     tool("run", design, "--float", *flags("input", tmp_path, frames))
     assert sqnr_db(expected_y(model, frames), np.load(design / "out/y.npy")) > 100
 
@@ -127,14 +127,14 @@ def test_host_sends_more_and_no_host_refuses(tmp_path):
 
 
 def test_a_refusal_is_short_and_suggests_no_cut_without_products(tmp_path):
-    nodes = "\n".join(f"t{i + 1} = Sinh(t{i})" for i in range(500))
+    nodes = "\n".join(f"t{i + 1} = Hardmax(t{i})" for i in range(500))
     model = parsed(
         f"m (float[1,4] x) => (float[1,4] y) {{ t0 = Relu(x)\n {nodes}\n y = MatMul(t500, w) }}", w=weights(4, 4)
     )
     refusal = try_build(model, tmp_path, "--no-host").stderr
     assert "and 499 more like it" in refusal and "--outputs" not in refusal and len(refusal.splitlines()) < 8
     done = try_build(model, tmp_path)
-    assert "and 499 more (Sinh)" in done.stdout and len(report_of(tmp_path / "design")["host"][0]["nodes"]) == 501
+    assert "and 499 more (Hardmax)" in done.stdout and len(report_of(tmp_path / "design")["host"][0]["nodes"]) == 501
 
 
 def test_hardware_without_the_unit_is_refused(tmp_path):

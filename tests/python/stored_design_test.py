@@ -50,7 +50,7 @@ def test_its_verilog_runs_what_is_compiled_for_it_today(stored, model):
 
 
 def test_its_verilog_runs_a_model_with_host_parts_at_both_ends(stored):
-    text = "m (float[1,4,8,8] x) => (float[1,4,8,8] y) { s = Sinh(x)\n c = Conv(s, w)\n y = Asinh(c) }"
+    text = "m (float[1,4,8,8] x) => (float[1,4,8,8] y) { s = Hardmax(x)\n c = Conv(s, w)\n y = Hardmax(c) }"
     model, hardware = parsed(text, w=weights(4, 4, 1, 1)), stored / "design/hardware.yaml"
     (stored / "new").mkdir()
     new = build_on(model, stored / "new", {"x": normal(4, 4, 8, 8)}, "--hardware", hardware)

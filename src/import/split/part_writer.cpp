@@ -98,6 +98,19 @@ bool PartWriter::is_boolean(const std::string& input_or_initializer) const {
   });
 }
 
+std::optional<Shape> PartWriter::declared_shape(const std::string& inner_tensor) const {
+  const auto& declared = model_.source->graph().value_info();
+  const auto found = std::find_if(declared.begin(), declared.end(),
+                                  [&](const auto& tensor) { return tensor.name() == inner_tensor; });
+  if (found == declared.end() || !found->type().tensor_type().has_shape()) return std::nullopt;
+  Shape shape;
+  for (const auto& size : found->type().tensor_type().shape().dim()) {
+    if (size.dim_value() <= 0) return std::nullopt;
+    shape.push_back(size.dim_value());
+  }
+  return shape;
+}
+
 void PartWriter::add_constants(onnx::GraphProto& graph, const std::vector<SurveyedNode>& nodes) const {
   std::set<std::string> added;
   for (const SurveyedNode& each : nodes) {

@@ -15,6 +15,7 @@ class PartWriter {
   PartWriter(const ParsedModel& model, const SurveyedTensors& tensors);
 
   bool is_boolean(const std::string& input_or_initializer) const;
+  std::optional<Shape> declared_shape(const std::string& inner_tensor) const;  // Only if it is fixed.
 
   // The part has its name, inputs and outputs; this gives it the rest but its moment and opcode.
   void write(HostPart& part, const std::vector<SurveyedNode>& nodes, HostFiles& files) const;

@@ -125,7 +125,13 @@ class Surveyor {
     const bool is_constant = part.inputs.empty() && !node.type.starts_with("Random") &&
                              node.type != "Bernoulli" && node.type != "Multinomial";
     if (is_constant && fold(part, nodes)) return;
-    for (const HostTensor& output : part.outputs) {
+    // ONNX Runtime does not look far into these, so the model's own word counts. Each run checks it.
+    const bool is_opaque =
+        node.type == "Loop" || node.type == "Scan" || node.type.find('.') != std::string::npos;
+    for (HostTensor& output : part.outputs) {
+      const auto declared =
+          is_opaque && !output.has_fixed_shape() ? writer_.declared_shape(output.name) : std::nullopt;
+      if (declared) output.shape = declared;
       survey_.tensors[output.name] = {output};
       if (!output.has_fixed_shape()) continue;
       check_size_limits(*output.shape);

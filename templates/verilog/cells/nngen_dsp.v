@@ -34,11 +34,12 @@ module nngen_dsp #(
     if (KIND == `NNGEN_INFERRED && CHAINED != 0) begin : g_chained_twin
       reg signed [26:0] a_q, a_q2;
       reg signed [17:0] b_q, b_q2;
-      reg signed [47:0] product_q, sum_q;
+      reg signed [47:0] sum_q;
+      wire [47:0] product;
       wire unused = &{1'b0, c_i};
+      nngen_product multiply (.clk_i(clk_i), .mute_i(mute_i), .a_i(a_q2), .b_i(b_q2), .product_o(product));
       always @(posedge clk_i) begin
-        sum_q <= FIRST != 0 ? product_q : product_q + cascade_i;
-        product_q <= mute_i ? 48'sd0 : a_q2 * b_q2;
+        sum_q <= FIRST != 0 ? product : product + cascade_i;
         if (pass_i) a_q2 <= a_q;
         if (take_i) a_q <= a_i + d_i;
         b_q2 <= b_q;
@@ -48,11 +49,12 @@ module nngen_dsp #(
     end else if (KIND == `NNGEN_INFERRED) begin : g_twin
       reg signed [26:0] a_q;
       reg signed [17:0] b_q;
-      reg signed [47:0] c_q, product_q, sum_q;
+      reg signed [47:0] c_q, sum_q;
+      wire [47:0] product;
       wire unused = &{1'b0, take_i, pass_i, d_i, cascade_i};
+      nngen_product multiply (.clk_i(clk_i), .mute_i(mute_i), .a_i(a_q), .b_i(b_q), .product_o(product));
       always @(posedge clk_i) begin
-        sum_q <= product_q + c_q;
-        product_q <= mute_i ? 48'sd0 : a_q * b_q;
+        sum_q <= product + c_q;
         a_q <= a_i;
         b_q <= b_i;
         c_q <= c_i;

@@ -34,7 +34,6 @@ module nngen_command_queue #(
 );
   localparam [31:0] OPCODE = `NNGEN_FIRST_OPCODE + QUEUE;
   localparam [31:0] COMMAND_WORDS = WORDS;
-  localparam [31:0] LAST_WORD = WORDS - 1;
 
   reg [128*WORDS-1:0] command_q;
 
@@ -45,7 +44,7 @@ module nngen_command_queue #(
 
   reg [25:0] block_q, blocks_left_q;
   reg [23:0] commands_left_q;
-  reg [3:0] words_q;
+  reg [WORDS-1:0] filling_q;  // The word that is next. It follows the queue's output until a take moves on.
   reg [1:0] block_words_q;
   reg started_q, full_q, checked_q;
   wire [127:0] word;
@@ -74,7 +73,7 @@ module nngen_command_queue #(
       if (leaves) {commands_left_q, place_o} <= {commands_left_q - 1'b1, place_o + COMMAND_WORDS[27:0]};
     end
     for (index = 0; index < WORDS; index = index + 1)
-      if (takes && words_q == index[3:0]) command_q[128*index+:128] <= word;
+      if (filling_q[index]) command_q[128*index+:128] <= word;
     for (other = 0; other < `NNGEN_QUEUES; other = other + 1)
       waits_for_o[other] <= full_q && (other != QUEUE || OWN_TOKEN != 0) &&
                             completed_i[24*other+:24] < tokens[24*other+:24];
@@ -83,15 +82,14 @@ module nngen_command_queue #(
   always @(posedge clk_i)
     if (reset_i) begin
       {started_q, fetching_q, full_q, checked_q, valid_o, invalid_o, finished_o} <= 0;
-      {words_q, block_words_q, completed_o, layer_o} <= 0;
+      {block_words_q, completed_o, layer_o} <= 0;
+      filling_q <= 1;
     end else begin
       if (start_i) started_q <= 1'b1;
       fetching_q <= started_q && !fetches && has_room && blocks_left_q != 0;
-      if (takes) begin
-        block_words_q <= block_words_q + 1'b1;
-        words_q <= words_q == LAST_WORD[3:0] ? 4'd0 : words_q + 1'b1;
-      end
-      full_q <= full_q ? !leaves : takes && words_q == LAST_WORD[3:0];
+      if (takes) block_words_q <= block_words_q + 1'b1;
+      if (takes || leaves) filling_q <= {filling_q[WORDS-2:0], full_q};
+      full_q <= full_q ? !leaves : takes && filling_q[WORDS-1];
       checked_q <= full_q && !leaves && opcode == OPCODE[7:0];
       invalid_o <= full_q && opcode != OPCODE[7:0];
       valid_o <= checked_q && !leaves && waits_for_o == 0;
@@ -106,7 +104,7 @@ module nngen_command_queue #(
 
 `ifndef SYNTHESIS
   initial begin
-    `NNGEN_ASSERT(WORDS >= 2 && WORDS <= 16, "a command has 2 to 16 words")
+    `NNGEN_ASSERT(WORDS >= 2, "a command has at least 2 words")
     `NNGEN_ASSERT(`NNGEN_BLOCK_BYTES == 64, "a block has four words")
   end
 

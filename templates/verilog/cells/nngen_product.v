@@ -1,0 +1,27 @@
+`default_nettype none
+
+// A signed product of 27 by 18 bits, of latency 1. Most FPGAs multiply 18 by 18, so for synthesis it is two products,
+// whose sum waits for the next cycle.
+module nngen_product (
+    input  wire               clk_i,
+    input  wire               mute_i,
+    input  wire signed [26:0] a_i,
+    input  wire signed [17:0] b_i,
+    output wire signed [47:0] product_o
+);
+`ifdef SYNTHESIS
+  reg signed [35:0] high_q;
+  reg signed [27:0] low_q;
+  always @(posedge clk_i) begin
+    high_q <= mute_i ? 36'sd0 : $signed(a_i[26:9]) * b_i;
+    low_q  <= mute_i ? 28'sd0 : $signed({1'b0, a_i[8:0]}) * b_i;
+  end
+  assign product_o = {{3{high_q[35]}}, high_q, 9'd0} + {{20{low_q[27]}}, low_q};
+`else
+  reg signed [47:0] product_q;
+  always @(posedge clk_i) product_q <= mute_i ? 48'sd0 : a_i * b_i;
+  assign product_o = product_q;
+`endif
+endmodule
+
+`default_nettype wire
