@@ -133,7 +133,7 @@ def measure(tool: Path, folder: Path, exporter: str) -> tuple[float, float] | st
     if not model.exists():
         return "not exported"
     commands: list[list[str | Path]] = [
-        ["build", model, "--board", "ultra96", "--array", "2x4x4", "--calibrate", frames, "-o", design],
+        ["build", model, "--board", "ultra96", "--array", "2x4x4", "--no-host", "--calibrate", frames, "-o", design],
         ["run", design, "--input", frames, "--float", "-o", folder / "float"],
         ["run", design, "--input", frames, "-o", folder / "integer"],
     ]

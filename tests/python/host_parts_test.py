@@ -87,8 +87,9 @@ BETWEEN = {
     "shape arithmetic splits nothing": ("s = Hardmax(a)\n n = Shape(s)\n b = Reshape(s, n)", ["Hardmax"]),
     "a constant is folded": ("k = Hardmax<axis=0>(w)\n b = Conv(a, k)", []),
     "a sequence stays whole": (
-        SIGN + "i = Cast<to=7>(c)\n q = SplitToSequence<axis=1>(a)\n p = SequenceAt(q, i)\n b = Mul(a, p)",
-        ["Cast", "ReduceMean", "SequenceAt", "Sign", "SplitToSequence"],
+        SIGN + "i = Cast<to=7>(c)\n q = SplitToSequence<axis=1>(a)\n p = SequenceAt(q, i)\n"
+        "r = Reshape(p, plane)\n b = Mul(a, r)",
+        ["Cast", "ReduceMean", "Reshape", "SequenceAt", "Sign", "SplitToSequence"],
     ),
     "a loop reads outer tensors": (
         "b = Loop<body = g (int64 i, bool c, float[1,4,8,8] v) => (bool d, float[1,4,8,8] u) "
@@ -105,7 +106,7 @@ BETWEEN = {
 
 @pytest.mark.parametrize(("nodes", "operators"), BETWEEN.values(), ids=BETWEEN)
 def test_the_border(tmp_path, nodes, operators):
-    constants = {"two": np.int64(2), "yes": True}
+    constants = {"two": np.int64(2), "yes": True, "plane": np.int64([1, 1, 8, 8])}
     model, frames = parsed(AROUND.format(nodes), w=weights(4, 4, 1, 1), **constants), {"x": normal(4, 4, 8, 8)}
     design = build_on(model, tmp_path, frames)
     assert sorted({name for _, names in host_operators(design) for name in names}) == operators
