@@ -15,6 +15,7 @@ constexpr float least_mask = 30;           // A smaller constant is an ordinary 
 constexpr float lowest_mask = -1e9F;       // All below it hide alike.
 constexpr float swamping_mask = -0x1p27F;  // In float32 it leaves nothing of the score that it is added to.
 constexpr float deepest_logarithm = -1000;
+constexpr float least_computed_mask = 1000;  // A computed term with such a factor may cancel a constant.
 constexpr int most_nodes_to_mask = 64;
 
 float largest_size(const FloatTensor& tensor) {
@@ -40,11 +41,12 @@ class MaskGatherer {
     bool found = false;
     for (const Node& node : nodes_) {
       visits_ = 0;
+      has_computed_mask_ = false;
       const bool is_open = std::holds_alternative<Softmax>(node.op) && node.inputs.size() == 1;
       const Terms terms = is_open ? split(node.inputs[0], 1) : Terms{};
-      if (terms.mask) {
+      found = found || terms.mask.has_value();
+      if (terms.mask && !has_computed_mask_) {
         add_masked_softmax(node, terms.rest, *terms.mask);
-        found = true;
       } else {
         graph_.nodes.push_back(node);
       }
@@ -65,6 +67,7 @@ class MaskGatherer {
       if (!(largest_size(*constant) * gain >= least_mask)) return {value};
       return {graph_.add_constant(single_value(constant->shape.size(), 0)), *constant};
     }
+    if (gain >= least_computed_mask) has_computed_mask_ = true;
     const Node* node = producers_[value];
     if (!node || ++visits_ > most_nodes_to_mask) return {value};
     if (is_movement(node->op)) return split_movement(*node, gain);
@@ -177,6 +180,7 @@ class MaskGatherer {
   std::vector<Node*> producers_;
   std::vector<Node> nodes_;
   int visits_ = 0;
+  bool has_computed_mask_ = false;
 };
 
 }  // namespace

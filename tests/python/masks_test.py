@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support import attempt
+from support import attempt, tool
 from text_models import decibels, runtime_result, text_model, tools_result
 
 SHOWN = np.tril(np.ones((12, 12), bool))
@@ -47,6 +47,16 @@ def test_a_mask_keeps_the_scores(tmp_path, spelling, absent):
 @pytest.mark.parametrize("spelling", ["added", "chosen"])
 def test_a_row_that_is_wholly_hidden_is_the_models(tmp_path, spelling, absent):
     assert_accurate(attention(tmp_path, SPELLINGS[spelling], absent, np.tril(SHOWN, -3)))
+
+
+@pytest.mark.parametrize("absent", [-1e4, LOWEST])
+@pytest.mark.parametrize("term", ["h = Sub(one, k) t = Mul(h, absent)", "h = Mul(k, absent) t = Sub(absent, h)"])
+def test_a_computed_mask_is_not_taken_apart(tmp_path, term, absent):
+    text = f"{PORTS} {{ b = Greater(x, low) k = Cast<to = 1>(b) {term} m = Add(x, t) y = Softmax(m) }}"
+    model = text_model(tmp_path, text, low=-0.5, one=1.0, absent=absent)
+    tools_result(model, FRAMES[:4], FRAMES[4:])
+    tool("run", tmp_path / "design", "--input", tmp_path / "frames.npy", "--float")
+    np.testing.assert_allclose(np.load(tmp_path / "design/out/y.npy"), runtime_result(model, FRAMES[4:]), atol=1e-6)
 
 
 def test_hidden_logarithms_are_refused(tmp_path):
