@@ -33,17 +33,19 @@ module nngen_dsp #(
   generate
     if (KIND == `NNGEN_INFERRED && CHAINED != 0) begin : g_chained_twin
       reg signed [26:0] a_q, a_q2;
-      reg signed [17:0] b_q, b_q2;
+      wire [17:0] b_q;
+      reg signed [17:0] b_q2;
       reg signed [47:0] sum_q;
       wire [47:0] product;
       wire unused = &{1'b0, c_i};
+      // Many slices take the same b, and each needs its last register beside its multiplier.
+      nngen_replica #(.WIDTH(18)) own_b (.clk_i(clk_i), .data_i(b_i), .data_o(b_q));
       nngen_product multiply (.clk_i(clk_i), .mute_i(mute_i), .a_i(a_q2), .b_i(b_q2), .product_o(product));
       always @(posedge clk_i) begin
         sum_q <= FIRST != 0 ? product : product + cascade_i;
         if (pass_i) a_q2 <= a_q;
         if (take_i) a_q <= a_i + d_i;
         b_q2 <= b_q;
-        b_q <= b_i;
       end
       assign {sum_o, cascade_o} = {sum_q, sum_q};
     end else if (KIND == `NNGEN_INFERRED) begin : g_twin
