@@ -48,8 +48,9 @@ void check_scales(const Operand& scales, const std::string& name, const std::str
   const auto values = scales.as_reals();
   for (const float value : values->data) {
     if (value > 0 && std::isfinite(value)) continue;
-    refuse("the scale '{}' of the tensor '{}' is {}, and must be a positive number; quantize the model again",
-           name, tensor, value);
+    throw DamagedModel(fmt::format(
+        "the scale '{}' of the tensor '{}' is {}, and must be a positive number; quantize the model again",
+        name, tensor, value));
   }
 }
 

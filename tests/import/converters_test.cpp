@@ -113,8 +113,9 @@ TEST(Converter, TransposesAConvolutionInGroups) {
 
 TEST(Converter, NamesTheCutBeforeANonMaxSuppressionTail) {
   SmallModel model({{1, 4, 4}, std::vector<float>(16)});
-  const std::string boxes = model.node("Relu", {"x"}, {}, "boxes;0"),
-                    scores = model.node("Sigmoid", {"x"}, {}, "scores");
+  const std::string head = model.node("MatMul", {"x", "x"});
+  const std::string boxes = model.node("Relu", {head}, {}, "boxes;0"),
+                    scores = model.node("Sigmoid", {head}, {}, "scores");
   const std::string kept = model.node("NonMaxSuppression", {boxes, scores});
   const std::string result = model.node("TopK", {model.node("Gather", {boxes, kept})});
   for (const char* text : {"2 node(s)", "(NonMaxSuppression)", "(TopK)", "`outputs=boxes;0,scores`"})

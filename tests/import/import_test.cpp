@@ -118,11 +118,16 @@ TEST_F(Import, TransposesAConvolution) {
 }
 
 TEST_F(Import, ListsAllUnsupportedNodesAndWhereToCut) {
-  const std::string body = model.node("Relu", {x}, {}, "body");
+  const std::string body = model.node("Conv", {x, model.floats({{1, 1, 1, 1}, {2}})}, {}, "body");
   model.node("TopK", {model.node("Sigmoid", {body}, {{"slope", 2}})}, {}, "y");
   EXPECT_THAT(refusal({.outputs = {"y"}}),
               AllOf(HasSubstr("model.onnx"), HasSubstr("'Sigmoid_2'"), HasSubstr("'slope'"),
                     HasSubstr("'TopK_3'"), HasSubstr("`outputs=body`")));
+}
+
+TEST_F(Import, SuggestsNoCutWithoutProducts) {
+  model.node("TopK", {model.node("Relu", {x})}, {}, "y");
+  EXPECT_THAT(refusal({.outputs = {"y"}}), ::testing::EndsWith("Export the model without them"));
 }
 
 TEST_F(Import, RefusesBrokenGraphs) {

@@ -215,15 +215,16 @@ TEST(Tflite, TheGainOfAQuantizedL2NormIsBoundedByItsStep) {
 }
 
 TEST(Tflite, NamesAllUnsupportedOperators) {
-  TfliteFile file({2});
-  const int first = file.add("RELU", {0});
+  TfliteFile file({1, 2});
+  const int weights = file.constant<float>("FLOAT32", {2, 2}, {1, 2, 3, 4});
+  const int first = file.add("FULLY_CONNECTED", {0, weights}, "Dense", {});
   file[first]["name"] = "features";
   file.add("CUSTOM", {file.add("GATHER", {file.add("CUMSUM", {first}), file.list({0})}, "Gather",
                                {{"batch_dims", 1}})});
   file.file["codes"][3]["custom_name"] = "Mine";
   for (const char* text : {"(CUMSUM)", "(GATHER with batch_dims)", "(custom Mine)", "`outputs=features`"})
     EXPECT_REFUSAL(file.imported(), text);
-  EXPECT_EQ(file.imported({.outputs = {"features"}}).nodes.size(), 1);
+  EXPECT_EQ(file.imported({.outputs = {"features"}}).outputs.size(), 1);
 }
 
 TEST(Tflite, RefusesInconsistentFiles) {

@@ -4,7 +4,7 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
-from support import attempt, build, tool
+from support import attempt, build, report_of, tool
 
 FRAMES = 6
 IMAGE, VOLUME = (1, 4, 5, 6), (2, 2, 5, 4, 4)
@@ -162,7 +162,11 @@ def test_a_computed_mask_hides_scores(tmp_path):
     assert decibels(*results(tmp_path, body, "--precision", "int16")) > 35
 
 
-def test_a_huge_choice_is_refused_elsewhere(tmp_path):
+def test_a_huge_choice_elsewhere_needs_the_host(tmp_path):
     model = write_model(tmp_path, "t = Less(c, d) y = Where(t, c, lowest)")
-    result = attempt("build", model, "--board", "ultra96", "--calibrate", tmp_path / "x.npy", "-o", tmp_path / "design")
+    command = ["build", model, "--board", "ultra96", "--calibrate", tmp_path / "x.npy", "-o", tmp_path / "design"]
+    result = attempt(*command, "--no-host")
     assert result.returncode != 0 and "leaves other values no precision" in result.stderr
+    tool(*command)
+    (part,) = report_of(tmp_path / "design")["host"]
+    assert part["when"] == "after" and "Where" in part["operators"]

@@ -23,8 +23,8 @@ def frames(folder, count):
 
 
 def test_advice_names_flags_and_survives_a_shell(tmp_path):
-    nodes = [helper.make_node("Relu", ["x"], ["a;0"]), helper.make_node("Unknown", ["a;0"], ["y"])]
-    model = networks.write_model(tmp_path / "m.onnx", nodes, {"x": (1, 4)}, {"y": TensorProto.FLOAT}, {})
+    nodes = [helper.make_node("MatMul", ["x", "x"], ["a;0"]), helper.make_node("Unknown", ["a;0"], ["y"])]
+    model = networks.write_model(tmp_path / "m.onnx", nodes, {"x": (1, 4, 4)}, {"y": TensorProto.FLOAT}, {})
     assert "--outputs 'a;0'" in attempt("analyze", model, "--board", "ultra96").stderr
 
 

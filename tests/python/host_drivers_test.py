@@ -1,13 +1,16 @@
-"""Host parts in the PYNQ driver, in the Python package and in scripts for NNgen."""
+"""Host parts in the two drivers, in the Python package and in scripts for NNgen."""
 
+import os
+import subprocess
 import time
+from pathlib import Path
 
 import nngen as original
 import nngen_cpp
 import nngen_cpp.nngen as ng
 import numpy as np
 import pytest
-from hosted_models import build_on, custom, embedding, peaks, roll, runtime_frames, warp
+from hosted_models import build_on, custom, embedding, peaks, roll, runtime_frames, warp, weights
 from nngen_pynq import AcceleratorError, FrameTimeout, HostError, Model, ReferenceModel
 from onnx_models import normal, parsed
 from PIL import Image
@@ -87,6 +90,28 @@ def test_parts_before_and_after_the_frame(tmp_path, power_on):
     assert expected["seen"].size in range(1, 64)
     for kind in (Model, ReferenceModel):
         assert_same(kind(folder).run(noise(20, 30, 3)), expected)
+
+
+def test_a_c_program_does_the_parts_at_each_moment(tmp_path):
+    text = """m (float[1,4,4,4] x) => (float[1,4,4,4] y) {
+        [before] a = Neg(x)
+        b = Conv(a, w)
+        [during] c = Neg(b)
+        d = Conv(c, w)
+        [after] y = Neg(d) }"""
+    model, frame = parsed(text, w=weights(4, 4, 1, 1)), normal(1, 4, 4, 4, seed=1)
+    folder = build_on(model, tmp_path, {"x": normal(8, 4, 4, 4)}, "--host", "before,during,after")
+    (tmp_path / "model.c").write_text('#include "net_model.h"\nconst nngen_network* const model = &net_model;\n')
+    here, driver = Path(__file__).parent, folder / "driver"
+    sources = [here / "host_program.c", "model.c", *driver.glob("*.c")]
+    subprocess.run(["cc", "-Wall", "-Werror", f"-I{driver}", f"-I{here.parents[1]}", *sources], cwd=tmp_path, check=True)
+    frame.tofile(tmp_path / "x")
+    bridge = [os.environ["NNGEN_BRIDGE"], "board", folder, "20"]
+    with subprocess.Popen(bridge, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as board:
+        program = [tmp_path / "a.out", folder / "parameters.bin", tmp_path / "x", tmp_path / "y"]
+        subprocess.run(program, stdin=board.stdout, stdout=board.stdin, check=True)
+    expected = nngen_cpp.load(folder).run(frame)["y"]
+    np.testing.assert_array_equal(np.fromfile(tmp_path / "y", np.float32), expected.ravel())
 
 
 def test_integers_reach_the_host_as_they_are(tmp_path, power_on):

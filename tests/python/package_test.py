@@ -32,12 +32,12 @@ def keywords_of(function):
     return set(parameters) | (set(Options.__annotations__) if "options" in parameters else set())
 
 
-# The last column has the flags that are a method, a result or another word in Python.
+# The last column has the flags that are a method, a result, another word, or a keyword of `load` in Python.
 @pytest.mark.parametrize("command, function, otherwise", [
     ("build", nngen_cpp.build, {"verbose"}),
     ("analyze", nngen_cpp.analyze, {"verbose", "json", "sweep"}),
-    ("run", nngen_cpp.Design.run, {"input", "output", "dump"}),
-    ("sim", nngen_cpp.Design.simulate, {"input", "output", "export"}),
+    ("run", nngen_cpp.Design.run, {"input", "output", "dump", "host_functions"}),
+    ("sim", nngen_cpp.Design.simulate, {"input", "output", "export", "host_functions"}),
     ("synth", nngen_cpp.Design.synthesize, set()),
     ("commands", nngen_cpp.Design.commands, set()),
 ])
@@ -49,7 +49,8 @@ def test_every_flag_is_a_keyword(command, function, otherwise):
 def test_every_option_of_the_library_is_bound_and_typed():
     members = re.search(r"struct Options \{(.*?)\};", (ROOT / "include/nngen/options.h").read_text(), re.DOTALL)[1]
     names = set(re.findall(r"(\w+)(?: = \w+)?[,;]", re.sub(r"//.*|<.*>", "", members)))
-    assert names == set(KINDS) == set(Options.__annotations__) - {"config"}
+    names.remove("host_access")  # The package is the host itself, and keeps the user's functions.
+    assert names | {"host_functions"} == set(KINDS) == set(Options.__annotations__) - {"config"}
     assert names == {name for name in dir(nngen_cpp._native.Options) if not name.startswith("_")}
 
 

@@ -83,7 +83,7 @@ TEST_F(CDriver, WaitsForTheInterruptIfThePlatformHasOne) {
   nngen_open(&device, &platform);
   EXPECT_EQ(run(), NNGEN_OK);
   EXPECT_THAT(events, ElementsAre("start", "sleep"));
-  EXPECT_EQ(registers[0x28], 1);
+  EXPECT_EQ(registers[0x28], 3);  // The frame's end, and calls to the host.
 }
 
 TEST_F(CDriver, BadParametersAndRegionsNeverStart) {
