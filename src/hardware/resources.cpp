@@ -27,7 +27,7 @@ int64_t estimate_luts(const Hardware& hardware) {
   const int64_t output = hardware.dsp_kind == DspKind::dsp48e1 ? 150 + 40 * hardware.lanes : 220;
   const int64_t bank = hardware.banks_in_uram ? 1'150 : 860;
   const int64_t pair = bank * hardware.banks + output * hardware.outputs;
-  return 8'400 + 15 * hardware.axi_width + pair * hardware.bank_copies() + lane * hardware.lanes +
+  return 7'300 + 15 * hardware.axi_width + pair * hardware.bank_copies() + lane * hardware.lanes +
          110 * std::ssize(hardware.default_addresses);
 }
 

@@ -32,19 +32,20 @@ module nngen_dsp #(
 
   generate
     if (KIND == `NNGEN_INFERRED && CHAINED != 0) begin : g_chained_twin
-      reg signed [26:0] a_q, a_q2;
+      wire [26:0] a_q;
       wire [17:0] b_q;
+      reg signed [26:0] a_q2;
       reg signed [17:0] b_q2;
       reg signed [47:0] sum_q;
       wire [47:0] product;
       wire unused = &{1'b0, c_i};
-      // Many slices take the same b, and each needs its last register beside its multiplier.
+      // Many slices take the same pixel, and each needs its last register beside its own multiplier.
+      nngen_replica #(.WIDTH(27)) own_a (.clk_i(clk_i), .data_i(take_i ? a_i + d_i : a_q), .data_o(a_q));
       nngen_replica #(.WIDTH(18)) own_b (.clk_i(clk_i), .data_i(b_i), .data_o(b_q));
       nngen_product multiply (.clk_i(clk_i), .mute_i(mute_i), .a_i(a_q2), .b_i(b_q2), .product_o(product));
       always @(posedge clk_i) begin
         sum_q <= FIRST != 0 ? product : product + cascade_i;
         if (pass_i) a_q2 <= a_q;
-        if (take_i) a_q <= a_i + d_i;
         b_q2 <= b_q;
       end
       assign {sum_o, cascade_o} = {sum_q, sum_q};
