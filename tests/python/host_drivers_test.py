@@ -104,7 +104,8 @@ def test_a_c_program_does_the_parts_at_each_moment(tmp_path):
     (tmp_path / "model.c").write_text('#include "net_model.h"\nconst nngen_network* const model = &net_model;\n')
     here, driver = Path(__file__).parent, folder / "driver"
     sources = [here / "host_program.c", "model.c", *driver.glob("*.c")]
-    subprocess.run(["cc", "-Wall", "-Werror", f"-I{driver}", f"-I{here.parents[1]}", *sources], cwd=tmp_path, check=True)
+    includes = [f"-I{driver}", f"-I{here.parents[1]}"]
+    subprocess.run(["cc", "-Wall", "-Werror", *includes, *sources], cwd=tmp_path, check=True)
     frame.tofile(tmp_path / "x")
     bridge = [os.environ["NNGEN_BRIDGE"], "board", folder, "20"]
     with subprocess.Popen(bridge, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as board:

@@ -43,7 +43,8 @@ class extern(Operator):
             result = np.asarray(self.func(*integers))
             if result.size != self.length:
                 raise InputError(f"the func of {self} gave the shape {result.shape}")
-            return np.asarray(np.clip(np.rint(result), *self.dtype.held.limits), code_type(self.dtype)).reshape(self.shape)
+            held = np.clip(np.rint(result), *self.dtype.held.limits)
+            return np.asarray(held, code_type(self.dtype)).reshape(self.shape)
 
         codes = graph.host_node(on_host, arguments, self.opcode)
         return graph.decoded(codes, 1 / factors[0], code_type(self.dtype)) if graph.real else graph.as_float(codes)
