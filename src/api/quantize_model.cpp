@@ -147,9 +147,10 @@ void quantize_model(Build& build, Graph simplified, const QuantizeJob& job) {
   record.outputs = std::move(accuracy.outputs);
   encoded.graph.calls = calls_of(design.host, encoded.graph);
   if (!encoded.graph.calls.empty()) {  // Only so does noise pass through the host.
+    const IntegerGraph& graph = encoded.graph;
     record.sqnr_frames = std::ssize(originals);
     record.outputs = yardstick.measure(
-        [&](size_t frame) { return job.runner.in_integers(encoded.graph, originals[frame]).crossing; },
+        [&](size_t frame) { return job.runner.in_integers(graph, originals[frame]).crossing; },
         originals.size());
   }
   record.layer_sqnr_db = std::move(accuracy.layer_sqnr_db);

@@ -4,10 +4,10 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <set>
 
 #include "base/error.h"
-#include "base/overloaded.h"
 #include "io/half.h"
 
 namespace nngen::onnx_import {
@@ -69,14 +69,13 @@ TensorProto constant_proto(const SurveyedTensor& tensor) {
 std::string attributes_json(const ModelNode& node) {
   auto attributes = nlohmann::json::object();
   for (const auto& attribute : node.attributes) {
-    const auto foreign = [&](const auto&) -> nlohmann::json {
-      refuse("a function cannot be given the attribute '{}'; make it an input", attribute.first);
+    const auto as_json = [&]<typename Value>(const Value& value) -> nlohmann::json {
+      if constexpr (std::is_arithmetic_v<Value> || std::ranges::range<Value>)
+        return value;
+      else
+        refuse("a function cannot be given the attribute '{}'; make it an input", attribute.first);
     };
-    const auto plain =
-        [](const auto& value) requires std::is_constructible_v<nlohmann::json, decltype(value)> {
-      return nlohmann::json(value);
-    };
-    attributes[attribute.first] = std::visit(Overloaded{foreign, plain}, attribute.second);
+    attributes[attribute.first] = std::visit(as_json, attribute.second);
   }
   return attributes.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
