@@ -50,7 +50,10 @@ Graph starting_after(Graph graph, size_t node) {
 
 // The host takes a node's result, and its readers get the host's answer in its place.
 void cut_for_host(Graph& graph, std::mt19937& random) {
-  const ValueId value = graph.nodes[random() % graph.nodes.size()].output;
+  const Node& cut = graph.nodes[random() % graph.nodes.size()];
+  const ValueId value = cut.output;
+  // A clip may keep a root's or a logarithm's argument positive, which a random answer would not.
+  if (const auto* unary = std::get_if<Unary>(&cut.op); unary && unary->kind == Unary::Kind::clip) return;
   if (std::ranges::count(graph.outputs, value, &Port::value) > 0) return;
   const ValueId answer = graph.add_input(fmt::format("answer{}", value), Shape(graph.shape(value)));
   for (Node& node : graph.nodes) std::ranges::replace(node.inputs, value, answer);
