@@ -13,25 +13,35 @@ using ::testing::ContainsRegex;
 using ::testing::Pair;
 
 constexpr const char* smallest_pumped_array = R"(
-module array(input CLK, CLK2X, input [200:0] in, input [63:0] pixels, output finished, output [151:0] sums);
+module top(input CLK, CLK2X, input [200:0] in, input [63:0] pixels, output finished, output [151:0] sums);
   net__mac_array #(.DSP_KIND(2), .DOUBLE_CLOCK(1), .LANES(4), .OUTPUTS(8), .ROW_BITS(9)) inner (
       CLK, CLK2X, in[0], in[1], in[2], in[3+:20], in[23+:128], in[151], in[152], in[153], in[154], in[155], in[156+:9],
       pixels, finished, in[165], in[166+:2], in[168+:3], sums);
 endmodule
 )";
 
-Synthesis synthesized_array(const std::vector<std::array<std::string, 3>>& edits, bool timing) {
+constexpr const char* readers_of_a_four_pixel_tap = R"(
+module top(input CLK, grant, input [31:0] addresses, input [511:0] words, output [511:0] data);
+  genvar n;
+  for (n = 0; n < 4; n = n + 1) begin : g_pixel
+    net__bank_reader #(.BANKS(1), .BANK_BITS(1), .WORD_BITS(3)) reader (
+        CLK, grant, addresses[8*n+:8], words[128*n+:128], data[128*n+:128]);
+  end
+endmodule
+)";
+
+Synthesis synthesized(const char* top, const std::vector<std::array<std::string, 3>>& edits, bool timing) {
   auto files = verilog_files({.name = "net", .default_addresses = {0}});
-  files["net.v"] = smallest_pumped_array;
+  files["net.v"] = top;
   for (const auto& [module, right, wrong] : edits)
     boost::replace_first(files.at("net__" + module + ".v"), right, wrong);
   const TemporaryFolder folder;
   for (const auto& [name, text] : files) write_file(folder.path() / name, text);
-  return synthesize(folder.path(), "array", "xcup", {}, timing);
+  return synthesize(folder.path(), "top", "xcup", {}, timing);
 }
 
 TEST(FastClock, TheArrayKeepsTheRulesAndItsCopiesOfRegisters) {
-  const Synthesis result = synthesized_array({}, true);
+  const Synthesis result = synthesized(smallest_pumped_array, {}, true);
   const FastClockCheck& check = result.fast_clock.value();
   EXPECT_THAT(check.violations, ::testing::IsEmpty());
   EXPECT_EQ(check.levels, 1);
@@ -45,7 +55,8 @@ TEST(FastClock, TheArrayKeepsTheRulesAndItsCopiesOfRegisters) {
 }
 
 TEST(FastClock, PlantedViolationsAreNamed) {
-  const Synthesis result = synthesized_array(
+  const Synthesis result = synthesized(
+      smallest_pumped_array,
       {{"pumped_dot_product", "earlier_q <= sum;", "earlier_q <= sum + {37'd0, late};"},
        {"pumped_dot_product", "mute && lane != OWN_LANE", "lane_mode_i && lane != OWN_LANE"},
        {"clock_phase", "assign late_o = late_q;",
@@ -65,6 +76,10 @@ TEST(Fanout, CountsEveryLoadButClockPinsAndConstants) {
   const WidestNet widest = widest_net({{flop, flop, flop, dsp}, {{"out", {2}}}, {{2, "RESETN"}}});
   EXPECT_EQ(widest.loads, 6);
   EXPECT_EQ(widest.name, "RESETN");
+}
+
+TEST(Fanout, TheReadersOfATapKeepTheirOwnGrants) {
+  EXPECT_LT(synthesized(readers_of_a_four_pixel_tap, {}, false).widest.loads, 2 * 128);
 }
 
 }  // namespace

@@ -15,12 +15,14 @@ module nngen_bank_reader #(
   reg [BANK_BITS-1:0] bank_q, bank_q2, next_bank_q2;
   reg [3:0] offset_q, offset_q2, offset_q3, offset_q4;
   reg [15:0] spilled_q2;
-  reg [3:0] granted_q;
   reg last_word_q;
   reg [127:0] columns_q;
 
+  // The readers of a tap have one grant between them, and each enables 128 bits with it.
+  wire [3:0] granted;
+  nngen_replica #(.WIDTH(4)) grants (.clk_i(clk_i), .data_i({granted[2:0], grant_i}), .data_o(granted));
+
   always @(posedge clk_i) begin
-    granted_q <= {granted_q[2:0], grant_i};
     {bank_q, last_word_q, offset_q} <= {address_i[4+WORD_BITS+:BANK_BITS], &address_i[4+:WORD_BITS], address_i[3:0]};
     {bank_q2, next_bank_q2, offset_q2} <= {bank_q, bank_q + 1'b1, offset_q};
     spilled_q2 <= last_word_q ? ~(16'hffff << offset_q) : 16'd0;
@@ -36,15 +38,15 @@ module nngen_bank_reader #(
     for (index = 0; index < 16; index = index + 1) begin : g_column
       reg [BANK_BITS-1:0] bank_q3;
       always @(posedge clk_i) begin
-        if (granted_q[2]) columns_q[8*index+:8] <= words[bank_q3][8*index+:8];
-        if (granted_q[1]) bank_q3 <= spilled_q2[index] ? next_bank_q2 : bank_q2;
+        if (granted[2]) columns_q[8*index+:8] <= words[bank_q3][8*index+:8];
+        if (granted[1]) bank_q3 <= spilled_q2[index] ? next_bank_q2 : bank_q2;
       end
     end
   endgenerate
 
   wire [127:0] in_order;
   nngen_rotate #(.ITEM_BITS(8)) rotate (.items_i(columns_q), .by_i(offset_q4), .items_o(in_order));
-  always @(posedge clk_i) if (granted_q[3]) data_o <= in_order;
+  always @(posedge clk_i) if (granted[3]) data_o <= in_order;
 endmodule
 
 `default_nettype wire

@@ -31,8 +31,8 @@ module nngen_drain #(
     output reg                                  valid_o,             // From here on, one cycle after the pick.
     output reg                                  low_bytes_o,         // These sums join the ones before.
     output reg  [                          5:0] channel_entry_o,
-    output reg  [             ADDRESS_BITS-1:0] output_address_o,
-    output reg  [             ADDRESS_BITS-1:0] operand_address_o,
+    output wire [             ADDRESS_BITS-1:0] output_address_o,
+    output wire [             ADDRESS_BITS-1:0] operand_address_o,
     output reg  [                          4:0] lanes_o,
     output reg  [                          2:0] slice_o,
     output reg                                  ends_pool_o,
@@ -51,6 +51,7 @@ module nngen_drain #(
   reg [$clog2(PIXELS)-1:0] pixel_q;
   reg [2:0] slice_q;
   reg active_q, pause_q;
+  reg [ADDRESS_BITS-1:0] output_base_q, output_offset_q, operand_base_q, operand_offset_q;
 
   wire pauses = `NNGEN_DRAIN_PAUSES(wide_input_i, wide_output_i, wide_operand_i);
   wire ends_pixel = !pauses || pause_q;
@@ -84,9 +85,10 @@ module nngen_drain #(
     end
     low_bytes_o <= wide_input_i && pixel_q[0];
     channel_entry_o <= channel_entry + {3'd0, slice_q};
-    output_address_o <= target[`NNGEN_TARGET_OUTPUT_ADDRESS] + (narrow_offset << wide_output_i);
-    operand_address_o <= target[`NNGEN_TARGET_OPERAND_ADDRESS] +
-                         (splat_operand_i ? 0 : narrow_offset << wide_operand_i);
+    output_base_q <= target[`NNGEN_TARGET_OUTPUT_ADDRESS];
+    output_offset_q <= narrow_offset << wide_output_i;
+    operand_base_q <= target[`NNGEN_TARGET_OPERAND_ADDRESS];
+    operand_offset_q <= splat_operand_i ? 0 : narrow_offset << wide_operand_i;
     lanes_o <= slice_q == last_slice ? {{5 - LANE_BITS{1'b0}}, last_lane} + 1'b1 : VECTOR[4:0];
     slice_o <= slice_q;
     ends_pool_o <= target[`NNGEN_TARGET_ENDS_POOL];
@@ -100,6 +102,10 @@ module nngen_drain #(
       valid_o  <= pick_o && filled[pixel_q] && (pixel_q[0] || !wide_input_i);
       final_o  <= ends_bundle && is_final;
     end
+
+  // Added after the registers, since reading the queue and choosing the pixel take half a cycle.
+  assign output_address_o = output_base_q + output_offset_q;
+  assign operand_address_o = operand_base_q + operand_offset_q;
 
   assign pick_o = active_q && !pause_q;
   assign pick_pixel_o = {PIXELS == 4 && pixel_q[$clog2(PIXELS)-1], pixel_q[0]};
