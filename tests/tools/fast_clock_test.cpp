@@ -30,6 +30,13 @@ module top(input CLK, grant, input [31:0] addresses, input [511:0] words, output
 endmodule
 )";
 
+constexpr const char* multipliers_of_eight_slices = R"(
+module top(input CLK, lane_mode, input [31:0] a, b, input [1023:0] weights, output [1023:0] terms_a, terms_b);
+  net__multipliers #(.DSP_KIND(2), .LANES(4), .OUTPUTS(32)) inner (
+      CLK, 1'b0, 1'b0, lane_mode, a, b, weights, terms_a, terms_b);
+endmodule
+)";
+
 Synthesis synthesized(const char* top, const std::vector<std::array<std::string, 3>>& edits, bool timing) {
   auto files = verilog_files({.name = "net", .default_addresses = {0}});
   files["net.v"] = top;
@@ -47,7 +54,7 @@ TEST(FastClock, TheArrayKeepsTheRulesAndItsCopiesOfRegisters) {
   EXPECT_EQ(check.levels, 1);
   EXPECT_THAT(check.crossings,
               ::testing::ElementsAre(Pair("lane mode", 4), Pair("phase", 2), Pair("pixels", 64),
-                                     Pair("sums", 4 * 2 * 38), Pair("weights", 16 * (12 + 27))));
+                                     Pair("sums", 4 * 2 * 38), Pair("weights", 16 * (9 + 27))));
   EXPECT_EQ(result.dsp, 16);
   EXPECT_LT(result.widest.loads, 16 * 38) << "one register for all accumulators would have as many";
   EXPECT_THAT(result.slowest.value().nanoseconds, ::testing::AllOf(::testing::Gt(2), ::testing::Le(3)));
@@ -80,6 +87,10 @@ TEST(Fanout, CountsEveryLoadButClockPinsAndConstants) {
 
 TEST(Fanout, TheReadersOfATapKeepTheirOwnGrants) {
   EXPECT_LT(synthesized(readers_of_a_four_pixel_tap, {}, false).widest.loads, 2 * 128);
+}
+
+TEST(Fanout, NoNetDrivesMoreThanTwoPinsOfEachOutputsDsps) {
+  EXPECT_LE(synthesized(multipliers_of_eight_slices, {}, false).widest.loads, 2 * 32);
 }
 
 }  // namespace

@@ -37,10 +37,11 @@ module nngen_dot_product #(
         assign cascade_in = g_lane[lane-1].cascade_out;
       end
 
+      // Pixel b comes raised by 128, which the pre-adder takes off. Extended, its sign would drive 20 pins of every DSP.
       nngen_dsp #(.DSP_KIND(DSP_KIND), .CHAINED(1), .FIRST(lane % CHAIN == 0 ? 1 : 0)) dsp (
           .clk_i(clk_i), .mute_i(lane_mode_i && lane != OWN_LANE), .take_i(1'b1), .pass_i(1'b1),
-          .a_i({{19 - SPLIT{a[7]}}, a, {SPLIT{1'b0}}}), .d_i({{19{b[7]}}, b}), .b_i({{10{weight[7]}}, weight}),
-          .c_i(48'd0), .cascade_i(cascade_in), .cascade_o(cascade_out), .sum_o(sum));
+          .a_i({{19 - SPLIT{a[7]}}, a, {SPLIT - 8{1'b0}}, !b[7], b[6:0]}), .d_i(-27'sd128),
+          .b_i({{10{weight[7]}}, weight}), .c_i(48'd0), .cascade_i(cascade_in), .cascade_o(cascade_out), .sum_o(sum));
     end
 
     for (chain = 0; chain < CHAINS; chain = chain + 1) begin : g_chain

@@ -23,9 +23,6 @@ module nngen_multipliers #(
   localparam SLICES = OUTPUTS / LANES;
   localparam PUMP_LANES = LANES < 8 ? LANES : 8;  // The outputs of so many lanes share a copy of the pixels.
 
-  reg lane_mode_q;
-  always @(posedge clk_i) lane_mode_q <= lane_mode_i;
-
   wire [8*LANES-1:0] skewed_a, skewed_b;
   genvar lane, slice, source, first, index;
   generate
@@ -45,12 +42,20 @@ module nngen_multipliers #(
 
     if (DOUBLE_CLOCK == 0) begin : g_one_clock
       wire unused = &{1'b0, fast_clk_i, late_i};
+      wire [SLICES-1:0] lane_modes;
+      for (slice = 0; slice < SLICES; slice = slice + 1) begin : g_slice
+        nngen_replica mode (.clk_i(clk_i), .data_i(lane_mode_i), .data_o(lane_modes[slice]));
+      end
+
       for (index = 0; index < OUTPUTS; index = index + 1) begin : g_column
         nngen_dot_product #(.DSP_KIND(DSP_KIND), .LANES(LANES), .CHAIN(CHAIN), .OWN_LANE(index % LANES)) dot_product (
-            .clk_i(clk_i), .lane_mode_i(lane_mode_q), .pixel_a_i(skewed_a), .pixel_b_i(skewed_b),
+            .clk_i(clk_i), .lane_mode_i(lane_modes[index/LANES]), .pixel_a_i(skewed_a), .pixel_b_i(skewed_b),
             .weights_i(g_output[index].weights), .sum_a_o(terms_a_o[32*index+:20]), .sum_b_o(terms_b_o[32*index+:20]));
       end
     end else begin : g_two_clocks
+      reg lane_mode_q;
+      always @(posedge clk_i) lane_mode_q <= lane_mode_i;
+
       for (slice = 0; slice < SLICES; slice = slice + 2) begin : g_slices
         for (first = 0; first < LANES; first = first + PUMP_LANES) begin : g_block
           wire [8*LANES-1:0] turns;

@@ -68,6 +68,7 @@ module nngen_dsp #(
     // OPMODE picks the product for X and Y, and for Z the C port, nothing, or the cascade.
     localparam [6:0] OPMODE = {CHAINED == 0 ? 3'b011 : FIRST != 0 ? 3'b000 : 3'b001, 4'b0101};
     localparam [4:0] INMODE = CHAINED != 0 ? 5'b00100 : 5'b00000;
+    // The multiplier does not read the top bits of A, so the sign need not drive them.
     localparam B_REGISTERS = CHAINED != 0 ? 2 : 1;
     if (KIND == `NNGEN_DSP48E1) begin : g_dsp48e1
       DSP48E1 #(
@@ -75,7 +76,7 @@ module nngen_dsp #(
           .BREG(B_REGISTERS), .BCASCREG(B_REGISTERS), .CREG(1), .MREG(1), .PREG(1),
           .INMODEREG(0), .OPMODEREG(0), .ALUMODEREG(0), .CARRYINREG(0), .CARRYINSELREG(0)
       ) slice (
-          .CLK(clk_i), .A({{3{a_i[26]}}, a_i}), .D(d_i[24:0]), .B(b_i), .C(c_i), .P(sum_o),
+          .CLK(clk_i), .A({5'd0, a_i[24:0]}), .D(d_i[24:0]), .B(b_i), .C(c_i), .P(sum_o),
           .PCIN(cascade_i), .PCOUT(cascade_o), .ACIN(30'd0), .BCIN(18'd0), .CARRYCASCIN(1'b0), .MULTSIGNIN(1'b0),
           .INMODE(INMODE), .OPMODE(OPMODE), .ALUMODE(4'd0), .CARRYIN(1'b0), .CARRYINSEL(3'd0),
           .CEA1(1'b1), .CEA2(take_i), .CEB1(1'b1), .CEB2(1'b1), .CEC(1'b1), .CED(take_i), .CEAD(pass_i), .CEM(1'b1),
@@ -89,7 +90,7 @@ module nngen_dsp #(
           .BREG(B_REGISTERS), .BCASCREG(B_REGISTERS), .CREG(1), .MREG(1), .PREG(1),
           .INMODEREG(0), .OPMODEREG(0), .ALUMODEREG(0), .CARRYINREG(0), .CARRYINSELREG(0)
       ) slice (
-          .CLK(clk_i), .A({{3{a_i[26]}}, a_i}), .D(d_i), .B(b_i), .C(c_i), .P(sum_o),
+          .CLK(clk_i), .A({3'd0, a_i}), .D(d_i), .B(b_i), .C(c_i), .P(sum_o),
           .PCIN(cascade_i), .PCOUT(cascade_o), .ACIN(30'd0), .BCIN(18'd0), .CARRYCASCIN(1'b0), .MULTSIGNIN(1'b0),
           .INMODE(INMODE), .OPMODE({2'b00, OPMODE}), .ALUMODE(4'd0), .CARRYIN(1'b0), .CARRYINSEL(3'd0),
           .CEA1(1'b1), .CEA2(take_i), .CEB1(1'b1), .CEB2(1'b1), .CEC(1'b1), .CED(take_i), .CEAD(pass_i), .CEM(1'b1),
