@@ -21,14 +21,15 @@ double block_rams(int64_t depth, int64_t width_bits, bool true_dual_port) {
 
 // A linear fit to Yosys's counts.
 int64_t estimate_luts(const Hardware& hardware) {
-  const int64_t lane = 496 + hardware.partial_sums + (hardware.units.tables ? 60 : 0) +
-                       (hardware.units.logarithmic_tables ? 70 : 0) + (hardware.units.mix ? 90 : 0) +
+  const int64_t lane = 840 + hardware.partial_sums + (hardware.units.tables ? 60 : 0) +
+                       (hardware.units.logarithmic_tables ? 90 : 0) + (hardware.units.mix ? 90 : 0) +
                        (hardware.units.arg_select ? 16 : 0);
-  const int64_t output = hardware.dsp_kind == DspKind::dsp48e1 ? 150 + 40 * hardware.lanes : 220;
-  const int64_t bank = hardware.banks_in_uram ? 1'150 : 860;
-  const int64_t pair = bank * hardware.banks + output * hardware.outputs;
-  return 7'300 + 15 * hardware.axi_width + pair * hardware.bank_copies() + lane * hardware.lanes +
-         110 * std::ssize(hardware.default_addresses);
+  const int64_t output = hardware.dsp_kind == DspKind::dsp48e1 ? 110 + 29 * hardware.lanes : 170;
+  // Each further UltraRAM in depth is one more input of the readers' multiplexers, as a further bank is.
+  const int64_t depth = hardware.banks_in_uram ? ceil_div(hardware.bank_words, uram_bank_words) : 1;
+  const int64_t pair = 680 * depth * hardware.banks + output * hardware.outputs;
+  return 4'900 + 15 * hardware.axi_width + pair * hardware.bank_copies() + lane * hardware.lanes +
+         (hardware.banks_in_uram ? 190 * hardware.banks : 0) + 110 * std::ssize(hardware.default_addresses);
 }
 
 }  // namespace
