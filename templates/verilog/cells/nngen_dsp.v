@@ -68,8 +68,9 @@ module nngen_dsp #(
     // OPMODE picks the product for X and Y, and for Z the C port, nothing, or the cascade.
     localparam [6:0] OPMODE = {CHAINED == 0 ? 3'b011 : FIRST != 0 ? 3'b000 : 3'b001, 4'b0101};
     localparam [4:0] INMODE = CHAINED != 0 ? 5'b00100 : 5'b00000;
-    // The multiplier does not read the top bits of A, so the sign need not drive them.
     localparam B_REGISTERS = CHAINED != 0 ? 2 : 1;
+
+    // The multiplier does not read the top bits of A, so the sign need not drive them.
     if (KIND == `NNGEN_DSP48E1) begin : g_dsp48e1
       DSP48E1 #(
           .USE_DPORT(CHAINED != 0 ? "TRUE" : "FALSE"), .AREG(1), .ACASCREG(1), .DREG(1), .ADREG(1),
