@@ -39,6 +39,7 @@ OrderedJson port_entry(const IntegerGraph& graph, const IntegerPort& port, const
     entry["model_quantization"] = {{"scale", grid.scale},
                                    {"zero_point", grid.zero_point + code_offset(port.type)}};
   }
+  if (port.is_mask) entry["mask"] = true;
   if (port.head) {
     entry.update({{"anchors", port.head->anchors},
                   {"scale_xy", port.head->scale_xy},

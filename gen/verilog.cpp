@@ -64,6 +64,7 @@ std::string top_module(const Hardware& hardware) {
   set_number("has_log_tables", hardware.units.logarithmic_tables);
   set_number("has_mix", hardware.units.mix);
   set_number("has_arg_select", hardware.units.arg_select);
+  set_number("has_row_operations", hardware.row_operations);
   set_number("has_host_calls", hardware.host_calls);
   set_number("regions", std::ssize(hardware.default_addresses));
   set_number("address_bits", master_address_bits * std::ssize(hardware.default_addresses));

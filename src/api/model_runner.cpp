@@ -57,7 +57,7 @@ void HostedFrame::run(const HostPart& part) {
   for (const int input : ports_among(accelerator_.inputs, part.outputs)) {
     const Port& port = accelerator_.inputs[input];
     inputs_[input] = made_by_host(port);
-    if (!std::ranges::all_of(inputs_[input].data, [](float value) { return std::isfinite(value); })) {
+    if (!std::ranges::all_of(inputs_[input].data, [&](float value) { return port.takes(value); })) {
       refuse(
           "{} gave '{}' a NaN or an infinity, for which the hardware has no code; mend the data, or send the "
           "nodes "

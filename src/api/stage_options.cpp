@@ -26,6 +26,7 @@ const std::map<std::string, bool Optimisations::*>& optimisation_switches() {
       {"fuse-pools", &Optimisations::fuse_pools},
       {"split-pools", &Optimisations::split_pools},
       {"fold-kernel-rows", &Optimisations::fold_kernel_rows},
+      {"row-operations", &Optimisations::row_operations},
       {"overlap", &Optimisations::overlap}};
   return switches;
 }

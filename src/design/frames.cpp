@@ -60,7 +60,7 @@ InputSource array_frames(const ModelInput& input, const std::string& name, const
   const auto values = [=](int64_t frame) {
     FloatTensor part{input.shape, read(frame * size, size)};
     if (has_own_type) part = in_real_terms(std::move(part), input.port);
-    const auto bad = std::ranges::find_if(part.data, [](float value) { return !std::isfinite(value); });
+    const auto bad = std::ranges::find_if(part.data, [&](float value) { return !input.port.takes(value); });
     if (bad != part.data.end()) {
       refuse("{} holds {} at element {}; give finite values", name, *bad,
              frame * size + (bad - part.data.begin()));

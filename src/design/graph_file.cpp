@@ -9,6 +9,7 @@ NNGEN_ENUM(ElementType, element_type_names)
 NNGEN_ENUM(Reduce::Kind, reduce_kind_names)
 NNGEN_ENUM(Unary::Kind, unary_kind_names)
 NNGEN_ENUM(Binary::Kind, binary_kind_names)
+NNGEN_ENUM(Normalize::Guard, guard_names)
 NNGEN_ENUM(Table::Spacing, table_spacing_names)
 NNGEN_ENUM(DetectionHead::Kind, head_kind_names)
 NNGEN_ENUM(Mix, mix_names)
@@ -27,6 +28,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Conv, window, groups, quantized_weights)
 NNGEN_RECORD(MaxPool, window, pads_with_zero)
 NNGEN_RECORD(Reduce, kind, axes, last_index)
 NNGEN_RECORD(Softmax, axis, logarithm)
+NNGEN_RECORD(Normalize, axes, order, centres, guard, least)
 NNGEN_RECORD(Unary, kind, alpha, beta)
 NNGEN_RECORD(Binary, kind)
 NNGEN_RECORD(Reshape, shape)
@@ -39,23 +41,37 @@ NNGEN_RECORD(Node, op, inputs, output, sources)
 NNGEN_RECORD(Grid, scale, zero_point, bits)
 // Older designs name no kind.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(DetectionHead, anchors, scale_xy, kind)
-NNGEN_RECORD(Port, name, value, type, grid, head)
+NNGEN_GROWN_RECORD(Port, is_mask, name, value, type, grid, head)
 NNGEN_RECORD(Graph, values, nodes, inputs, outputs)
 
 NNGEN_RECORD(ChannelScale, bias, multiplier, shift)
 NNGEN_RECORD(Table::Segment, base, slope)
 NNGEN_RECORD(Table, spacing, segments)
-NNGEN_RECORD(Epilogue, channels, channel_axis, table, mix, operand_zero_point, operand_multiplier,
-             output_shift, output_zero_point, low, high)
+NNGEN_GROWN_RECORD(Epilogue, table_last, channels, channel_axis, table, mix, operand_zero_point,
+                   operand_multiplier, output_shift, output_zero_point, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntegerConv, window, groups, weight_bits, weights, epilogue)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntegerMatMul, epilogue)
+void to_json(nlohmann::json& json, const IntegerMatMul& op) {
+  json["epilogue"] = op.epilogue;
+  if (op.takes_offset_off) json["takes_offset_off"] = true;
+}
+void from_json(const nlohmann::json& json, IntegerMatMul& op) {
+  json.at("epilogue").get_to(op.epilogue);
+  op.takes_offset_off = json.value("takes_offset_off", false);
+}
 NNGEN_RECORD(IntegerSum, axes, epilogue)
 NNGEN_RECORD(IntegerMaxPool, window, pad_code)
 NNGEN_RECORD(Quantization, scale, zero_point)
 NNGEN_RECORD(IntegerValue, name, shape, bits, quantization, constant)
 NNGEN_RECORD(Layer, op, inputs, output, sources)
 NNGEN_RECORD(Part, start, shape, quantization)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntegerPort, name, value, type, grid, head, parts)
+void to_json(nlohmann::json& json, const IntegerPort& port) {
+  json = static_cast<const Port&>(port);
+  json["parts"] = port.parts;
+}
+void from_json(const nlohmann::json& json, IntegerPort& port) {
+  json.get_to(static_cast<Port&>(port));
+  json.at("parts").get_to(port.parts);
+}
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(IntegerGraph, values, layers, inputs, outputs)
 
 namespace {

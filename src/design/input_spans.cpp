@@ -29,7 +29,7 @@ std::vector<std::string> InputSpans::warnings(const IntegerGraph& graph) const {
           graph.inputs[i].name, least, most, low, high));
     }
     const double margin = (high - low) / 4;
-    if (least >= low - margin && most <= high + margin) continue;
+    if ((least >= low - margin || graph.inputs[i].is_mask) && most <= high + margin) continue;
     warnings.push_back(
         fmt::format("the data for '{}' spans {:.4g} to {:.4g}, far outside the calibrated range of {:.4g} to "
                     "{:.4g}, and is "

@@ -67,7 +67,8 @@ void check_epilogue_fields(const Epilogue& epilogue) {
   bool fits = epilogue.output_shift >= 0 && epilogue.output_shift <= max_output_shift &&
               fits_signed(epilogue.operand_multiplier, operand_multiplier_bits) &&
               fits_signed(epilogue.operand_zero_point, 24) && fits_signed(epilogue.low, 16) &&
-              fits_signed(epilogue.high, 16) && epilogue.low <= epilogue.high;
+              fits_signed(epilogue.high, 16) && epilogue.low <= epilogue.high &&
+              (epilogue.table || !epilogue.table_last);
   for (const ChannelScale& channel : epilogue.channels) {
     fits = fits && fits_signed(channel.bias, bias_bits) && fits_signed(channel.multiplier, multiplier_bits) &&
            channel.shift >= 0 && channel.shift <= max_channel_shift;

@@ -75,7 +75,7 @@ struct Table {
   bool operator==(const Table&) const = default;
 };
 
-// How a second tensor joins in, after the table.
+// How a second tensor joins in.
 enum class Mix { none, add, multiply };
 
 struct Epilogue {
@@ -88,15 +88,17 @@ struct Epilogue {
   int output_shift = mix_fraction_bits;
   int32_t output_zero_point = 0;
   int32_t low = INT8_MIN, high = INT8_MAX;  // Saturation, and any Relu or Clip that ends the layer.
+  bool table_last = false;  // The table reads what the rest gives, and its values are the output's codes.
 
   int16_t apply(int64_t sum, const ChannelScale& channel, int32_t operand) const {
     const int32_t scaled = channel.apply(sum);
-    const int64_t activated = table ? table->apply(scaled) : scaled;
+    const int64_t activated = table && !table_last ? table->apply(scaled) : scaled;
     const int64_t other = operand - operand_zero_point;
     int64_t mixed = activated * (mix == Mix::multiply ? other : int64_t{1} << mix_fraction_bits);
     if (mix == Mix::add) mixed += other * operand_multiplier;
-    return static_cast<int16_t>(
+    const auto code = static_cast<int16_t>(
         std::clamp<int64_t>(rounding_shift(mixed, output_shift) + output_zero_point, low, high));
+    return table && table_last ? static_cast<int16_t>(table->apply(code)) : code;
   }
 };
 

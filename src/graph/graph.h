@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <memory>
 #include <string>
 #include <vector>
@@ -47,7 +48,9 @@ struct Port {
   ElementType type = ElementType::float32;
   std::optional<Grid> grid;  // The model's own quantization. The graph's value is real all the same.
   std::optional<DetectionHead> head;
+  bool is_mask = false;  // It is added to a Softmax's scores, where all below its lowest code hides alike.
 
+  bool takes(float number) const { return std::isfinite(number) || (is_mask && number < 0); }
   bool holds_codes() const { return grid && is_integer_type(type); }
 };
 

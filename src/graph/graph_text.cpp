@@ -49,6 +49,11 @@ std::string attributes_text(const Operator& op) {
           [](const Softmax& softmax) {
             return fmt::format(" axis={}{}", softmax.axis, switch_text(softmax.logarithm, "logarithm"));
           },
+          [](const Normalize& norm) {
+            return fmt::format(" axes={} order={}{} {}={}", fmt::join(norm.axes, ","), norm.order,
+                               switch_text(norm.centres, "centres"), name_in(guard_names, norm.guard),
+                               norm.least);
+          },
           [](const Unary& unary) {
             return switch_text(unary.alpha != 0 || unary.beta != 0,
                                fmt::format("alpha={} beta={}", unary.alpha, unary.beta));

@@ -48,10 +48,14 @@ struct IntegerConv {
   double own_share = 1;  // See Conv. It is not stored: the program holds the count.
 };
 
+// The array takes a low byte less this. So 16-bit codes with this zero point need no pass to make up for it.
+constexpr int32_t low_byte_offset = 128;
+
 // Inputs: a (B, M, K) of 8 or 16 bits, and b (B, K, N) with codes in -127..127. The epilogue has one channel.
 struct IntegerMatMul {
   Epilogue epilogue;
   double own_share = 1;
+  bool takes_offset_off = false;  // It multiplies a less low_byte_offset.
 };
 
 // Sums over `axes`, which stay with size 1. Without axes it is element-wise. The input has the output's rank,

@@ -32,7 +32,8 @@ std::string epilogue_lines(const Epilogue& epilogue) {
                   span_text(channels, &ChannelScale::bias), span_text(channels, &ChannelScale::multiplier),
                   span_text(channels, &ChannelScale::shift));
   if (const auto& table = epilogue.table) {
-    text += fmt::format("  table {} base={}\n", name_in(table_spacing_names, table->spacing),
+    text += fmt::format("  {}table {} base={}\n", epilogue.table_last ? "last " : "",
+                        name_in(table_spacing_names, table->spacing),
                         span_text(table->segments, &Table::Segment::base));
   }
   if (epilogue.mix != Mix::none) {

@@ -15,13 +15,14 @@ inline constexpr std::array unary_kind_names = {
     "round8", "round16",    "step",         "round", "sin",        "cos",     "asin",  "atan"};
 inline constexpr std::array binary_kind_names = {"add", "subtract", "multiply", "divide",
                                                  "min", "max",      "gate"};
+inline constexpr std::array guard_names = {"under_root", "added", "floor"};
 inline constexpr std::array table_spacing_names = {"uniform", "logarithmic", "mirrored"};
 inline constexpr std::array head_kind_names = {"yolo", "new_coords", "region"};
 inline constexpr std::array mix_names = {"none", "add", "multiply"};
 
-inline constexpr std::array operator_type_names = {"conv",      "matmul", "max_pool", "reduce",
-                                                   "softmax",   "unary",  "binary",   "reshape",
-                                                   "transpose", "slice",  "expand",   "concat"};
+inline constexpr std::array operator_type_names = {"conv",   "matmul", "max_pool", "reduce",    "softmax",
+                                                   "unary",  "binary", "reshape",  "transpose", "slice",
+                                                   "expand", "concat", "normalize"};
 inline constexpr std::array integer_operator_type_names = {
     "conv", "matmul", "sum", "max_pool", "reduce", "reshape", "transpose", "slice", "expand", "concat"};
 

@@ -51,11 +51,23 @@ struct Reduce {
   bool last_index = false;  // Which of equal values an arg kind reports.
 };
 
-// Inputs: the scores, and perhaps a constant mask of their rank, which is added to them and is 0 at its
-// highest.
+// Inputs: the scores, and perhaps a mask of their rank, which is added to them. A constant mask is 0 at its
+// highest. A computed one may hold minus infinity, and a row of nothing else gives zeros.
 struct Softmax {
   int axis = 0;
   bool logarithm = false;
+};
+
+// Inputs: x, and constant gains of its rank. Gives gains d / size, where d is x, less its mean if centred,
+// and size is mean(|d|^order)^(1 / order). No importer makes one: a pass finds it among the other operators.
+struct Normalize {
+  // What keeps the divisor from zero: sqrt(size^2 + least^2), size + least, or max(size, least).
+  enum class Guard { under_root, added, floor };
+  std::vector<int> axes;
+  int order = 2;
+  bool centres = false;
+  Guard guard = Guard::floor;
+  float least = 0;
 };
 
 struct Unary {
@@ -104,6 +116,7 @@ struct Reshape {
 struct Transpose {
   std::vector<int> permutation;  // Output axis i is input axis permutation[i].
 };
+inline const Transpose swap_matrix_axes{{0, 2, 1}};  // Of a MatMul's operand.
 struct Slice {
   Shape start, step, shape;  // One entry for every axis; a step may be negative.
 };
@@ -115,6 +128,6 @@ struct Concat {
 };
 
 using Operator = std::variant<Conv, MatMul, MaxPool, Reduce, Softmax, Unary, Binary, Reshape, Transpose,
-                              Slice, Expand, Concat>;
+                              Slice, Expand, Concat, Normalize>;
 
 }  // namespace nngen

@@ -11,8 +11,9 @@
 namespace nngen {
 
 std::string_view operator_name(const Operator& op) {
-  static constexpr std::array names{"Conv",   "MatMul",  "MaxPool",   "Reduce", "Softmax", "Unary",
-                                    "Binary", "Reshape", "Transpose", "Slice",  "Expand",  "Concat"};
+  static constexpr std::array names{"Conv",   "MatMul", "MaxPool",  "Reduce",    "Softmax",
+                                    "Unary",  "Binary", "Reshape",  "Transpose", "Slice",
+                                    "Expand", "Concat", "Normalize"};
   static_assert(names.size() == std::variant_size_v<Operator>);
   return names[op.index()];
 }
@@ -125,6 +126,13 @@ Shape shape_rule(const Softmax& op, const std::vector<Shape>& operands) {
   if (has_mask && broadcast_shape(operands[0], operands[1]) != operands[0])
     refuse("a mask is larger than its scores");
   return operands[0];
+}
+
+Shape shape_rule(const Normalize& op, const std::vector<Shape>& operands) {
+  check_operand_count(operands, 2);
+  shape_rule(Reduce{Reduce::Kind::mean, op.axes}, {operands[0]});
+  if (op.order != 1 && op.order != 2) refuse("a norm cannot have the order {}", op.order);
+  return shape_rule(Expand{operands[0]}, {operands[1]});
 }
 
 Shape shape_rule(const Unary& op, const std::vector<Shape>& operands) {

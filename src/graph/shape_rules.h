@@ -24,6 +24,7 @@ Shape shape_rule(const MatMul& op, const std::vector<Shape>& operands);
 Shape shape_rule(const MaxPool& op, const std::vector<Shape>& operands);
 Shape shape_rule(const Reduce& op, const std::vector<Shape>& operands);
 Shape shape_rule(const Softmax& op, const std::vector<Shape>& operands);
+Shape shape_rule(const Normalize& op, const std::vector<Shape>& operands);
 Shape shape_rule(const Unary& op, const std::vector<Shape>& operands);
 Shape shape_rule(const Binary& op, const std::vector<Shape>& operands);
 Shape shape_rule(const Reshape& op, const std::vector<Shape>& operands);

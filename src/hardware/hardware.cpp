@@ -11,8 +11,8 @@ std::string ArrayShape::text() const { return fmt::format("{}x{}x{}", pixels, in
 uint64_t hardware_id(const Hardware& hardware) {
   // The bindings stop compiling when a field is added, so that none is left out of the hash.
   const auto& [name, dsp_kind, axi_width, lanes, outputs, banks, bank_words, weight_rows, units, addresses,
-               map_bytes, spare_registers, banks_in_uram, partial_sums, pixels, double_clock, host_calls] =
-      hardware;
+               map_bytes, spare_registers, banks_in_uram, partial_sums, pixels, double_clock, host_calls,
+               row_operations] = hardware;
   const auto& [tables, logarithmic_tables, mix, arg_select] = units;
   std::string text =
       fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} [{}] {} {} {} {}", verilog_version, name,
@@ -23,6 +23,7 @@ uint64_t hardware_id(const Hardware& hardware) {
   if (pixels != 2) text += fmt::format(" pixels={}", pixels);
   if (double_clock) text += " double_clock";
   if (host_calls) text += " host_calls";
+  if (row_operations) text += " row_operations";
   return std::stoull(sha256_hex(text).substr(0, 16), nullptr, 16);
 }
 

@@ -55,10 +55,11 @@ struct Hardware {
   uint32_t default_map_bytes = 0;
   int spare_registers = 0;  // After the parameters' register, for models with more ports; they reset to 0.
   bool banks_in_uram = false;
-  int partial_sums = 64;      // Vectors of lanes; a power of two.
-  int pixels = 2;             // That share each weight: 2 or 4.
-  bool double_clock = false;  // The array's DSPs run on CLK2X, and each serves two outputs.
-  bool host_calls = false;    // A frame can pause for the host.
+  int partial_sums = 64;        // Vectors of lanes; a power of two.
+  int pixels = 2;               // That share each weight: 2 or 4.
+  bool double_clock = false;    // The array's DSPs run on CLK2X, and each serves two outputs.
+  bool host_calls = false;      // A frame can pause for the host.
+  bool row_operations = false;  // A transposer, a table after the mix, and a drain without pauses.
 
   ArrayShape array() const { return {pixels, lanes, outputs}; }
   int bank_copies() const { return pixels / 2; }  // A bank's two ports serve two pixels.

@@ -67,6 +67,7 @@ std::string hardware_yaml(const Hardware& hardware) {
   set("mix", hardware.units.mix);
   set("arg_select", hardware.units.arg_select);
   data.set("host_calls", hardware.host_calls);
+  data.set("row_operations", hardware.row_operations);
   set("addresses", fmt::format("{:#x}", fmt::join(hardware.default_addresses, ", ")));
   set("map_bytes", hardware.default_map_bytes);
   return render_template("templates/hardware.yaml.mustache", data);
@@ -87,13 +88,14 @@ Hardware parse_hardware_yaml(const std::string& text, const std::string& file) {
   read_memories(yaml.map("memories", {"activation_banks", "words_per_bank", "banks_in_uram", "weight_rows",
                                       "partial_sums"}),
                 hardware);
-  const YamlMap units =
-      yaml.map("units", {"tables", "logarithmic_tables", "mix", "arg_select", "host_calls"});
+  const YamlMap units = yaml.map(
+      "units", {"tables", "logarithmic_tables", "mix", "arg_select", "host_calls", "row_operations"});
   hardware.units = {.tables = units.flag("tables"),
                     .logarithmic_tables = units.flag("logarithmic_tables"),
                     .mix = units.flag("mix"),
                     .arg_select = units.flag("arg_select")};
   hardware.host_calls = units.has("host_calls") && units.flag("host_calls");
+  hardware.row_operations = units.has("row_operations") && units.flag("row_operations");
   read_default_map(yaml.map("default_map", {"addresses", "spare_registers", "bytes"}), hardware);
   return hardware;
 }

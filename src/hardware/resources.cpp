@@ -23,7 +23,7 @@ double block_rams(int64_t depth, int64_t width_bits, bool true_dual_port) {
 int64_t estimate_luts(const Hardware& hardware) {
   const int64_t lane = 840 + hardware.partial_sums + (hardware.units.tables ? 60 : 0) +
                        (hardware.units.logarithmic_tables ? 90 : 0) + (hardware.units.mix ? 90 : 0) +
-                       (hardware.units.arg_select ? 16 : 0);
+                       (hardware.units.arg_select ? 16 : 0) + (hardware.row_operations ? 200 : 0);
   const int64_t output = hardware.dsp_kind == DspKind::dsp48e1 ? 110 + 29 * hardware.lanes : 170;
   // Each further UltraRAM in depth is one more input of the readers' multiplexers, as a further bank is.
   const int64_t depth = hardware.banks_in_uram ? ceil_div(hardware.bank_words, uram_bank_words) : 1;

@@ -9,6 +9,7 @@
 #include "graph/shape_rules.h"
 #include "import/fold.h"
 #include "import/integer_arithmetic.h"
+#include "passes/mask_terms.h"
 #include "passes/passes.h"
 
 namespace nngen {
@@ -36,7 +37,9 @@ std::string without_code(const std::string& constant) {
 // An infinity may be a mask, so it is refused only once the masks are found.
 void refuse_infinities(const Graph& graph) {
   std::vector<bool> checked(graph.values.size());
+  const std::vector<bool> masks = find_softmax_terms(graph, SoftmaxOperands::masks);
   for (const Node& node : graph.nodes) {
+    if (masks[node.output]) continue;
     for (const ValueId input : node.inputs) {
       const Value& value = graph.values[input];
       if (!value.constant || checked[input]) continue;

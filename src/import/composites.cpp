@@ -11,14 +11,6 @@
 namespace nngen {
 namespace {
 
-Operand swap_last_axes(GraphBuilder& builder, const Operand& x) {
-  if (x.rank() < 2) return x;
-  std::vector<int> order(x.rank());
-  std::iota(order.begin(), order.end(), 0);
-  std::swap(order[x.rank() - 2], order[x.rank() - 1]);
-  return builder.transpose(x, order);
-}
-
 // Both have two axes or more.
 Operand batched_product(GraphBuilder& builder, Operand a, Operand b) {
   const int rank = std::max(a.rank(), b.rank());
@@ -77,6 +69,14 @@ std::vector<float> divisor_corrections(const Window& window, const Window& count
 }
 
 }  // namespace
+
+Operand swap_last_axes(GraphBuilder& builder, const Operand& x) {
+  if (x.rank() < 2) return x;
+  std::vector<int> order(x.rank());
+  std::iota(order.begin(), order.end(), 0);
+  std::swap(order[x.rank() - 2], order[x.rank() - 1]);
+  return builder.transpose(x, order);
+}
 
 Operand zero_bias(GraphBuilder& builder, int64_t channels) {
   return builder.expand(Operand::scalar(0), {channels});

@@ -5,6 +5,7 @@
 // Layers that model formats have in common, in terms of the graph's operators.
 namespace nngen {
 
+Operand swap_last_axes(GraphBuilder& builder, const Operand& x);
 Operand zero_bias(GraphBuilder& builder, int64_t channels);
 
 // NumPy's matmul. With a constant matrix on either side it is a 1 x 1 convolution.

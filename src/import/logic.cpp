@@ -8,17 +8,6 @@
 namespace nngen {
 namespace {
 
-Shape joint_shape(const std::vector<Operand>& operands) {
-  const int rank = std::ranges::max(operands, {}, &Operand::rank).rank();
-  Shape shape(rank, 1);
-  for (const Operand& operand : operands) {
-    Shape aligned = operand.shape;
-    aligned.insert(aligned.begin(), rank - operand.rank(), 1);
-    shape = broadcast_shape(shape, aligned);
-  }
-  return shape;
-}
-
 Operand typed_as(Operand x, ElementType type) {
   x.type = type;
   return x;
@@ -109,6 +98,17 @@ Operand as_scalar_if_uniform(const Operand& x) {
 
 }  // namespace
 
+Shape joint_shape(const std::vector<Operand>& operands) {
+  const int rank = std::ranges::max(operands, {}, &Operand::rank).rank();
+  Shape shape(rank, 1);
+  for (const Operand& operand : operands) {
+    Shape aligned = operand.shape;
+    aligned.insert(aligned.begin(), rank - operand.rank(), 1);
+    shape = broadcast_shape(shape, aligned);
+  }
+  return shape;
+}
+
 Operand compare(GraphBuilder& builder, Relation relation, const Operand& a, const Operand& b) {
   if (a.is_constant() && b.is_constant()) return compare_constants(builder, relation, a, b);
   if (a.is_constant()) return compare(builder, converse_of(relation), b, a);
@@ -150,6 +150,11 @@ Operand choose(GraphBuilder& builder, const Operand& condition, const Operand& a
   Operand result = uniform_value(a) == 0.0F ? other() : taken();
   if (uniform_value(a) != 0.0F && uniform_value(b) != 0.0F) result = builder.add(result, other());
   return typed_as(builder.expand(result, shape), a.type);
+}
+
+Operand additive_mask(GraphBuilder& builder, const Operand& hidden, float absent) {
+  if (hidden.is_constant()) return choose(builder, hidden, Operand::scalar(absent), Operand::scalar(0));
+  return typed_as(builder.binary(Binary::Kind::gate, hidden, Operand::scalar(absent)), ElementType::float32);
 }
 
 }  // namespace nngen

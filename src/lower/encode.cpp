@@ -79,6 +79,7 @@ void encode_epilogue(Command& command, const Kernel& kernel) {
   command.set("use_table", epilogue.table.has_value());
   command.set("log_table", epilogue.table && epilogue.table->spacing != Table::Spacing::uniform);
   command.set("mirrored_table", epilogue.table && epilogue.table->spacing == Table::Spacing::mirrored);
+  command.set("table_last", epilogue.table_last);
   command.set("mix_add", epilogue.mix == Mix::add);
   command.set("mix_multiply", epilogue.mix == Mix::multiply);
   command.set("splat_operand", kernel.axes[lane_axis].stride[operand_stream] == 0);
@@ -133,6 +134,8 @@ Command encode_compute(const KernelGraph& graph, const Kernel& kernel, const Com
   encode_walk(command, kernel, compute, walk, hardware.lanes);
   encode_epilogue(command, kernel);
   command.set("lane_mode", kernel.lane_mode);
+  command.set("transpose", kernel.transposes());
+  command.set("skip_pauses", kernel.skips_pauses);
   command.set("wide_input", is_wide(input_stream));
   command.set("wide_operand", is_wide(operand_stream));
   command.set("wide_output", is_wide(output_stream));

@@ -140,6 +140,7 @@ Hardware hardware_without_sizes(const IntegerGraph& graph, const Board& board,
   const bool all_units = options.all_units;
   Hardware base{
       .dsp_kind = board.dsp_kind, .axi_width = board.axi_width, .double_clock = options.double_clock};
+  base.row_operations = all_units;
   base.host_calls = all_units || !graph.calls.empty();
   const int registers = static_cast<int>(graph.inputs.size() + graph.outputs.size()) + 2;
   base.spare_registers = all_units ? std::max(general_address_registers - registers, 0) : 0;
@@ -149,6 +150,24 @@ Hardware hardware_without_sizes(const IntegerGraph& graph, const Board& board,
     base.units.*unit.second = all_units || std::ranges::any_of(graph.layers, needs_it);
   }
   return base;
+}
+
+// Designs with the row operations, if those take a share off the array's cycles and fit the board.
+std::vector<Family> designs_with_row_operations(const IntegerGraph& graph, Hardware base, const Board& board,
+                                                const LoweringOptions& options) {
+  constexpr double least_gain = 1.01;
+  base.row_operations = true;
+  try {
+    std::vector<Family> families = designs_within(base, board, options.array);
+    Hardware probe = families.front().front();
+    const double with = array_cycles(assign_kernels(graph, probe, options.optimisations), probe);
+    probe.row_operations = false;
+    if (array_cycles(assign_kernels(graph, probe, options.optimisations), probe) > least_gain * with)
+      return families;
+    return {};
+  } catch (const InputError&) {
+    return {};  // The designs without them will say why.
+  }
 }
 
 }  // namespace
@@ -171,6 +190,8 @@ Sized size_hardware(const IntegerGraph& graph, const Board& board, const Lowerin
                                     board.dram, options.optimisations)};
   }
   Sizer sizer(graph, board, options);
+  for (const Family& family : designs_with_row_operations(graph, base, board, options))
+    sizer.consider(family);
   for (const Family& family : designs_within(base, board, options.array)) sizer.consider(family);
   return std::move(sizer).result();
 }

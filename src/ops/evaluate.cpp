@@ -16,9 +16,9 @@ FloatTensor evaluate_operator(const Operator& op, const std::vector<const FloatT
       [&](const MatMul&) { return multiply_matrices(x, *operands[1]); },
       [&](const Binary& binary) { return evaluate(binary, x, *operands[1]); },
       [&](const Softmax& softmax) {
-        return operands.size() == 1 ? evaluate(softmax, x)
-                                    : evaluate(softmax, evaluate(Binary{}, x, *operands[1]));
+        return operands.size() == 1 ? evaluate(softmax, x) : evaluate(softmax, x, *operands[1]);
       },
+      [&](const Normalize& norm) { return evaluate(norm, x, *operands[1]); },
       [&](const MovementOperator auto& movement) { return move_data(movement, operands); },
       [&](const auto& one_operand) { return evaluate(one_operand, x); },
   };

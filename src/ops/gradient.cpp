@@ -132,7 +132,7 @@ struct OperandGradient {
   }
 
   FloatTensor operator()(const MatMul&) const {
-    const FloatTensor other = move_data(Transpose{{0, 2, 1}}, *operands[1 - index]);
+    const FloatTensor other = move_data(swap_matrix_axes, *operands[1 - index]);
     return index == 0 ? multiply_matrices(gradient, other) : multiply_matrices(other, gradient);
   }
 
@@ -179,6 +179,7 @@ struct OperandGradient {
   }
 
   FloatTensor operator()(const Softmax&) const { throw std::logic_error("a Softmax is spelt out"); }
+  FloatTensor operator()(const Normalize&) const { throw std::logic_error("a norm is spelt out"); }
   FloatTensor operator()(const Reshape&) const { return {x().shape, gradient.data}; }
   FloatTensor operator()(const Expand&) const { return summed_to(gradient, x().shape); }
 

@@ -27,4 +27,27 @@ FloatTensor evaluate(const Softmax& op, const FloatTensor& x) {
   return broadcast_map(shifted, totals, std::minus<>());
 }
 
+FloatTensor evaluate(const Softmax& op, const FloatTensor& x, const FloatTensor& mask) {
+  FloatTensor shares = evaluate(op, broadcast_map(x, mask, std::plus<>()));
+  const auto any_shown = [](int shown, float term) { return shown | (term != -INFINITY); };
+  const Tensor<int> shown = reduce_axes(mask, {op.axis}, 0, any_shown);
+  if (std::ranges::min(shown.data) > 0) return shares;
+  return broadcast_map(shares, shown, [](float share, int any) { return any != 0 ? share : 0; });
+}
+
+FloatTensor evaluate(const Normalize& op, const FloatTensor& x, const FloatTensor& gains) {
+  const Reduce mean{Reduce::Kind::mean, op.axes};
+  const FloatTensor centred = op.centres ? broadcast_map(x, evaluate(mean, x), std::minus<>()) : x;
+  FloatTensor powers = centred;
+  for (float& value : powers.data) value = op.order == 2 ? value * value : std::abs(value);
+  FloatTensor divisors = evaluate(mean, powers);
+  for (float& size : divisors.data) {
+    if (op.order == 2) size = std::sqrt(size);
+    size = op.guard == Normalize::Guard::under_root ? std::hypot(size, op.least)
+           : op.guard == Normalize::Guard::added    ? size + op.least
+                                                    : std::max(size, op.least);
+  }
+  return broadcast_map(broadcast_map(centred, divisors, std::divides<>()), gains, std::multiplies<>());
+}
+
 }  // namespace nngen

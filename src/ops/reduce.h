@@ -60,5 +60,7 @@ Tensor<Element> reduce_extreme(const Reduce& op, const Tensor<Element>& x) {
 
 FloatTensor evaluate(const Reduce& op, const FloatTensor& x);
 FloatTensor evaluate(const Softmax& op, const FloatTensor& x);
+FloatTensor evaluate(const Softmax& op, const FloatTensor& x, const FloatTensor& mask);
+FloatTensor evaluate(const Normalize& op, const FloatTensor& x, const FloatTensor& gains);
 
 }  // namespace nngen

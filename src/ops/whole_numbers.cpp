@@ -87,7 +87,7 @@ int64_t WholeNumbers::denominator_of(const Graph& graph, const Node& node) const
   if (gives_index(node.op)) return 1;
   if (const auto* unary = std::get_if<Unary>(&node.op))
     return unary_denominator(*unary, denominator(node.inputs[0]));
-  if (std::holds_alternative<Softmax>(node.op)) return 0;
+  if (std::holds_alternative<Softmax>(node.op) || std::holds_alternative<Normalize>(node.op)) return 0;
   if (const auto* reduce = std::get_if<Reduce>(&node.op); reduce && reduce->kind == Reduce::Kind::mean)
     return denominator(node.inputs[0]) * reduced_count(graph, node);
   if (const auto* binary = std::get_if<Binary>(&node.op)) {

@@ -41,6 +41,9 @@ class NodeKey {
     } else if constexpr (std::is_same_v<Field, Conv>) {
       const auto& [window, groups, quantized_weights, own_share] = field;
       append(window, groups, quantized_weights, own_share);
+    } else if constexpr (std::is_same_v<Field, Normalize>) {
+      const auto& [axes, order, centres, guard, least] = field;
+      append(axes, order, centres, guard, least);
     } else if constexpr (is_one_of<Field, Reduce, Unary, Slice>) {
       const auto& [first, second, third] = field;
       append(first, second, third);

@@ -27,6 +27,11 @@ bool is_element_wise(const Operator& op) {
   return std::holds_alternative<Unary>(op) || std::holds_alternative<Binary>(op);
 }
 
+bool is_binary(const Operator& op, Binary::Kind kind) {
+  const auto* binary = std::get_if<Binary>(&op);
+  return binary && binary->kind == kind;
+}
+
 bool can_take_element_wise(const Operator& op) {
   if (const auto* reduce = std::get_if<Reduce>(&op)) {
     return reduce->kind == Reduce::Kind::sum || reduce->kind == Reduce::Kind::mean;

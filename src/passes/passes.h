@@ -22,6 +22,29 @@ void merge_duplicates(Graph& graph);
 // them. Where they are rounded already, it goes.
 void hoist_rounding(Graph& graph);
 
+// Element-wise work reads what an Expand repeats, and repeats its own result if it must.
+void sink_expands(Graph& graph);
+
+// The nodes that spell out a normalisation become one Normalize.
+void find_norms(Graph& graph);
+
+// Work on the rows that a dense layer makes is done in that Conv's own layout, where its epilogue can take it
+// and channels lie along axis 1. So is a norm over the last axis.
+void stay_in_dense_layout(Graph& graph);
+
+// Work on a MatMul's matrices is done in its own three axes.
+void stay_in_matrix_layout(Graph& graph);
+
+// A norm takes the factors behind it, and the Convs that read it take the offsets.
+void fold_round_norms(Graph& graph);
+
+// A Conv whose channels are sliced into the operands of MatMuls becomes one for each, with a scale of its
+// own.
+void split_projections(Graph& graph);
+
+// A product with a Softmax's transposed shares is turned, so that they are its first operand.
+void put_shares_first(Graph& graph);
+
 // Moves Transposes past the operators that work in any order of axes, so that opposite ones meet and cancel.
 void sink_transposes(Graph& graph);
 
@@ -40,8 +63,9 @@ void fold_into_conv(Graph& graph);
 // Zeros concatenated round an image go into the window of the Conv or MaxPool that reads it.
 void fold_padding(Graph& graph);
 
-// A large constant that is added on the way to a Softmax becomes that node's mask, so that no tensor has to
-// hold both scores and "minus infinity". Returns whether there was one.
+// A large constant, a large multiple of a tensor, or an input that is added on the way to a Softmax becomes
+// that node's mask, so that no tensor has to hold both scores and "minus infinity". Returns whether there was
+// one.
 bool gather_masks(Graph& graph);
 
 // A Log of a Softmax's shares starts from their logarithms, as 16 bits would round the small ones to zero.
@@ -51,6 +75,7 @@ void keep_small_shares(Graph& graph);
 std::vector<Node*> find_producers(Graph& graph);
 
 bool is_element_wise(const Operator& op);
+bool is_binary(const Operator& op, Binary::Kind kind);
 
 // Whether the layer that runs this operator can go on to element-wise work.
 bool can_take_element_wise(const Operator& op);

@@ -20,8 +20,11 @@ void tidy_views(Graph& graph) {
 }  // namespace
 
 Graph simplify(Graph graph) {
-  run_passes(graph, {tidy_views, keep_small_shares, merge_duplicates, hoist_rounding, tidy_views,
-                     sink_transposes, tidy_views, fold_padding, hoist_above_views, tidy_views,
+  run_passes(graph, {tidy_views, keep_small_shares, sink_expands, merge_duplicates, find_norms,
+                     hoist_rounding, tidy_views});
+  run_passes(graph, {stay_in_dense_layout, stay_in_matrix_layout, tidy_views, fold_into_conv,
+                     fold_round_norms, split_projections, put_shares_first, tidy_views});
+  run_passes(graph, {sink_transposes, tidy_views, fold_padding, hoist_above_views, tidy_views,
                      hoist_above_concats, fold_into_conv, merge_duplicates, chain_pools});
   return graph;
 }

@@ -31,16 +31,24 @@ bool works_in_any_order(const Operator& op) {
          std::holds_alternative<Softmax>(op);
 }
 
+// One along the channels is where gains can reach it.
+bool is_movable_norm(const Operator& op) {
+  const auto* norm = std::get_if<Normalize>(&op);
+  return norm && norm->axes != std::vector{1};
+}
+
 // What does before a Transpose by `order` what `op` does after it.
 Operator before_transpose(Operator op, const AxisOrder& order) {
   const AxisOrder back = inverse_order(order);
+  const auto renumber_all = [&](std::vector<int>& axes) {
+    axes = permuted(order, axes);
+    std::ranges::sort(axes);
+  };
   const Overloaded renumber{
       [&](Concat& concat) { concat.axis = order[concat.axis]; },
       [&](Softmax& softmax) { softmax.axis = order[softmax.axis]; },
-      [&](Reduce& reduce) {
-        reduce.axes = permuted(order, reduce.axes);
-        std::ranges::sort(reduce.axes);
-      },
+      [&](Reduce& reduce) { renumber_all(reduce.axes); },
+      [&](Normalize& norm) { renumber_all(norm.axes); },
       [&](Slice& slice) {
         slice = {permuted(slice.start, back), permuted(slice.step, back), permuted(slice.shape, back)};
       },
@@ -113,13 +121,14 @@ class TransposeSinker {
 
   // Empty if the node stays as it is.
   AxisOrder order_to_pass(const Node& node) const {
-    if (!works_in_any_order(node.op)) return {};
+    if (!works_in_any_order(node.op) && !is_movable_norm(node.op)) return {};
     // The latest computed operand leads, as it is the one whose layer can take a Binary in.
     const bool is_binary = std::holds_alternative<Binary>(node.op);
     const Node* leader = nullptr;
     for (const ValueId input : node.inputs) {
       const Node* producer = producers_[input];
       if (!producer || (is_binary && graph_.shape(input) != graph_.shape(node.output))) continue;
+      if (std::holds_alternative<Softmax>(node.op) && input != node.inputs[0]) continue;
       const bool can_lead =
           transposes_[input].moves_axes() || (is_binary && can_take_element_wise(producer->op));
       if (can_lead && (!leader || producer > leader)) leader = producer;

@@ -87,11 +87,12 @@ Quantized quantize_balanced(const CalibratedNetwork& observed, const NodePrecisi
   const std::vector<NarrowSite> ranked = open_sites(observed, best.network, nodes, options.units);
   const double typical = typical_cycles(best.network.plan), noise = total_of(ranked, &NarrowSite::noise);
   const double price = noise_worth_a_frame / typical / offset_factor(observed);
-  std::vector<NarrowSite> sites = worthwhile_sites(ranked, price, allowed_cycles(typical, noise));
+  const double spent = residual_cycles(observed.plan, observed.decomposition.hints);
+  std::vector<NarrowSite> sites = worthwhile_sites(ranked, price, allowed_cycles(typical, noise) - spent);
   if (sites.empty()) return best;
 
   // The sites' costs are rough, so the scheduler is asked, and the budget set right by its answer.
-  const double cycles = cycles_of(best.encoded.graph), allowed = allowed_cycles(cycles, noise);
+  const double cycles = cycles_of(best.encoded.graph), allowed = allowed_cycles(cycles, noise) - spent;
   double saved = 0;
   for (int attempt = 0; attempt < most_attempts && std::isfinite(cycles); ++attempt) {
     constexpr double least_progress = 0.03;

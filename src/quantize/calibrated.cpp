@@ -1,7 +1,6 @@
 #include "quantize/calibrated.h"
 
 #include "quantize/calibration/given_ranges.h"
-#include "quantize/calibration/masks.h"
 #include "quantize/calibration/reach.h"
 #include "quantize/calibration/sensitivity.h"
 #include "quantize/choices/rescale.h"
@@ -10,14 +9,16 @@
 #include "quantize/gains/equalise.h"
 #include "quantize/gains/gates.h"
 #include "quantize/layers/fuse.h"
+#include "quantize/rows/spell_out.h"
 
 namespace nngen {
 namespace {
 
 void make_plan(CalibratedNetwork& network, const QuantizeOptions& options) {
-  network.plan = fuse(network.decomposition.graph);
+  network.plan = fuse(network.decomposition.graph, network.decomposition.hints.before_table);
   network.plan.may_mirror_tables = options.units.logarithmic_tables && !options.synthetic_frames;
   network.plan.most_lowest_weights = options.most_lowest_weights;
+  network.plan.powers = network.decomposition.hints.powers;
   network.plan.repeats = network.decomposition.hints.repeats;
 }
 
@@ -54,16 +55,14 @@ void add_noisiest_gates(std::set<ValueId>& gates, const CalibratedNetwork& netwo
 
 CalibratedNetwork observe_network(const Graph& graph, const FrameSource& calibration,
                                   const QuantizeOptions& options) {
-  CalibratedNetwork network{decompose(graph)};
-  const auto observe = [&] {
-    make_plan(network, options);
-    network.statistics = calibrate(network.decomposition, network.plan, calibration, options);
-  };
-  observe();
-  if (limit_masks(network.decomposition, network.statistics)) observe();
+  CalibratedNetwork network{
+      decompose(spell_out_rows(graph, calibration, options.precision == Precision::int8))};
+  make_plan(network, options);
+  network.statistics = calibrate(network.decomposition, network.plan, calibration, options);
   if (!calibration.empty() &&
       (options.may_widen || (!options.synthetic_frames && has_float_weights(network.plan))))
     add_sensitivities(network.decomposition, calibration, network.statistics, options.progress);
+  apply_known_ranges(network.decomposition.hints, network.statistics);
   return network;
 }
 

@@ -1,7 +1,10 @@
 #include "quantize/correct_biases.h"
 
 #include "base/integers.h"
+#include "ops/broadcast.h"
+#include "passes/passes.h"
 #include "quantize/calibration/effort.h"
+#include "quantize/calibration/padding.h"
 #include "quantize/encoding/weights.h"
 #include "reference/float_reference.h"
 #include "reference/integer_layers.h"
@@ -28,6 +31,28 @@ void add_means(Means& means, const Tensor<Element>& tensor) {
   }
 }
 
+template <typename Element>
+void add_means(Means& means, const Tensor<Element>& tensor, const PaddedTokens& padding) {
+  const std::optional<FloatTensor> real = padding.real_tokens(tensor.shape);
+  if (!real) return add_means(means, tensor);
+  const double weight =
+      static_cast<double>(real->data.size()) / std::reduce(real->data.begin(), real->data.end());
+  add_means(means,
+            broadcast_map(tensor, *real, [&](Element x, float counts) { return weight * counts * x; }));
+}
+
+std::vector<PaddedTokens> find_padding(const Decomposition& decomposition, const FrameSource& frames) {
+  std::vector<PaddedTokens> found(frames.size(), PaddedTokens(decomposition.hints));
+  if (!decomposition.hints.key_mask) return found;
+  Graph mask = decomposition.graph;
+  const ValueId term = decomposition.hints.key_mask->term;
+  mask.outputs = {{"mask", term}};
+  remove_dead_nodes(mask);
+  for (size_t frame = 0; frame < frames.size(); ++frame)
+    found[frame].observe(term, run_float(mask, frames[frame])[0]);
+  return found;
+}
+
 // The mean, less what chance explains. So one frame that clips badly moves no bias.
 double shared_error(std::span<const double> errors) {
   constexpr double caution = 1.5;
@@ -47,7 +72,8 @@ bool is_correctable(const Plan& plan, size_t index) {
 }
 
 // Of the convolutions' inputs. A quantized model's own arithmetic is left alone.
-std::map<ValueId, Means> float_means(const CalibratedNetwork& network, const FrameSource& frames) {
+std::map<ValueId, Means> float_means(const CalibratedNetwork& network, const FrameSource& frames,
+                                     const std::vector<PaddedTokens>& padding) {
   const Plan& plan = network.plan;
   std::map<ValueId, Means> means;
   for (const FusedLayer& layer : plan.layers) {
@@ -59,7 +85,8 @@ std::map<ValueId, Means> float_means(const CalibratedNetwork& network, const Fra
   }
   for (size_t frame = 0; frame < frames.size() && !means.empty(); ++frame) {
     run_float(network.decomposition.graph, frames[frame], [&](ValueId value, const FloatTensor& tensor) {
-      if (const auto found = means.find(value); found != means.end()) add_means(found->second, tensor);
+      if (const auto found = means.find(value); found != means.end())
+        add_means(found->second, tensor, padding[frame]);
     });
   }
   std::erase_if(means, [](const auto& entry) { return entry.second.empty(); });
@@ -103,7 +130,8 @@ void correct_biases(IntegerGraph& graph, const std::vector<ValueId>& planned,
       affordable_sample(network.decomposition.graph, frames, correction_budget, 1,
                         std::min(most_frames_worthwhile, most_codes_of_a_value / largest));
   if (progress) progress("correcting biases", 0);
-  const std::map<ValueId, Means> wanted = float_means(network, sample);
+  const std::vector<PaddedTokens> padding = find_padding(network.decomposition, sample);
+  const std::map<ValueId, Means> wanted = float_means(network, sample, padding);
   if (wanted.empty()) return;
 
   std::vector<std::vector<CodeTensor>> live(graph.values.size());  // For each frame.
@@ -123,7 +151,8 @@ void correct_biases(IntegerGraph& graph, const std::vector<ValueId>& planned,
         conv && wanted.contains(planned[input]) &&
         is_correctable(network.plan, &layer - graph.layers.data())) {
       Means codes;
-      for (const CodeTensor& tensor : live[input]) add_means(codes, tensor);
+      for (size_t frame = 0; frame < sample.size(); ++frame)
+        add_means(codes, live[input][frame], padding[frame]);
       restore_means(*conv, graph.values[input], codes, wanted.at(planned[input]));
     }
     if (&layer == last_conv) break;

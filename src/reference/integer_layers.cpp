@@ -35,8 +35,8 @@ struct LayerRunner {
     return float_is_exact ? convolve_in<float>(op) : convolve_in<double>(op);
   }
   CodeTensor operator()(const IntegerMatMul& op) const {
-    return finish(op.epilogue,
-                  multiply_matrices(cast_tensor<double>(*operands[0]), cast_tensor<double>(*operands[1])));
+    const bool float_is_exact = INT8_MAX * input.shape[2] << input.bits <= exact_in_float;
+    return float_is_exact ? multiply_in<float>(op) : multiply_in<double>(op);
   }
   CodeTensor operator()(const IntegerSum& op) const {
     if (op.axes.empty()) return finish(op.epilogue, *operands[0]);
@@ -57,6 +57,13 @@ struct LayerRunner {
     return finish(op.epilogue,
                   convolve(Conv{op.window, op.groups}, cast_tensor<Real>(*operands[0]),
                            cast_tensor<Real>(*op.weights), static_cast<Real>(input.quantization.zero_point)));
+  }
+
+  template <typename Real>
+  CodeTensor multiply_in(const IntegerMatMul& op) const {
+    Tensor<Real> rows = cast_tensor<Real>(*operands[0]);
+    for (Real& code : rows.data) code -= op.takes_offset_off ? low_byte_offset : 0;
+    return finish(op.epilogue, multiply_matrices(rows, cast_tensor<Real>(*operands[1])));
   }
 
   template <typename Sum>

@@ -1,32 +1,35 @@
 #include "scheduler/assign.h"
 
 #include <algorithm>
+#include <boost/range/adaptor/reversed.hpp>
+#include <map>
 
-#include "base/error.h"
-#include "base/integers.h"
 #include "scheduler/dense_kernels.h"
-#include "scheduler/placement.h"
+#include "scheduler/footprint.h"
+#include "scheduler/selections.h"
 
 namespace nngen {
 namespace {
 
-class Assigner {
+class Assigner : KernelWriter {
  public:
   Assigner(const IntegerGraph& graph, const Hardware& hardware, const Optimisations& optimisations)
-      : graph_(graph),
+      : KernelWriter(graph, hardware, optimisations),
+        graph_(graph),
         hardware_(hardware),
         optimisations_(optimisations),
-        placement_(graph, optimisations.concat_in_place, result_),
         uses_(graph.values.size()),
-        consumers_(graph.values.size()) {
+        consumers_(graph.values.size()),
+        readers_(graph.values.size()) {
     for (const Layer& layer : graph.layers) {
       for (const ValueId input : layer.inputs) {
         ++uses_[input];
         consumers_[input] = &layer;
+        readers_[input].push_back(&layer);
       }
     }
     for (const IntegerPort& output : graph.outputs) ++uses_[output.value];
-    result_.parameters_register = hardware.parameters_register();
+    result.parameters_register = hardware.parameters_register();
   }
 
   KernelGraph run() && {
@@ -38,63 +41,92 @@ class Assigner {
         if (value_stage[graph_.outputs[index].value] == stage) complete_output(index);
       }
       if (stage < graph_.calls.size())
-        result_.calls.push_back({graph_.calls[stage], static_cast<int>(result_.kernels.size()) - 1});
+        result.calls.push_back({graph_.calls[stage], static_cast<int>(result.kernels.size()) - 1});
     }
-    return std::move(result_);
+    mark_early_stores();
+    return std::move(result);
   }
 
  private:
   void assign_layer(const Layer& layer) {
     if (std::erase(fused_, &layer) > 0) return;
-    name_ = graph_.values[layer.output].name;
-    sources_ = layer.sources;
-    layer_ = static_cast<int>(&layer - graph_.layers.data());
-    const size_t kernels = result_.kernels.size(), pools = fused_.size();
+    turn_to(layer);
+    const size_t kernels = result.kernels.size(), pools = fused_.size();
     std::visit([&](const auto& op) { assign(op, layer); }, layer.op);
-    const ValueId result = (fused_.size() > pools ? *fused_.back() : layer).output;
-    if (result_.kernels.size() > kernels) note_completed(result, placement_.read(result));
+    const ValueId made = (fused_.size() > pools ? *fused_.back() : layer).output;
+    if (result.kernels.size() > kernels) note_completed(made, placement.read(made));
+    if (graph_.calls.empty() && result.kernels.size() > kernels) pack_early(made);
+  }
+
+  void turn_to(const Layer& layer) {
+    name = graph_.values[layer.output].name;
+    sources = layer.sources;
+    layer_index = static_cast<int>(&layer - graph_.layers.data());
+  }
+
+  // Computed weights pass through DRAM, which takes no time of its own if other kernels come between.
+  void pack_early(ValueId value, int views = 0) {
+    constexpr int most_views = 8;
+    for (const Layer* reader : readers_[value]) {
+      if (std::holds_alternative<IntegerMatMul>(reader->op) && reader->inputs[1] == value) {
+        turn_to(*reader);
+        packed_weights(*reader);
+      } else if (const std::optional<View> view = views < most_views ? plain_view(*reader) : std::nullopt) {
+        placement.settle(reader->output, *view);
+        pack_early(reader->output, views + 1);
+      }
+    }
+  }
+
+  void mark_early_stores() {
+    int needed_next = -1;
+    for (Kernel& kernel : boost::adaptors::reverse(result.kernels)) {
+      const int buffer = kernel.access[output_stream].buffer;
+      kernel.stores_ahead = result.buffers[buffer].holds_weights && buffer != needed_next;
+      if (kernel.has_weights()) needed_next = kernel.weight_buffer;
+    }
+  }
+
+  std::optional<View> plain_view(const Layer& layer) {
+    if (const auto* reshape = std::get_if<Reshape>(&layer.op))
+      return reshaped(placement.read(layer.inputs[0]), reshape->shape);
+    const auto* transpose = std::get_if<Transpose>(&layer.op);
+    return transpose ? std::optional(transposed(placement.read(layer.inputs[0]), transpose->permutation))
+                     : std::nullopt;
+  }
+
+  int packed_weights(const Layer& matmul) {
+    const bool is_wide = graph_.values[matmul.inputs[0]].bits == 16;
+    const auto [entry, is_new] = packed_.try_emplace({matmul.inputs[1], is_wide});
+    if (!is_new) return entry->second;
+    const View matrix = placement.read(matmul.inputs[1], 2);
+    const int packed =
+        placement.new_view(matmul.inputs[1], {packed_matrix_bytes(matrix.shape, hardware_)}, 0).buffer;
+    result.buffers[packed].holds_weights = true;
+    for (const auto& [from, to] : packing_copies(matrix, is_wide, packed, hardware_)) copy(from, to);
+    return entry->second = packed;
   }
 
   void complete_output(size_t index) {
-    name_ = graph_.outputs[index].name;
-    sources_.clear();
-    layer_ = -1;
-    const size_t kernels = result_.kernels.size();
-    copy(placement_.read(graph_.outputs[index].value), result_.outputs[index]);
-    if (result_.kernels.size() > kernels) note_completed(graph_.outputs[index].value, result_.outputs[index]);
-  }
-
-  void add(Kernel kernel) {
-    kernel.name = name_;
-    kernel.sources = sources_;
-    kernel.graph_layer = layer_;
-    result_.kernels.push_back(std::move(kernel));
+    name = graph_.outputs[index].name;
+    sources.clear();
+    layer_index = -1;
+    const size_t kernels = result.kernels.size();
+    copy(placement.read(graph_.outputs[index].value), result.outputs[index]);
+    if (result.kernels.size() > kernels) note_completed(graph_.outputs[index].value, result.outputs[index]);
   }
 
   void note_completed(ValueId value, const View& view) {
-    result_.kernels.back().completed_value = value;
-    result_.kernels.back().completed = view;
+    result.kernels.back().completed_value = value;
+    result.kernels.back().completed = view;
   }
 
-  void copy(const View& from, const View& to) {
-    if (from != to) add(copy_kernel(from, to, hardware_.lanes));
-  }
-
-  View read_contiguous(ValueId value, int axis) {
-    View view = placement_.read(value, axis);
-    if (view.is_contiguous_along(axis)) return view;
-    View turned = placement_.new_view(value, axis);
-    copy(view, turned);
-    placement_.settle(value, turned);
-    return turned;
-  }
-
-  KernelViews dense_views(const Layer& layer, const Epilogue& epilogue, ValueId result, int axis) {
+  KernelViews dense_views(const Layer& layer, const Epilogue& epilogue, ValueId made, int axis) {
     KernelViews views{read_contiguous(layer.inputs[0], axis)};
     if (epilogue.mix != Mix::none) views.operand = read_contiguous(layer.inputs.back(), axis);
-    const std::optional<View>& home = placement_.home(result);
-    views.output = home && home->is_contiguous_along(axis) ? *home : placement_.new_view(result, axis);
-    placement_.settle(result, views.output);
+    const std::optional<View>& home = placement.home(made);
+    views.output = home && home->is_contiguous_along(axis) ? *home : placement.new_view(made, axis);
+    placement.settle(made, views.output);
     return views;
   }
 
@@ -109,44 +141,95 @@ class Assigner {
     return disjoint && size[0] * size[1] <= largest_window ? consumers_[value] : nullptr;
   }
 
-  void assign(const IntegerConv& conv, const Layer& layer) {
-    const Layer* pool = fusable_pool(layer.output);
-    Window::Pair pool_size{1, 1};
-    if (pool != nullptr) {
-      pool_size = std::get<IntegerMaxPool>(pool->op).window.kernel;
-      sources_.insert(sources_.end(), pool->sources.begin(), pool->sources.end());
-      fused_.push_back(pool);
+  // The maximum or minimum that alone reads this value.
+  const Reduce* fusable_selection(ValueId value) const {
+    if (!optimisations_.fuse_pools || uses_[value] != 1 || consumers_[value] == nullptr) return nullptr;
+    const auto* reduce = std::get_if<Reduce>(&consumers_[value]->op);
+    const bool compares = reduce && (reduce->kind == Reduce::Kind::max || reduce->kind == Reduce::Kind::min);
+    return compares && !reduce->axes.empty() ? reduce : nullptr;
+  }
+
+  const Layer& take_in_reader(const Layer& layer) {
+    const Layer& reader = *fused_.emplace_back(consumers_[layer.output]);
+    for (const std::string& source : reader.sources) {
+      if (std::ranges::count(sources, source) == 0) sources.push_back(source);
     }
-    const KernelViews views = dense_views(layer, conv.epilogue, (pool != nullptr ? *pool : layer).output, 1);
-    add(conv_kernel(conv, views, graph_.values[layer.inputs[0]].quantization.zero_point, pool_size,
-                    optimisations_.fold_kernel_rows ? hardware_.lanes : 0));
+    return reader;
+  }
+
+  void assign(const IntegerConv& conv, const Layer& layer) {
+    const Layer* pool = conv.epilogue.table_last ? nullptr : fusable_pool(layer.output);
+    const Window::Pair pool_size =
+        pool ? std::get<IntegerMaxPool>(pool->op).window.kernel : Window::Pair{1, 1};
+    const ValueId output = (pool ? take_in_reader(layer) : layer).output;
+    add_with_epilogue(
+        output, dense_views(layer, conv.epilogue, output, 1), conv.epilogue, [&](const KernelViews& views) {
+          return conv_kernel(conv, views, graph_.values[layer.inputs[0]].quantization.zero_point, pool_size,
+                             optimisations_.fold_kernel_rows ? hardware_.lanes : 0);
+        });
+  }
+
+  // A maximum over the rows cannot span two tiles, so a whole matrix must fit the banks.
+  bool pools_rows(const IntegerMatMul& matmul, const Layer& layer) const {
+    const Reduce* reduce = fusable_selection(layer.output);
+    const IntegerValue& rows = graph_.values[layer.inputs[0]];
+    const int64_t row_bytes =
+        rows.shape[2] * rows.bits / 8 + (matmul.epilogue.mix == Mix::none ? 0 : 2 * hardware_.outputs);
+    return reduce && reduce->kind == Reduce::Kind::max && reduce->axes == std::vector{1} &&
+           !matmul.epilogue.table_last && rows.shape[1] * row_bytes <= hardware_.activation_bytes() / 2 &&
+           rows.shape[1] < max_loop_count &&
+           rows.shape[2] * rows.bits / 8 <= hardware_.lanes * hardware_.weight_rows / 2;
   }
 
   void assign(const IntegerMatMul& matmul, const Layer& layer) {
-    const View matrix = placement_.read(layer.inputs[1], 2);
-    const int packed =
-        placement_.new_view(layer.inputs[1], {packed_matrix_bytes(matrix.shape, hardware_)}, 0).buffer;
-    result_.buffers[packed].holds_weights = true;
-    for (const auto& [from, to] : packing_copies(matrix, packed, hardware_)) copy(from, to);
-    const KernelViews views = dense_views(layer, matmul.epilogue, layer.output, 2);
-    add(matmul_kernel(matmul, views, graph_.values[layer.inputs[0]].bits == 16, packed, hardware_));
+    const bool is_wide = graph_.values[layer.inputs[0]].bits == 16;
+    const int packed = packed_weights(layer);
+    const ValueId output = (pools_rows(matmul, layer) ? take_in_reader(layer) : layer).output;
+    add_with_epilogue(
+        output, dense_views(layer, matmul.epilogue, output, 2), matmul.epilogue,
+        [&](const KernelViews& views) { return matmul_kernel(matmul, views, is_wide, packed, hardware_); });
   }
 
   View settled_result(const Layer& layer) {
-    View view = placement_.home_or_new(layer.output);
-    placement_.settle(layer.output, view);
+    View view = placement.home_or_new(layer.output);
+    placement.settle(layer.output, view);
     return view;
   }
 
+  // Element-wise work takes a vector a cycle only if all its tensors lie the same way.
+  View read_along(ValueId value, int axis, const View& output) {
+    constexpr int64_t shortest_turned = 4;
+    const View view = placement.read(value, axis);
+    const int wanted = output.contiguous_axis(), given = view.contiguous_axis();
+    const bool turns = has_row_operations && wanted >= 0 && given >= 0 &&
+                       std::abs(view.strides[wanted]) > 1 &&
+                       std::min(view.shape[wanted], view.shape[given]) >= shortest_turned;
+    return turns ? read_contiguous(value, wanted) : view;
+  }
+
   void assign(const IntegerSum& sum, const Layer& layer) {
-    const int axis = placement_.innermost(layer.output);
-    KernelViews views{placement_.read(layer.inputs[0], axis), std::nullopt, settled_result(layer)};
-    if (sum.epilogue.mix != Mix::none) views.operand = placement_.read(layer.inputs.back(), axis);
-    add(sum_kernel(sum, views, hardware_.lanes));
+    const int axis = placement.innermost(layer.output);
+    const Shape& shape = graph_.values[layer.output].shape;
+    const Reduce* reduce = fusable_selection(layer.output);
+    if (reduce && sum.axes.empty() && sum.epilogue.mix == Mix::none && sum.epilogue.channels.size() == 1 &&
+        graph_.values[layer.inputs[0]].shape == shape &&
+        shape[reduce->axes[0]] <= longest_selection(*reduce, hardware_)) {
+      const View input = placement.read(layer.inputs[0], axis);
+      return write_selection(
+          *this, {*reduce, input, settled_result(take_in_reader(layer)), layer.output, &sum.epilogue},
+          hardware_, optimisations_);
+    }
+    const View output = settled_result(layer);
+    KernelViews views{
+        sum.axes.empty() ? read_along(layer.inputs[0], axis, output) : placement.read(layer.inputs[0], axis),
+        std::nullopt, output};
+    if (sum.epilogue.mix != Mix::none) views.operand = read_along(layer.inputs.back(), axis, output);
+    add_with_epilogue(layer.output, views, sum.epilogue,
+                      [&](const KernelViews& own) { return sum_kernel(sum, own, lanes); });
   }
 
   void assign(const IntegerMaxPool& pool, const Layer& layer) {
-    View input = placement_.read(layer.inputs[0]);
+    View input = placement.read(layer.inputs[0]);
     const View output = settled_result(layer);
     Window window = pool.window;
     const int64_t at_once = output.shape[2] * window.kernel[0] * window.kernel[1];
@@ -158,92 +241,49 @@ class Assigner {
         std::swap((along_rows.*field)[1], (window.*field)[1]);
       }
       const View rows =
-          placement_.new_view(layer.output, {input.shape[0], input.shape[1], input.shape[2], output.shape[3]},
-                              placement_.innermost(layer.output));
+          placement.new_view(layer.output, {input.shape[0], input.shape[1], input.shape[2], output.shape[3]},
+                             placement.innermost(layer.output));
       add(pool_kernel(along_rows, pool.pad_code, {input, std::nullopt, rows}, hardware_.lanes));
       input = rows;
     }
     add(pool_kernel(window, pool.pad_code, {input, std::nullopt, output}, hardware_.lanes));
   }
 
-  // Lanes cannot be compared with one another, so a contiguous axis is first cut into rows that can.
-  View selected_across_lanes(const Reduce& reduce, int axis, const View& input, ValueId like,
-                             int64_t longest) {
-    const int64_t size = input.shape[axis];
-    int64_t row = hardware_.lanes;
-    while (size % row != 0 || row * row > size) --row;
-    if (input.strides[axis] != 1 || row < 3 || size / row > longest) return input;
-    Shape shape = input.shape;
-    shape[axis] = row;
-    View best = placement_.new_view(like, shape, axis);
-    shape.insert(shape.begin() + axis, size / row);
-    const View rows = reshaped(input, shape).value();
-    shape[axis] = 1;
-    add(select_kernel(reduce, axis, longest, {rows, std::nullopt, reshaped(best, shape).value()},
-                      hardware_.lanes));
-    return best;
-  }
-
-  // One axis at a time, and a long axis in stages: a selection cannot span two tiles.
   void assign(const Reduce& reduce, const Layer& layer) {
-    constexpr int64_t longest_indexed = INT16_MAX + 1;
-    const bool gives_index = reduce.kind == Reduce::Kind::arg_max || reduce.kind == Reduce::Kind::arg_min;
-    const int64_t longest =
-        gives_index ? longest_indexed : std::clamp<int64_t>(hardware_.activation_bytes() / 256, 2, 4096);
-    View input = placement_.read(layer.inputs[0]);
-    const View output = settled_result(layer);
-    for (const int axis : reduce.axes) {
-      if (gives_index && input.shape[axis] > longest) {
-        refuse(
-            "'{}' takes an index along {} elements, and the limit is {}; cut the model before it with "
-            "`outputs`",
-            name_, input.shape[axis], longest);
-      }
-      if (!gives_index && optimisations_.split_pools)
-        input = selected_across_lanes(reduce, axis, input, layer.output, longest);
-      do {
-        Shape shape = input.shape;
-        shape[axis] = ceil_div(shape[axis], longest);
-        const bool is_last = axis == reduce.axes.back() && shape[axis] == 1;
-        const View stage =
-            is_last ? output
-                    : placement_.new_view(layer.output, shape, placement_.innermost(layer.inputs[0]));
-        add(select_kernel(reduce, axis, longest, {input, std::nullopt, stage}, hardware_.lanes));
-        input = stage;
-      } while (input.shape[axis] > 1);
-    }
-    copy(input, output);
+    const View input = placement.read(layer.inputs[0]);
+    write_selection(*this, {reduce, input, settled_result(layer), layer.inputs[0]}, hardware_,
+                    optimisations_);
   }
 
   void assign(const Reshape& reshape, const Layer& layer) {
-    const View input = placement_.read(layer.inputs[0]);
-    std::optional<View> result = reshaped(input, reshape.shape);
-    if (!result) {
+    const View input = placement.read(layer.inputs[0]);
+    std::optional<View> made = reshaped(input, reshape.shape);
+    if (!made) {
       // Row-major always takes both shapes; the layout that consumers want usually does.
-      result = placement_.home_or_new(layer.output);
-      if (!reshaped(*result, input.shape)) result = placement_.new_view(layer.output, -1);
-      copy(input, reshaped(*result, input.shape).value());
+      made = placement.home_or_new(layer.output);
+      if (!reshaped(*made, input.shape)) made = placement.new_view(layer.output, -1);
+      copy(input, reshaped(*made, input.shape).value());
     }
-    placement_.settle(layer.output, *result);
+    placement.settle(layer.output, *made);
   }
 
   void assign(const Transpose& transpose, const Layer& layer) {
-    placement_.settle(layer.output, transposed(placement_.read(layer.inputs[0]), transpose.permutation));
+    placement.settle(layer.output, transposed(placement.read(layer.inputs[0]), transpose.permutation));
   }
 
   void assign(const Slice& slice, const Layer& layer) {
-    placement_.settle(layer.output, sliced(placement_.read(layer.inputs[0]), slice));
+    placement.settle(layer.output, sliced(placement.read(layer.inputs[0]), slice));
   }
 
   void assign(const Expand& expand, const Layer& layer) {
-    placement_.settle(layer.output, expanded(placement_.read(layer.inputs[0]), expand.shape));
+    placement.settle(layer.output, expanded(placement.read(layer.inputs[0]), expand.shape));
   }
 
   void assign(const Concat& concat, const Layer& layer) {
     const View whole = settled_result(layer);
     int64_t start = 0;
-    for (const ValueId part : placement_.concat_parts(layer)) {
-      const View view = placement_.read(part, placement_.innermost(layer.output));
+    for (const ValueId part : placement.concat_parts(layer)) {
+      const View view = placement.read(part, placement.innermost(layer.output));
       copy(view, narrowed(whole, concat.axis, start, view.shape[concat.axis]));
       start += view.shape[concat.axis];
     }
@@ -252,14 +292,11 @@ class Assigner {
   const IntegerGraph& graph_;
   const Hardware& hardware_;
   const Optimisations& optimisations_;
-  KernelGraph result_;
-  Placement placement_;
   std::vector<int> uses_;
   std::vector<const Layer*> consumers_;
-  std::vector<const Layer*> fused_;  // Already run by their producer.
-  int layer_ = -1;
-  std::string name_;
-  std::vector<std::string> sources_;
+  std::vector<std::vector<const Layer*>> readers_;
+  std::map<std::pair<ValueId, bool>, int> packed_;  // Buffers of weights, by the value and a wide input.
+  std::vector<const Layer*> fused_;                 // Already run by their producer.
 };
 
 }  // namespace

@@ -89,17 +89,30 @@ void ConstantLoader::load_computed_weights(const Task& task, const Walk& walk, c
                                            int64_t first_row) {
   const Kernel& kernel = schedule_.graph.kernels[task.kernel];
   const Box& box = std::get<Compute>(task.work).box;
-  Stripes stripes{0, walk.depth_vectors * hardware_.weight_row_bytes()};
+  const int64_t row = hardware_.weight_row_bytes();
+  Stripes stripes{0, row};
   for (const int axis : {select_axis, lane_axis, depth_axis})
     stripes.offset += box.start[axis] * kernel.axes[axis].weight_stride;
   const int64_t group_step = walk.group_axis == lane_axis ? walk.group_size : 1;
-  stripes.loops = {{walk.taps / walk.depth_vectors, 0},
+  stripes.loops = {{walk.depth_vectors, hardware_.lanes * kernel.axes[depth_axis].weight_stride},
+                   {walk.taps / walk.depth_vectors, 0},
                    {walk.groups, group_step * kernel.axes[walk.group_axis].weight_stride}};
-  list_.tasks.push_back(
-      {constants_queue, task.kernel,
-       Transfer{Target::weights, kernel.weight_buffer, -1, stripes, first_row * hardware_.weight_row_bytes()},
-       uses});
-  list_.tasks.back().uses.push_back(dram_use(schedule_, kernel.weight_buffer, stripes, false).value());
+  std::erase_if(stripes.loops, [](const TransferLoop& loop) { return loop.count == 1; });
+  if (!stripes.loops.empty() && stripes.loops[0].stride == row) {
+    stripes.length *= stripes.loops[0].count;
+    stripes.loops.erase(stripes.loops.begin());
+  }
+  TransferLoop unrolled;  // A command has two loops.
+  if (stripes.loops.size() > 2) {
+    unrolled = stripes.loops.back();
+    stripes.loops.pop_back();
+  }
+  for (int64_t pass = 0; pass < unrolled.count; ++pass, stripes.offset += unrolled.stride) {
+    const Transfer transfer{Target::weights, kernel.weight_buffer, -1, stripes,
+                            first_row * row + pass * stripes.bytes()};
+    list_.tasks.push_back({constants_queue, task.kernel, transfer, uses});
+    list_.tasks.back().uses.push_back(dram_use(schedule_, kernel.weight_buffer, stripes, false).value());
+  }
 }
 
 }  // namespace nngen

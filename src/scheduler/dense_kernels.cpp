@@ -38,14 +38,15 @@ void fold_kernel_row(Kernel& kernel, Axis& row_tap, Axis& column_tap) {
   kernel.weights = with_channels_last(*kernel.weights);
 }
 
+// A cell holds lanes x lanes weights. The cells of one vector of the depth lie side by side, as in a row of
+// the ring, and fill whole rows.
 struct PackedStrides {
-  int64_t row, group, batch;
+  int64_t cell, vector, batch;
 };
 
 PackedStrides packed_strides(int64_t depth, int64_t columns, const Hardware& hardware) {
-  const int64_t row = hardware.weight_row_bytes();
-  const int64_t group = row * ceil_div(depth, hardware.lanes);
-  return {row, group, group * ceil_div(columns, hardware.lanes)};
+  const int64_t vector = round_up(columns, hardware.outputs) * hardware.lanes;
+  return {int64_t{hardware.lanes} * hardware.lanes, vector, vector * ceil_div(depth, hardware.lanes)};
 }
 
 }  // namespace
@@ -96,19 +97,30 @@ int64_t packed_matrix_bytes(const Shape& shape, const Hardware& hardware) {
   return shape[0] * packed_strides(shape[1], shape[2], hardware).batch;
 }
 
-std::vector<std::pair<View, View>> packing_copies(const View& matrix, int packed_buffer,
+std::vector<std::pair<View, View>> packing_copies(const View& matrix, bool wide_input, int packed_buffer,
                                                   const Hardware& hardware) {
   const int64_t lanes = hardware.lanes;
   const PackedStrides packed = packed_strides(matrix.shape[1], matrix.shape[2], hardware);
   struct Blocks {
     int64_t first, count, size;
   };
-  const auto whole_and_rest = [&](int64_t size) {
-    return std::array<Blocks, 2>{{{0, size / lanes, lanes}, {size / lanes, 1, size % lanes}}};
+  const auto rest_and_whole = [&](int64_t size) {
+    return std::array<Blocks, 2>{{{size / lanes, 1, size % lanes}, {0, size / lanes, lanes}}};
   };
   std::vector<std::pair<View, View>> copies;
-  for (const Blocks& rows : whole_and_rest(matrix.shape[1])) {
-    for (const Blocks& columns : whole_and_rest(matrix.shape[2])) {
+  // Two columns share a doubled DSP. Stale bytes of -128 in one, times low bytes of -128, would carry into
+  // the other.
+  if (const int64_t columns = matrix.shape[2], rest = columns % (2 * lanes);
+      hardware.double_clock && wide_input && rest > 0) {
+    const Shape shape{matrix.shape[0], ceil_div(matrix.shape[1], lanes), packed.cell};
+    copies.emplace_back(View{matrix.buffer, matrix.offset, shape, {0, 0, 0}},
+                        View{packed_buffer,
+                             ((columns - rest) / lanes + 1) * packed.cell,
+                             shape,
+                             {packed.batch, packed.vector, 1}});
+  }
+  for (const Blocks& rows : rest_and_whole(matrix.shape[1])) {
+    for (const Blocks& columns : rest_and_whole(matrix.shape[2])) {
       const Shape shape{matrix.shape[0], rows.count, rows.size, columns.count, columns.size};
       if (element_count(shape) == 0) continue;
       const Shape& from = matrix.strides;
@@ -117,9 +129,9 @@ std::vector<std::pair<View, View>> packing_copies(const View& matrix, int packed
                                shape,
                                {from[0], from[1] * lanes, from[1], from[2] * lanes, from[2]}},
                           View{packed_buffer,
-                               rows.first * packed.row + columns.first * packed.group,
+                               rows.first * packed.vector + columns.first * packed.cell,
                                shape,
-                               {packed.batch, packed.row, lanes, packed.group, 1}});
+                               {packed.batch, packed.vector, lanes, packed.cell, 1}});
     }
   }
   return copies;
@@ -133,16 +145,17 @@ Kernel matmul_kernel(const IntegerMatMul& matmul, const KernelViews& views, bool
   kernel.epilogue = matmul.epilogue;
   kernel.weight_buffer = packed_buffer;
   kernel.lane_mode = false;
-  kernel.macs = element_count(views.output.shape) * depth;
+  kernel.macs = element_count(views.input.shape) * views.output.shape[2];
   // The weight strides hold for whole vectors, which is how tiles are cut.
   kernel.axes[select_axis] = axis_of(views, 0, Role::select);
   kernel.axes[select_axis].weight_stride = packed.batch;
   kernel.axes[lane_axis] = axis_of(views, 2, Role::lane);
   kernel.axes[lane_axis].stride[input_stream] = 0;
-  kernel.axes[lane_axis].weight_stride = packed.group / hardware.lanes;
-  kernel.axes[depth_axis] = {Role::depth, depth, {1, 0, 0}, {}, packed.row / hardware.lanes};
-  kernel.axes.push_back(axis_of(views, 1));
-  if (wide_input) {
+  kernel.axes[lane_axis].weight_stride = packed.cell / hardware.lanes;
+  kernel.axes[depth_axis] = {Role::depth, depth, {1, 0, 0}, {}, packed.vector / hardware.lanes};
+  const bool pools = views.output.shape[1] < views.input.shape[1];
+  kernel.axes.push_back(axis_of(views, 1, pools ? Role::pool : Role::pixel));
+  if (wide_input && !matmul.takes_offset_off) {
     // Low bytes enter less 128, which no bias can make up for with weights unknown. A second pass over
     // padding does.
     kernel.axes.push_back({Role::tap, 2, {}, {0, 1}});

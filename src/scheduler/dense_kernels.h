@@ -15,9 +15,10 @@ Kernel conv_kernel(const IntegerConv& conv, const KernelViews& views, int32_t pa
 
 // A computed right-hand side (B, K, N) is first copied into the layout of weight rows.
 int64_t packed_matrix_bytes(const Shape& shape, const Hardware& hardware);
-std::vector<std::pair<View, View>> packing_copies(const View& matrix, int packed_buffer,
+std::vector<std::pair<View, View>> packing_copies(const View& matrix, bool wide_input, int packed_buffer,
                                                   const Hardware& hardware);
 
+// An output of one row, from an input of several, is their maximum.
 Kernel matmul_kernel(const IntegerMatMul& matmul, const KernelViews& views, bool wide_input,
                      int packed_buffer, const Hardware& hardware);
 

@@ -39,6 +39,7 @@ struct Axis {
     select,  // Independent results that have their own weights or scales.
     lane,    // Results side by side in a vector.
     depth,   // Terms of a sum side by side in a vector.
+    square,  // Results that trade places with their lanes. It is the last axis, and as long as the lane axis.
   };
   Role role = Role::pixel;
   int64_t size = 1;
@@ -92,8 +93,11 @@ struct Kernel {
   int weight_bytes = 1;
   Epilogue epilogue;
   bool selects_smallest = false, selects_latest = false, selects_index = false;
+  bool stores_ahead = false;  // Its result is not read until other kernels have run.
+  bool skips_pauses = false;  // See the drain rule.
 
   bool uses(Stream stream) const { return access[stream].buffer >= 0; }
+  bool transposes() const { return axes.back().role == Axis::Role::square; }
   bool has_weights() const { return weights || weight_buffer >= 0; }
   bool has_channels() const {
     return axes[select_axis].channel_stride != 0 || axes[lane_axis].channel_stride != 0;

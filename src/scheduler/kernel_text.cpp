@@ -61,7 +61,7 @@ std::string kernel_lines(const Kernel& kernel) {
 }  // namespace
 
 std::string axis_label(const Kernel& kernel, size_t axis) {
-  constexpr std::array roles = {"pixel", "pool", "tap", "select", "lane", "depth"};
+  constexpr std::array roles = {"pixel", "pool", "tap", "select", "lane", "depth", "square"};
   const std::string role = name_in(roles, kernel.axes[axis].role);
   return axis <= depth_axis ? role : role + std::to_string(axis);
 }

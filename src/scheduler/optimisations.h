@@ -4,12 +4,13 @@ namespace nngen {
 
 // Each changes the cycle count only: results are the same bit for bit with any of them off.
 struct Optimisations {
-  bool keep_on_chip = true;      // Tensors that fit stay in the banks between kernels.
-  bool concat_in_place = true;   // Producers write straight into a Concat's result.
-  bool fuse_pools = true;        // A max pool of disjoint windows runs in its producer's epilogue.
-  bool split_pools = true;       // A large maximum runs along rows, then along columns.
+  bool keep_on_chip = true;     // Tensors that fit stay in the banks between kernels.
+  bool concat_in_place = true;  // Producers write straight into a Concat's result.
+  bool fuse_pools = true;   // A max pool of disjoint windows, or a maximum, runs in its producer's epilogue.
+  bool split_pools = true;  // A large maximum runs along rows, then along columns.
   bool fold_kernel_rows = true;  // A kernel row with few channels fills the input lanes at once.
   bool overlap = true;           // Loads and stores run while the array computes.
+  bool row_operations = true;    // That unit is built where it pays, and used where it is built.
 };
 
 }  // namespace nngen

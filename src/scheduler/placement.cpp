@@ -90,6 +90,16 @@ View Placement::port_view(const IntegerPort& port, Buffer::Kind kind, int index)
   return view;
 }
 
+// A Reshape that merges a MatMul's matrices into its rows. Only if they are written so is it a view.
+bool Placement::joins_heads(const Layer& layer) const {
+  if (!std::holds_alternative<Reshape>(layer.op)) return false;
+  const Layer* turn = producers_[layer.inputs[0]];
+  if (!turn || !std::holds_alternative<Transpose>(turn->op)) return false;
+  const Layer* source = producers_[turn->inputs[0]];
+  if (source && std::holds_alternative<Reshape>(source->op)) source = producers_[source->inputs[0]];
+  return source && std::holds_alternative<IntegerMatMul>(source->op);
+}
+
 void Placement::pass_home_back(const Layer& layer, bool concat_in_place) {
   const auto offer = [&](ValueId value, std::optional<View> view) {
     if (!homes_[value]) homes_[value] = std::move(view);
@@ -104,6 +114,7 @@ void Placement::pass_home_back(const Layer& layer, bool concat_in_place) {
       start += size;
     }
   }
+  if (!homes_[layer.output] && joins_heads(layer)) homes_[layer.output] = home_or_new(layer.output);
   const std::optional<View>& home = homes_[layer.output];
   if (!home) return;
   const ValueId source = layer.inputs[0];

@@ -31,6 +31,7 @@ class Placement {
 
  private:
   View port_view(const IntegerPort& port, Buffer::Kind kind, int index);
+  bool joins_heads(const Layer& layer) const;
   void pass_home_back(const Layer& layer, bool concat_in_place);
 
   const IntegerGraph& graph_;

@@ -169,6 +169,7 @@ class TilingLister {
         footprint(kernel_, stream, second, {graph_.element_bytes(kernel_, stream), tiling.fill_gaps, true})
             .stripes;
     staging.slot_bytes = stripes.bytes();
+    if (stream == output_stream && kernel_.stores_ahead) return;
     staging.each = transfer_time(stripes, stream == output_stream, hardware_, dram_);
   }
 

@@ -11,7 +11,8 @@ Shape tiling_key(const KernelGraph& graph, const Kernel& kernel, const Hardware&
             hardware.weight_rows, hardware.axi_width,
             kernel.lane_mode,     group_width(kernel, hardware),
             kernel.has_weights(), kernel.has_channels(),
-            kernel.weight_bytes,  hardware.pixels};
+            kernel.weight_bytes,  hardware.pixels,
+            kernel.skips_pauses,  kernel.stores_ahead};
   for (const Stream stream : all_streams)
     key.insert(key.end(),
                {kernel.uses(stream), kernel.access[stream].offset, graph.element_bytes(kernel, stream)});

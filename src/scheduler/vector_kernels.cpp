@@ -20,24 +20,6 @@ bool continues(const Axis& outer, const Axis& inner) {
                              [&](Stream s) { return follows(outer.stride[s], inner.stride[s]); });
 }
 
-// The free loops in memory order, with those that continue one another merged.
-std::vector<Axis> merged_loops(const Kernel& kernel) {
-  std::vector<Axis> loops(kernel.axes.begin() + depth_axis + 1, kernel.axes.end());
-  std::erase_if(loops, [](const Axis& axis) { return axis.size == 1; });
-  std::ranges::stable_sort(loops, {}, [](const Axis& axis) {
-    return std::tuple(axis.role, -std::abs(axis.stride[output_stream]), -std::abs(axis.stride[input_stream]));
-  });
-  std::vector<Axis> merged;
-  for (Axis axis : loops) {
-    if (!merged.empty() && continues(merged.back(), axis)) {
-      axis.size *= merged.back().size;
-      merged.pop_back();
-    }
-    merged.push_back(axis);
-  }
-  return merged;
-}
-
 bool can_be_lanes(const Axis& axis) {
   const auto unit_or_splat = [&](Stream stream) {
     return axis.stride[stream] == 0 || axis.stride[stream] == 1;
@@ -64,7 +46,25 @@ void move_to_slot(std::vector<Axis>& loops, std::vector<Axis>::iterator loop, Ax
   loops.erase(loop);
 }
 
-// Picks the loop that runs across the lanes. Without one, the kernel moves one element a cycle.
+}  // namespace
+
+std::vector<Axis> merged_loops(const Kernel& kernel) {
+  std::vector<Axis> loops(kernel.axes.begin() + depth_axis + 1, kernel.axes.end());
+  std::erase_if(loops, [](const Axis& axis) { return axis.size == 1; });
+  std::ranges::stable_sort(loops, {}, [](const Axis& axis) {
+    return std::tuple(axis.role, -std::abs(axis.stride[output_stream]), -std::abs(axis.stride[input_stream]));
+  });
+  std::vector<Axis> merged;
+  for (Axis axis : loops) {
+    if (!merged.empty() && continues(merged.back(), axis)) {
+      axis.size *= merged.back().size;
+      merged.pop_back();
+    }
+    merged.push_back(axis);
+  }
+  return merged;
+}
+
 Kernel vectorised(Kernel kernel, int lanes) {
   std::vector<Axis> loops = merged_loops(kernel);
   kernel.axes.resize(depth_axis + 1);
@@ -94,14 +94,14 @@ Kernel vectorised(Kernel kernel, int lanes) {
   return kernel;
 }
 
-}  // namespace
+Epilogue passing_epilogue() { return {.channels = {ChannelScale{}}, .low = INT16_MIN, .high = INT16_MAX}; }
 
 Kernel kernel_over(std::string kind, const KernelViews& views) {
   Kernel kernel{.kind = std::move(kind), .result_shape = views.output.shape};
   kernel.access[input_stream] = {views.input.buffer, views.input.offset};
   kernel.access[output_stream] = {views.output.buffer, views.output.offset};
   if (views.operand) kernel.access[operand_stream] = {views.operand->buffer, views.operand->offset};
-  kernel.epilogue = {.channels = {ChannelScale{}}, .low = INT16_MIN, .high = INT16_MAX};
+  kernel.epilogue = passing_epilogue();
   return kernel;
 }
 

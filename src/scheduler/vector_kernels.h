@@ -12,6 +12,14 @@ struct KernelViews {
   View output;
 };
 
+Epilogue passing_epilogue();  // Leaves codes as they are.
+
+// The free loops in memory order, with those that continue one another merged.
+std::vector<Axis> merged_loops(const Kernel& kernel);
+
+// Picks the loop that runs across the lanes. Without one, the kernel moves one element a cycle.
+Kernel vectorised(Kernel kernel, int lanes);
+
 // A kernel that reads and writes the views, with no loops yet and an epilogue that passes codes on.
 Kernel kernel_over(std::string kind, const KernelViews& views);
 

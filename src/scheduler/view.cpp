@@ -1,6 +1,13 @@
 #include "scheduler/view.h"
 
+#include <algorithm>
+
 namespace nngen {
+
+int View::contiguous_axis() const {
+  const auto found = std::ranges::find(strides, 1);
+  return found == strides.end() ? -1 : static_cast<int>(found - strides.begin());
+}
 
 View dense_view(int buffer, const Shape& shape, int innermost) {
   View view{buffer, 0, shape, Shape(shape.size(), 0)};

@@ -14,6 +14,7 @@ struct View {
   Shape strides;  // Zero on an axis of size 1, so that equal views compare equal.
 
   bool is_contiguous_along(int axis) const { return shape[axis] == 1 || strides[axis] == 1; }
+  int contiguous_axis() const;  // -1 if there is none.
   bool operator==(const View&) const = default;
 };
 

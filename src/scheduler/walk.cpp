@@ -5,7 +5,7 @@
 namespace nngen {
 
 int64_t group_width(const Kernel& kernel, const Hardware& hardware) {
-  return !kernel.lane_mode && kernel.weights ? hardware.outputs : hardware.lanes;
+  return !kernel.lane_mode && kernel.has_weights() ? hardware.outputs : hardware.lanes;
 }
 
 Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Shape& extent,
@@ -27,17 +27,18 @@ Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Shape& exte
     const Axis::Role role = kernel.axes[axis].role;
     (role == Axis::Role::tap ? walk.taps : walk.pixels) *= extent[axis];
     if (role == Axis::Role::tap) walk.tap_axes.push_back(axis);
-    if (role == Axis::Role::pixel) walk.pixel_axes.push_back(axis);
+    if (role == Axis::Role::pixel || role == Axis::Role::square) walk.pixel_axes.push_back(axis);
     if (role == Axis::Role::pool) walk.pixel_axes.insert(walk.pixel_axes.begin() + walk.pool_levels++, axis);
   }
 
   const auto is_wide = [&](Stream stream) { return graph.element_bytes(kernel, stream) == 2; };
-  const bool pauses =
-      NNGEN_DRAIN_PAUSES(is_wide(input_stream), is_wide(output_stream), is_wide(operand_stream));
+  const bool pauses = NNGEN_DRAIN_PAUSES(is_wide(input_stream), is_wide(output_stream),
+                                         is_wide(operand_stream), kernel.skips_pauses);
   walk.interval = NNGEN_DRAIN_CYCLES(hardware.pixels, walk.slices, pauses);
   walk.bundles = ceil_div(walk.pixels * (is_wide(input_stream) ? 2 : 1), hardware.pixels);
   walk.group_rows = kernel.has_weights() ? walk.taps : 0;
   walk.group_entries = kernel.has_channels() ? walk.slices : 0;
+  if (kernel.transposes()) walk.tail = walk.group_size * (is_wide(output_stream) ? 2 : 1) + 2;
   return walk;
 }
 

@@ -32,11 +32,12 @@ struct Walk {
   int64_t group_rows = 0;     // Of the weight ring; 0 if all share one row of ones.
   int64_t group_entries = 0;  // Of channel scales; 0 if all share one entry.
   int64_t bundles = 1;
+  int64_t tail = 0;  // Cycles that the transposer needs for its last square.
 
   int64_t weight_rows() const { return std::max<int64_t>(groups * group_rows, 1); }
   int64_t channel_entries() const { return group_entries > 0 ? groups * group_entries : slices; }
   int64_t results() const { return groups * slices * pixels; }
-  int64_t cycles() const { return groups * bundles * std::max(taps, interval) + command_cycles; }
+  int64_t cycles() const { return groups * bundles * std::max(taps, interval) + tail + command_cycles; }
 };
 
 // The most results that the array makes for a pixel at once.

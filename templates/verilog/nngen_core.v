@@ -23,6 +23,7 @@ module nngen_core #(
     parameter                  HAS_LOG_TABLES    = 1,
     parameter                  HAS_MIX           = 1,
     parameter                  HAS_ARG_SELECT    = 1,
+    parameter                  HAS_ROW_OPS       = 1,
     parameter                  HAS_HOST_CALLS    = 1,
     parameter                  REGIONS           = 4,
     parameter                  PARAMETERS_REGION = 3,
@@ -263,7 +264,8 @@ module nngen_core #(
   nngen_compute_unit #(
       .DSP_KIND(DSP_KIND), .DOUBLE_CLOCK(DOUBLE_CLOCK), .ADDRESS_BITS(ADDRESS_BITS), .PIXELS(PIXELS), .LANES(LANES),
       .OUTPUTS(OUTPUTS), .ROW_BITS(ROW_BITS), .TAP_TAG_BITS(TAP_TAG_BITS), .PARTIAL_BITS($clog2(PARTIAL_SUMS)),
-      .HAS_TABLES(HAS_TABLES), .HAS_LOG_TABLES(HAS_LOG_TABLES), .HAS_MIX(HAS_MIX), .HAS_ARG_SELECT(HAS_ARG_SELECT)
+      .HAS_TABLES(HAS_TABLES), .HAS_LOG_TABLES(HAS_LOG_TABLES), .HAS_MIX(HAS_MIX), .HAS_ARG_SELECT(HAS_ARG_SELECT),
+      .HAS_ROW_OPS(HAS_ROW_OPS)
   ) compute_unit (
       .clk_i(clk_i), .fast_clk_i(fast_clk_i), .reset_i(halted_q), .valid_i(command_valid[COMPUTE]),
       .command_i(compute_command), .done_o(command_done[COMPUTE]),

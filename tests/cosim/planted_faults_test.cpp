@@ -9,9 +9,10 @@
 namespace nngen::testing {
 namespace {
 
-void expect_caught(const RandomBench& bench, const std::string& symptom) {
+void expect_caught(const RandomBench& bench, const std::string& symptom,
+                   Graph (*draw)(uint32_t) = random_graph) {
   for (uint32_t seed = 0; seed < 100; ++seed) {
-    const std::string failure = bench.failure(random_graph(seed), seed);
+    const std::string failure = bench.failure(draw(seed), seed);
     if (failure.empty()) continue;
     EXPECT_THAT(failure, ::testing::ContainsRegex(symptom));
     std::cout << "seed " << seed << ": " << failure << "\n";
@@ -23,13 +24,14 @@ void expect_caught(const RandomBench& bench, const std::string& symptom) {
 const std::string wrong_code = R"(\] is -?[0-9]+ for)";
 
 void expect_caught_in_verilog(const std::string& module, const std::string& right, const std::string& wrong,
-                              const std::string& symptom = wrong_code) {
+                              const std::string& symptom = wrong_code,
+                              Graph (*draw)(uint32_t) = random_graph) {
   const Hardware hardware = cramped_hardware(4, 4);
   RandomBench::Sources sources = verilog_files(hardware);
   std::string& text = sources.at("cramped__" + module + ".v");
   ASSERT_NE(text.find(right), std::string::npos);
   text.replace(text.find(right), right.size(), wrong);
-  expect_caught(RandomBench(hardware, sources), symptom);
+  expect_caught(RandomBench(hardware, sources), symptom, draw);
 }
 
 // As if the scheduler had made every command of a queue so.
@@ -63,6 +65,16 @@ TEST(PlantedFault, ABorrowLostBetweenThePackedPixels) {
 
 TEST(PlantedFault, PaddingThatStartsARowLate) {
   expect_caught_in_verilog("padder", "y_q < y_limit_i", "y_q <= y_limit_i");
+}
+
+TEST(PlantedFault, ASquareReadFromTheHalfThatIsBeingWritten) {
+  expect_caught_in_verilog("transposer", "rows[{read_half_q, held_row}]", "rows[{half_q, held_row}]",
+                           wrong_code, random_row_graph);
+}
+
+TEST(PlantedFault, AnOperandTooLateForAMixBeforeTheTable) {
+  expect_caught_in_verilog("epilogue", "mixes_first ? early_address : late_address", "late_address",
+                           wrong_code, random_row_graph);
 }
 
 TEST(PlantedFault, AnAddressWithdrawnBeforeItIsTaken) {

@@ -85,7 +85,7 @@ std::string RandomBench::failure(const Graph& whole, uint32_t seed) const {
       cut_for_host(graph, random);
   }
   const auto mostly = [&] { return random() % 5 != 0; };
-  const Optimisations optimisations{mostly(), mostly(), mostly(), mostly(), mostly(), mostly()};
+  const Optimisations optimisations{mostly(), mostly(), mostly(), mostly(), mostly(), mostly(), mostly()};
   const auto precision = mostly() ? Precision::int8 : random() % 2 == 0 ? Precision::w8a16 : Precision::int16;
   TestbenchOptions options;
   if (!mostly()) options.stall_seed = seed;

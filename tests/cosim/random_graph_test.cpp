@@ -18,10 +18,11 @@ uint32_t from_environment(const char* name, uint32_t otherwise) {
 void check_random_graphs(const Hardware& hardware, uint32_t default_first_seed) {
   const RandomBench bench(hardware);
   const uint32_t first = from_environment("NNGEN_FIRST_SEED", default_first_seed);
-  for (uint32_t seed = first; seed < first + from_environment("NNGEN_RANDOM_GRAPHS", 100); ++seed) {
-    const std::string failure = bench.failure(random_graph(seed), seed);
+  for (uint32_t seed = first; seed < first + from_environment("NNGEN_RANDOM_GRAPHS", 132); ++seed) {
+    const Graph drawn = seed % 4 == 3 ? random_row_graph(seed) : random_graph(seed);
+    const std::string failure = bench.failure(drawn, seed);
     if (failure.empty()) continue;
-    const Graph small = shrunk(random_graph(seed), [&](const Graph& graph) {
+    const Graph small = shrunk(drawn, [&](const Graph& graph) {
       const std::string again = bench.failure(graph, seed);
       return !again.empty() && again.starts_with("refused") == failure.starts_with("refused");
     });
@@ -43,6 +44,7 @@ TEST(RandomGraphs, EightLanesShortChainsNarrowBusUram) {
   hardware.spare_registers = 13;
   hardware.partial_sums = 128;
   hardware.host_calls = true;
+  hardware.row_operations = false;
   check_random_graphs(hardware, 100'000);
 }
 

@@ -71,7 +71,7 @@ TEST(VerilogFiles, NoOtherIpCanTakeTheNameOfAModule) {
 }
 
 TEST(HardwareId, EveryFieldChangesIt) {
-  std::vector<Hardware> variants(18, sample_hardware());
+  std::vector<Hardware> variants(20, sample_hardware());
   variants[1].name = "other";
   variants[2].dsp_kind = DspKind::inferred;
   variants[3].axi_width = 32;
@@ -89,6 +89,8 @@ TEST(HardwareId, EveryFieldChangesIt) {
   variants[17].partial_sums = 128;
   variants[15].spare_registers = 1;
   variants[16].banks_in_uram = true;
+  variants[18].host_calls = true;
+  variants[19].row_operations = true;
   std::set<uint64_t> ids = {hardware_id(sample_hardware())};
   for (const Hardware& variant : variants) ids.insert(hardware_id(variant));
   EXPECT_EQ(ids.size(), variants.size());

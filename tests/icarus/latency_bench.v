@@ -96,6 +96,7 @@ module latency_bench;
   stopwatch #(`NNGEN_BANK_READ_CYCLES) bank_read (`KNOWN(tap_data));
 
   nngen_operand_reader #(.ADDRESS_BITS(10), .LANES(4)) operand_unit (
+      .single_i(1'b0),
       .clk_i(clk), .enable_i(1'b1), .wide_i(1'b0), .splat_i(1'b0), .valid_i(go), .address_i(10'd0),
       .read_valid_o(operand_valid), .read_address_o(operand_address), .read_data_i(operand_data[31:0]),
       .operands_o(operands));

@@ -206,11 +206,21 @@ def test_what_has_no_scale_is_calibrated(rounds_input, hardware, tmp_path):
 
 def test_a_bound_that_a_division_makes_useless_gives_way_to_calibration(hardware, tmp_path):
     w = Writer()
-    unit = w.node("LpNormalization", w.real(w.input(0.02, np.int8(0))), axis=1)
+    x = w.real(w.input(0.02, np.int8(0)))
+    unit = w.node("Div", x, w.node("Sqrt", w.node("GlobalMaxPool", w.node("Mul", x, x))))
     assert (
         "give --calibrate"
         in try_build(w.save(tmp_path, w.coded(unit, 1 / 128, np.int8(0))[0]), "--hardware", hardware).stderr
     )
+    actual, expected = results(w, tmp_path)
+    assert np.abs(actual.astype(int) - expected).max() <= 1
+
+
+def test_a_norm_between_roundings_needs_no_calibration(hardware, tmp_path):
+    w = Writer()
+    unit = w.node("LpNormalization", w.real(w.input(0.02, np.int8(0))), axis=1)
+    built = try_build(w.save(tmp_path, w.coded(unit, 1 / 128, np.int8(0))[0]), "--hardware", hardware)
+    assert "warning" not in built.stderr
     actual, expected = results(w, tmp_path)
     assert np.abs(actual.astype(int) - expected).max() <= 1
 

@@ -7,8 +7,8 @@ from onnx import numpy_helper
 from support import build, tool
 
 
-def text_model(folder, text, **constants):
-    model = onnx.parser.parse_model(f'<ir_version: 9, opset_import: ["": 18]> model {text}')
+def text_model(folder, text, opset=18, **constants):
+    model = onnx.parser.parse_model(f'<ir_version: 9, opset_import: ["": {opset}]> model {text}')
     for name, values in constants.items():
         array = np.float32(values) if np.asarray(values).dtype == float else np.asarray(values)
         model.graph.initializer.append(numpy_helper.from_array(array, name))

@@ -25,7 +25,8 @@ Hardware cramped_hardware(int lanes, int outputs, int axi_width, DspKind dsp_kin
           .bank_words = 32,
           .weight_rows = 32,
           .units = {true, true, true, true},
-          .default_addresses = std::vector<uint32_t>(16)};
+          .default_addresses = std::vector<uint32_t>(16),
+          .row_operations = true};
 }
 
 const DramTiming& ultra96_dram() {

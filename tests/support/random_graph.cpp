@@ -21,6 +21,22 @@ class GraphDrawer {
   Graph draw() {
     readable_.push_back(input({one_in(4) ? 2 : 1, channel_count(), between(1, 20), between(1, 20)}));
     for (const int64_t wanted = between(2, 8); std::ssize(graph_.nodes) < wanted;) grow();
+    return with_outputs();
+  }
+
+  Graph draw_rows() {
+    using G = GraphDrawer;
+    static constexpr std::array<Motif, 7> motifs{&G::norm,      &G::attention, &G::attention, &G::softmax,
+                                                 &G::transpose, &G::reduce,    &G::conv};
+    ValueId x = input({one_in(4) ? 2 : 1, between(1, 40), between(1, 20), between(1, 8)});
+    for (int64_t count = between(1, 3); count > 0 && !is_final_; --count) x = (this->*any_of(motifs))(x);
+    return with_outputs();
+  }
+
+ private:
+  using Motif = ValueId (GraphDrawer::*)(ValueId);
+
+  Graph with_outputs() {
     const std::vector<int> uses = count_uses(graph_);
     for (const Node& node : graph_.nodes) {
       if (uses[node.output] > 0 && !one_in(12)) continue;
@@ -28,9 +44,6 @@ class GraphDrawer {
     }
     return graph_;
   }
-
- private:
-  using Motif = ValueId (GraphDrawer::*)(ValueId);
 
   // Adds a motif of one node or a few, and takes it back if the graph gets too large.
   void grow() {
@@ -163,6 +176,35 @@ class GraphDrawer {
 
   ValueId softmax(ValueId x) { return node(Softmax{any_axis(), one_in(3)}, {x}); }
 
+  ValueId norm(ValueId x) {
+    Normalize op{
+        {any_axis()}, one_in(4) ? 1 : 2, one_in(2), static_cast<Normalize::Guard>(between(0, 2)), 0.01F};
+    if (op.axes[0] < 3 && one_in(3)) op.axes.push_back(3);
+    return node(op, {x, constant({1, one_in(2) ? 1 : shape(x)[1], 1, 1})});
+  }
+
+  // The last two axes' positions attend to one another, under no mask, a constant one or a computed one.
+  ValueId attention(ValueId x) {
+    const Shape size = shape(x);
+    const int64_t heads = size[0] * (size[1] % 2 == 0 ? 2 : 1), tokens = size[2] * size[3];
+    if (tokens > 60) return norm(x);
+    const ValueId keys = node(Reshape{{heads, element_count(size) / heads / tokens, tokens}}, {x});
+    const ValueId rows = node(swap_matrix_axes, {keys});
+    std::vector<ValueId> operands{node(MatMul{}, {rows, keys})};
+    const Shape mask{one_in(3) ? heads : 1, one_in(2) ? tokens : 1, tokens};
+    if (one_in(2)) {
+      const ValueId hidden = node(Unary{Unary::Kind::step, 0.5F, 0}, {input(mask)});
+      operands.push_back(
+          node(Binary{Binary::Kind::gate}, {hidden, graph_.add_constant({{1, 1, 1}, {-1e9F}})}));
+    } else if (one_in(2)) {
+      FloatTensor levels = random_tensor(mask, random_, -40, 0);
+      for (size_t first = 0; first < levels.data.size(); first += tokens) levels.data[first] = 0;
+      operands.push_back(graph_.add_constant(levels));
+    }
+    const ValueId mixed = node(MatMul{}, {node(Softmax{2}, operands), rows});
+    return node(Reshape{size}, {node(swap_matrix_axes, {mixed})});
+  }
+
   ValueId unary(ValueId x) {
     using enum Unary::Kind;
     static constexpr std::array<Unary, 19> choices{{{clip, 0, unlimited},
@@ -282,6 +324,7 @@ class GraphDrawer {
 }  // namespace
 
 Graph random_graph(uint32_t seed) { return GraphDrawer(seed).draw(); }
+Graph random_row_graph(uint32_t seed) { return GraphDrawer(seed).draw_rows(); }
 
 std::vector<Frame> random_frames(const Graph& graph, int count, uint32_t seed) {
   std::mt19937 random(seed);

@@ -148,6 +148,8 @@ class Input(Port, ModelInput):
     def _reals(self, array: Array) -> Array:
         self._check_numbers(array)
         reals = self.real_values(array)
+        if self.entry.get("mask"):  # All below its lowest code hides a score alike.
+            reals = np.maximum(reals, self.parts[0].reals(self.parts[0].code_range)[0])
         self._check_range(float(reals.min()), float(reals.max()))
         return reals
 

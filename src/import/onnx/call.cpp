@@ -97,10 +97,11 @@ Shape all_axes(int rank) {
 const Converters& all_converters() {
   static const Converters table = [] {
     Converters all;
-    for (const auto family : {cast_converters, constant_converters, control_converters, einsum_converters,
-                              elementwise_converters, indexing_converters, neural_converters,
-                              logic_converters, normalization_converters, quantized_converters,
-                              recurrent_converters, reduce_converters, resize_converters, shape_converters}) {
+    for (const auto family :
+         {attention_converters, cast_converters, constant_converters, control_converters, einsum_converters,
+          elementwise_converters, indexing_converters, neural_converters, logic_converters,
+          normalization_converters, quantized_converters, recurrent_converters, reduce_converters,
+          resize_converters, shape_converters}) {
       all.merge(family());
     }
     return all;

@@ -13,15 +13,17 @@ namespace nngen::onnx_import {
 class Call {
  public:
   Call(GraphBuilder& graph_builder, int64_t model_opset, const ModelNode& node,
-       std::vector<const Operand*> inputs, std::set<std::string> reader_types = {})
+       std::vector<const Operand*> inputs, std::set<std::string> reader_types = {}, bool only_masks = false)
       : builder(graph_builder),
         opset(model_opset),
+        ends_in_softmax(only_masks),
         node_(node),
         inputs_(std::move(inputs)),
         reader_types_(std::move(reader_types)) {}
 
   GraphBuilder& builder;
   const int64_t opset;
+  const bool ends_in_softmax;  // Its result reaches nothing else, through views and sums.
 
   // Whether nothing but operators of this type reads the node's result.
   bool feeds_only(const std::string& type) const { return reader_types_ == std::set{type}; }
@@ -94,6 +96,7 @@ using Converter = std::function<Results(Call&)>;
 using Converters = std::map<std::string, Converter>;
 
 // Each family of operators has a file, which ends in its table.
+Converters attention_converters();
 Converters cast_converters();
 Converters constant_converters();
 Converters control_converters();

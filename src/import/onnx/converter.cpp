@@ -1,5 +1,7 @@
 #include "import/onnx/converter.h"
 
+#include <boost/range/adaptor/reversed.hpp>
+
 #include "import/onnx/call.h"
 #include "import/onnx/inputs.h"
 #include "import/onnx/order.h"
@@ -22,6 +24,24 @@ std::vector<ModelPort> chosen_outputs(const ParsedModel& model, const ImportOpti
   return outputs;
 }
 
+// The tensors that are read for anything but the scores or the mask of a Softmax.
+std::set<std::string> tensors_past_softmax(const std::vector<const ModelNode*>& nodes,
+                                           std::set<std::string> outputs) {
+  static const std::set<std::string> passing{"Add",     "Cast",      "CastLike",  "Clip", "Div",     "Expand",
+                                             "Flatten", "Identity",  "Max",       "Mul",  "Reshape", "Slice",
+                                             "Squeeze", "Transpose", "Unsqueeze", "Where"};
+  constexpr size_t mask_of_attention = 3;
+  for (const ModelNode* node : boost::adaptors::reverse(nodes)) {
+    if (node->type == "Softmax" || node->type == "Shape" ||
+        (passing.contains(node->type) && !outputs.contains(node->outputs.front())))
+      continue;
+    for (size_t index = 0; index < node->inputs.size(); ++index) {
+      if (node->type != "Attention" || index != mask_of_attention) outputs.insert(node->inputs[index]);
+    }
+  }
+  return outputs;
+}
+
 }  // namespace
 
 ModelConverter::ModelConverter(const ParsedModel& model, const ImportOptions& options)
@@ -36,6 +56,7 @@ ModelConverter::ModelConverter(const ParsedModel& model, const ImportOptions& op
     for (const std::string& input : node->inputs) readers_[input].insert(node->type);
   }
   readers_.erase("");
+  past_softmax_ = tensors_past_softmax(nodes_, {names.begin(), names.end()});
 
   check_input_options(model, options);
   for (const ModelPort& input : model.inputs) {
@@ -97,7 +118,8 @@ bool ModelConverter::convert_or_refuse(const ModelNode& node) {
   builder_.set_source(node.name);
   const auto readers = readers_.find(node.outputs.front());
   Call call(builder_, model_.opset, node, inputs,
-            readers == readers_.end() ? std::set<std::string>{} : readers->second);
+            readers == readers_.end() ? std::set<std::string>{} : readers->second,
+            !past_softmax_.contains(node.outputs.front()));
   const Results results = converter(call);
   call.refuse_unread();
   for (size_t i = results.size(); i < node.outputs.size(); ++i) {

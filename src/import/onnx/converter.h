@@ -34,6 +34,7 @@ class ModelConverter {
   std::vector<const ModelNode*> nodes_;
   GraphBuilder builder_;
   std::map<std::string, std::set<std::string>> readers_;  // For each needed tensor, its readers' types.
+  std::set<std::string> past_softmax_;
   std::map<std::string, Operand> tensors_;
 };
 

@@ -41,30 +41,35 @@ Results convert_is_inf(Call& call) {
 
 // A constant this far from zero stands for "absent", and would leave the other branch no codes.
 constexpr float absent_magnitude = 1e4F;
-constexpr float hidden_score_margin = 18;  // Its exponential is far below a step of 16 bits.
 
-// The branch of a computed condition. Scores that it hides from a Softmax go just below the others.
-Operand within_reach(Call& call, const Operand& branch, const Operand& other) {
-  if (!branch.reals || branch.reals->data.empty()) return branch;
-  const auto [low, high] = std::ranges::minmax(branch.reals->data);
-  if (low > -absent_magnitude && high < absent_magnitude) return branch;
-  if (high > -absent_magnitude || other.is_constant() || !call.feeds_only("Softmax")) {
+bool stands_for_absent(const Operand& branch) {
+  return branch.reals &&
+         std::ranges::any_of(branch.reals->data, [](float x) { return std::abs(x) >= absent_magnitude; });
+}
+
+// Hiding a score is adding a mask to it, which the Softmax then takes apart from the scores.
+Operand hide_scores(Call& call, const Operand& hidden, const Operand& absent, const Operand& scores) {
+  const auto [low, high] = std::ranges::minmax(absent.reals->data);
+  if (low != high || low > 0 || !call.ends_in_softmax) {
     refuse(
         "a computed condition picks the constant {}, which leaves other values no precision; use a constant "
         "near them, or apply a mask just before its Softmax",
         -low > high ? low : high);
   }
+  constexpr float swamping_any_score = -1e30F;
   GraphBuilder& builder = call.builder;
-  const Reduce least{Reduce::Kind::min, resolve_axes(all_axes(other.rank()), other.rank())};
-  return builder.add(builder.apply(least, {other}),
-                     builder.expand(Operand::scalar(-hidden_score_margin), branch.shape));
+  const bool is_zero =
+      scores.reals && std::ranges::all_of(scores.reals->data, [](float x) { return x == 0; });
+  const Operand mask = additive_mask(builder, hidden, is_zero ? low : std::min(low, swamping_any_score));
+  return builder.expand(is_zero ? mask : builder.add(scores, mask), joint_shape({hidden, absent, scores}));
 }
 
 Results convert_where(Call& call) {
   const Operand &condition = call.input(0), &a = call.input(1), &b = call.input(2);
-  if (condition.is_constant()) return {choose(call.builder, condition, a, b)};
-  const Operand taken = within_reach(call, a, b);
-  return {choose(call.builder, condition, taken, within_reach(call, b, a))};
+  if (!condition.is_constant() && stands_for_absent(a)) return {hide_scores(call, condition, a, b)};
+  if (!condition.is_constant() && stands_for_absent(b))
+    return {hide_scores(call, logical_not(call.builder, condition), b, a)};
+  return {choose(call.builder, condition, a, b)};
 }
 
 Results convert_trilu(Call& call) {

@@ -26,11 +26,11 @@ std::vector<Wanted> wanted_statistics(const Decomposition& decomposition, const 
     }
     wanted[layer.output].range = true;
     if (layer.activation) wanted[layer.activation->input].range = true;
+    if (layer.last_function) wanted[layer.last_function->input].range = true;
     if (layer.mixing) wanted[layer.mixing->own].range = true;
   }
   for (const Port& input : plan.inputs) wanted[input.value].range = wanted[input.value].channels = true;
   for (const Port& output : plan.outputs) wanted[output.value].histogram = true;
-  for (const auto& masked : decomposition.hints.masked) wanted[masked.second].range = true;
   for (const auto& [value, first] : plan.repeats) {
     wanted[first].range |= wanted[value].range;
     wanted[first].histogram |= wanted[value].histogram;
@@ -85,10 +85,14 @@ void check_constants(const Graph& graph) {
   }
 }
 
-Frame checked_frame(const Graph& graph, const FrameSource& frames, size_t index) {
+Frame checked_frame(const Decomposition& decomposition, const FrameSource& frames, size_t index) {
+  const auto& [graph, hints] = decomposition;
   Frame frame = frames[index];
   ensure(frame.size() == graph.inputs.size(), "a frame has a tensor for each input");
   for (size_t input = 0; input < graph.inputs.size(); ++input) {
+    if (const auto floor = hints.floors.find(graph.inputs[input].value); floor != hints.floors.end()) {
+      for (float& element : frame[input].data) element = std::max(element, floor->second);
+    }
     if (moments_of(frame[input].data).is_finite) continue;
     refuse("Calibration frame {} of input '{}' holds NaN or infinity. Remove or mend that frame.", index + 1,
            graph.inputs[input].name);
@@ -143,14 +147,15 @@ class ValueObserver {
     ++frames_;
   }
 
-  ValueStatistics finish(const Range& bounds) && {
+  ValueStatistics finish(const Range& bounds, bool keeps_peaks = false) && {
     if (!wanted_.channels) seen_.channels.clear();
     const auto count = static_cast<double>(frames_ * plane_);
     // A few values say little of their channel's tail, but all channels together limit it.
     constexpr double most_growth = 2;
     const Range grown = seen_.observed.with(0).times(most_growth), possible = bounds.with(0);
-    const std::vector<Range> likely =
+    std::vector<Range> likely =
         likely_ranges(std::span(tails_).first(seen_.channels.size()), frames_, plane_);
+    if (keeps_peaks) keep_peaks(likely, tails_);
     for (size_t index = 0; index < seen_.channels.size(); ++index) {
       ChannelStatistics& channel = seen_.channels[index];
       channel.mean /= count;
@@ -180,16 +185,18 @@ Statistics calibrate(const Decomposition& decomposition, const Plan& plan, const
   const std::vector<Wanted> wanted = wanted_statistics(decomposition, plan);
   std::vector<ValueObserver> observers(wanted.begin(), wanted.begin() + std::ssize(graph.values));
   for (size_t frame = 0; frame < frames.size(); ++frame) {
-    run_float(graph, checked_frame(graph, frames, frame), [&](ValueId value, const FloatTensor& tensor) {
-      observers[first_repeat(plan.repeats, value)].add(graph.values[value].name, tensor);
-    });
+    run_float(graph, checked_frame(decomposition, frames, frame),
+              [&](ValueId value, const FloatTensor& tensor) {
+                observers[first_repeat(plan.repeats, value)].add(graph.values[value].name, tensor);
+              });
     if (options.progress) options.progress("calibrating", (frame + 1.0) / frames.size());
   }
   const std::vector<Range> bounds = lasting_bounds(decomposition);
   Statistics statistics;
   statistics.reserve(plan.values.size());
+  const bool has_norms = decomposition.hints.norms.size() > 1;  // One may just make the output a unit vector.
   for (size_t value = 0; value < observers.size(); ++value)
-    statistics.push_back(std::move(observers[value]).finish(bounds[value]));
+    statistics.push_back(std::move(observers[value]).finish(bounds[value], has_norms));
   for (const auto& [value, first] : plan.repeats) statistics[value] = statistics[first];
   observe_constants(plan, statistics);
   return statistics;

@@ -65,6 +65,11 @@ std::vector<Range> given_bounds(const Decomposition& decomposition, const Plan& 
   for (const Node& node : graph.nodes) {
     if (plan.grids[node.output]) continue;
     if (!std::ranges::all_of(node.inputs, [&](ValueId input) { return is_bounded(bounds[input]); })) continue;
+    if (const auto known = decomposition.hints.ranges.find(node.output);
+        known != decomposition.hints.ranges.end()) {
+      bounds[node.output] = known->second;
+      continue;
+    }
     // The steps of a softmax are not negative, and their hints are tighter than intervals.
     const auto hint = decomposition.hints.reach.find(node.output);
     bounds[node.output] =
@@ -85,6 +90,7 @@ bool needs_calibration(const FusedLayer& layer, const std::vector<Range>& bounds
   scaled.push_back(layer.output);
   if (layer.activation && !layer.activation->function.first_rounding())
     scaled.push_back(layer.activation->input);
+  if (layer.last_function) scaled.push_back(layer.last_function->input);
   if (layer.mixing) scaled.push_back(layer.mixing->own);
   return !std::ranges::all_of(scaled, [&](ValueId value) { return is_bounded(bounds[value]); });
 }

@@ -4,6 +4,7 @@
 
 #include "ops/bounds.h"
 #include "quantize/decibels.h"
+#include "quantize/rows/norms.h"
 
 namespace nngen {
 namespace {
@@ -38,12 +39,22 @@ std::vector<Range> lasting_bounds(const Decomposition& decomposition) {
   for (const auto& [value, first] : hints.repeats) {
     if (bounds[value] != bounds[first]) growing.insert(first);
   }
-  if (growing.empty()) return bounds;
+  // A norm's bound is that of a row with one loud element, which is too loose to use.
+  std::set<ValueId> normalised;
+  for (const ScaledRows& rows : hints.norms) normalised.insert(rows.result);
   for (const Node& node : graph.nodes) {
-    const bool grows = growing.contains(first_repeat(hints.repeats, node.output));
-    bounds[node.output] = grows ? Range::everything() : bound_of(node, bounds);
+    const ValueId value = node.output;
+    const bool is_open = growing.contains(first_repeat(hints.repeats, value)) || normalised.contains(value);
+    bounds[value] = is_open                        ? Range::everything()
+                    : hints.ranges.contains(value) ? hints.ranges.at(value)
+                                                   : bound_of(node, bounds);
   }
   return bounds;
+}
+
+void apply_known_ranges(const Hints& hints, Statistics& statistics) {
+  for (const auto& [value, range] : hints.ranges)
+    statistics[value].limits = statistics[value].observed = range;
 }
 
 void leave_room_in_feature_maps(const Plan& plan, Statistics& statistics, Precision precision) {
@@ -90,6 +101,9 @@ void add_reach(const Decomposition& decomposition, Statistics& statistics) {
   for (const auto& [value, limits] : decomposition.hints.reach) {
     statistics[value].reach = limits.clamp(statistics[value].reach);
   }
+  for (const auto& [value, range] : decomposition.hints.ranges) statistics[value].reach = range.magnitude();
+  for (const auto& [value, leader] : decomposition.hints.follows)
+    statistics[value].reach = std::max(statistics[value].reach, statistics[leader].reach);
   keep_ties(decomposition.graph, statistics);
   for (const Node& node : decomposition.graph.nodes) {
     if (!is_movement(node.op) || std::holds_alternative<Slice>(node.op)) continue;
@@ -100,6 +114,7 @@ void add_reach(const Decomposition& decomposition, Statistics& statistics) {
   for (const auto& [value, first] : repeats)
     statistics[first].reach = std::max(statistics[first].reach, statistics[value].reach);
   for (const auto& [value, first] : repeats) statistics[value].reach = statistics[first].reach;
+  for (const ScaledRows& rows : decomposition.hints.norms) fit_norm_to_input(rows, statistics);
 }
 
 }  // namespace nngen

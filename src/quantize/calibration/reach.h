@@ -8,6 +8,9 @@ namespace nngen {
 // What the operators prove of each value. A bound that grows with the steps of a recurrence is left out.
 std::vector<Range> lasting_bounds(const Decomposition& decomposition);
 
+// Puts the ranges that hold whatever the data in place of what calibration saw.
+void apply_known_ranges(const Hints& hints, Statistics& statistics);
+
 // Sets each value's reach: what calibration saw with headroom, or what the operators prove, such as 1 after a
 // sigmoid, so that a score which stayed low in calibration is not cut off later.
 void add_reach(const Decomposition& decomposition, Statistics& statistics);

@@ -6,6 +6,7 @@
 #include "ops/elementwise.h"
 #include "ops/gradient.h"
 #include "quantize/calibration/effort.h"
+#include "quantize/calibration/padding.h"
 #include "reference/float_reference.h"
 
 namespace nngen {
@@ -38,9 +39,9 @@ double finite_or_zero(double value) { return std::isfinite(value) ? value : 0; }
 
 class BackwardPasses {
  public:
-  BackwardPasses(const Graph& graph, const Repeats& repeats, Statistics& statistics, size_t frames)
+  BackwardPasses(const Graph& graph, const Hints& hints, Statistics& statistics, size_t frames)
       : graph_(graph),
-        repeats_(repeats),
+        hints_(hints),
         statistics_(statistics),
         judged_(judged_values(graph)),
         share_(1.0 / frames),
@@ -49,8 +50,12 @@ class BackwardPasses {
   void add(const Frame& frame) {
     values_.assign(graph_.values.size(), {});
     gradients_.assign(graph_.values.size(), {});
-    run_float(graph_, frame, [&](ValueId value, const FloatTensor& tensor) { values_[value] = tensor; });
-    for (const ValueId value : judged_) seed(value);
+    PaddedTokens padding(hints_);
+    run_float(graph_, frame, [&](ValueId value, const FloatTensor& tensor) {
+      values_[value] = tensor;
+      padding.observe(value, tensor);
+    });
+    for (const ValueId value : judged_) seed(value, padding);
     for (const Node& node : boost::adaptors::reverse(graph_.nodes)) {
       if (!gradients_[node.output].data.empty()) go_back_through(node);
       values_[node.output] = gradients_[node.output] = {};
@@ -66,12 +71,18 @@ class BackwardPasses {
   }
 
  private:
-  void seed(ValueId value) {
+  void seed(ValueId value, const PaddedTokens& padding) {
     const double energy = energy_of(statistics_[value], graph_.shape(value));
     if (!(energy > 0)) return;
     const auto size = static_cast<float>(1 / std::sqrt(energy * judged_.size()));
     gradients_[value] = filled_tensor<float>(graph_.shape(value));
     for (float& element : gradients_[value].data) element = (random_() & 1024) != 0 ? size : -size;
+    if (std::optional<FloatTensor> real = padding.real_tokens(graph_.shape(value))) {
+      const float share =
+          std::reduce(real->data.begin(), real->data.end()) / static_cast<float>(real->data.size());
+      for (float& token : real->data) token /= std::sqrt(share);
+      gradients_[value] = evaluate(Binary{Binary::Kind::multiply}, gradients_[value], *real);
+    }
   }
 
   void go_back_through(const Node& node) {
@@ -112,6 +123,7 @@ class BackwardPasses {
   void add_channel_sensitivities(ValueId value) {
     std::vector<ChannelStatistics>& channels = statistics_[value].channels;
     if (channels.empty() || gradients_[value].data.empty()) return;
+    if (hints_.powers.contains(value)) return add_sensitivity_of_powers(value);
     const AxisSplit split = channel_split(graph_.shape(value));
     const float *x = values_[value].data.data(), *gradient = gradients_[value].data.data();
     for (int64_t plane = 0; plane < split.outer * split.size;
@@ -123,6 +135,23 @@ class BackwardPasses {
     }
   }
 
+  // A row's many small powers all round down, so their errors add up. This takes the errors as they are.
+  void add_sensitivity_of_powers(ValueId value) {
+    constexpr double noise_of_a_step = 1.0 / (12 * INT8_MAX * INT8_MAX);
+    const std::vector<float>&powers = values_[value].data, &gradient = gradients_[value].data;
+    const int64_t length = graph_.shape(value).back();
+    double noise = 0;
+    for (auto row = powers.begin(); row != powers.end(); row += length) {
+      noise += std::pow(std::transform_reduce(
+                            row, row + length, gradient.begin() + (row - powers.begin()), 0.0, std::plus(),
+                            [](float power, float slope) {
+                              return slope * (std::floor(power * INT8_MAX + 0.5F) / INT8_MAX - power);
+                            }),
+                        2);
+    }
+    statistics_[value].channels[0].sensitivity += share_ * finite_or_zero(noise / noise_of_a_step);
+  }
+
   // The bias makes up for what a weight's error does to a channel's mean.
   void add_weight_sensitivities(const Node& node, const Conv& conv) {
     const ValueId input = node.inputs[0];
@@ -132,7 +161,7 @@ class BackwardPasses {
       means.data.push_back(static_cast<float>(channel.mean));
     const FloatTensor slopes = middle_tap_gradient(
         conv, evaluate(Binary{Binary::Kind::subtract}, values_[input], means), gradients_[node.output]);
-    FloatTensor& total = weights_[first_repeat(repeats_, node.output)];
+    FloatTensor& total = weights_[first_repeat(hints_.repeats, node.output)];
     if (total.data.empty()) total = filled_tensor<float>(slopes.shape);
     const double share = share_ * conv.window.kernel[0] * conv.window.kernel[1];
     for (size_t i = 0; i < slopes.data.size(); ++i)
@@ -140,7 +169,7 @@ class BackwardPasses {
   }
 
   const Graph& graph_;
-  const Repeats& repeats_;
+  const Hints& hints_;
   Statistics& statistics_;
   std::set<ValueId> judged_;
   double share_;
@@ -188,7 +217,7 @@ void add_sensitivities(const Decomposition& decomposition, const FrameSource& fr
       affordable_sample(graph, frames, sensitivity_budget, fewest_probes, most_probes_worthwhile);
   // A frame gets new signs each time, so few frames are used again.
   const size_t probes = std::max(sample.size(), fewest_probes);
-  BackwardPasses passes(graph, hints.repeats, statistics, probes);
+  BackwardPasses passes(graph, hints, statistics, probes);
   for (size_t probe = 0; probe < probes; ++probe) {
     passes.add(sample[probe % sample.size()]);
     if (progress) progress("finding where rounding hurts", (probe + 1.0) / probes);

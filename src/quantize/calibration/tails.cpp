@@ -29,20 +29,28 @@ double tail_limit(std::span<const float> highest, size_t frames, int64_t plane) 
   return std::max(threshold + spread * std::log(std::max(odds, 1.0)), least_kept * peak);
 }
 
-// A channel that was quiet on few values may just not have met what it looks for.
-void widen_quiet_channels(std::vector<Range>& ranges, double values_seen) {
-  constexpr double most_of_median = 0.35, enough_values = 600;
+// The magnitude that this share of the channels stay within, of those that have any.
+double size_at_rank(const std::vector<Range>& ranges, double share) {
   std::vector<double> sizes;
   sizes.reserve(ranges.size());
-  Range all{0, 0};
   for (const Range& range : ranges) {
     if (range.width() > 0) sizes.push_back(range.magnitude());
-    all = all.with(range);
   }
-  if (sizes.empty()) return;
-  const auto median = sizes.begin() + std::ssize(sizes) / 2;
-  std::ranges::nth_element(sizes, median);
-  const double least = *median * std::min(most_of_median, std::sqrt(enough_values / values_seen));
+  if (sizes.empty()) return 0;
+  const auto place = sizes.begin() + static_cast<int64_t>(share * static_cast<double>(sizes.size()));
+  std::ranges::nth_element(sizes, place);
+  return *place;
+}
+
+Range hull_of(const std::vector<Range>& ranges) {
+  Range all{0, 0};
+  for (const Range& range : ranges) all = all.with(range);
+  return all;
+}
+
+void widen_quiet_channels(std::vector<Range>& ranges, double least) {
+  if (least == 0) return;
+  const Range all = hull_of(ranges);
   for (Range& range : ranges) range = range.with(all.times(least / all.magnitude()));
 }
 
@@ -56,7 +64,11 @@ std::vector<Range> fitted_ranges(std::span<const ChannelTails> channels, size_t 
   std::vector<Range> ranges;
   ranges.reserve(channels.size());
   for (const auto& [below, above] : channels) ranges.push_back({-limit(below), limit(above)});
-  widen_quiet_channels(ranges, static_cast<double>(frames * plane));
+  // A channel that was quiet on few values may just not have met what it looks for.
+  constexpr double most_of_median = 0.35, enough_values = 600;
+  widen_quiet_channels(
+      ranges, size_at_rank(ranges, 0.5) *
+                  std::min(most_of_median, std::sqrt(enough_values / static_cast<double>(frames * plane))));
   return ranges;
 }
 
@@ -98,6 +110,16 @@ std::vector<Range> likely_ranges(std::span<const ChannelTails> channels, size_t 
   const double headroom = headroom_for_surprises(channels, frames, plane);
   for (Range& range : ranges) range = range.times(headroom);
   return ranges;
+}
+
+void keep_peaks(std::vector<Range>& ranges, std::span<const ChannelTails> channels) {
+  constexpr double headroom = 1.2;
+  const Range all = hull_of(ranges);
+  const bool is_activated = -all.low < all.high / 4;
+  widen_quiet_channels(ranges, size_at_rank(ranges, is_activated ? 0.9 : 0.5));
+  for (size_t c = 0; c < ranges.size(); ++c)
+    ranges[c] =
+        ranges[c].with(Range{-channels[c].below.highest[0], channels[c].above.highest[0]}.times(headroom));
 }
 
 }  // namespace nngen

@@ -23,4 +23,9 @@ struct ChannelTails {
 // This gives each channel the range in which the errors of clipping and of rounding to 8 bits should balance.
 std::vector<Range> likely_ranges(std::span<const ChannelTails> channels, size_t frames, int64_t plane);
 
+// In a network of row norms, nothing ties a channel's size to its use: peaks carry meaning, and unseen data
+// wakes silent channels. So none is cut, and none gets less than the median one, or after an activation less
+// than nine in ten.
+void keep_peaks(std::vector<Range>& ranges, std::span<const ChannelTails> channels);
+
 }  // namespace nngen

@@ -100,6 +100,11 @@ class FormatChooser {
     for (ValueId value = 0; value < std::ssize(needs_); ++value) {
       if (classes_.leader(value) == value) formats.values[value] = format_for(needs_[value], widths[value]);
     }
+    for (const ValueId powers : plan_.powers) {
+      if (widths[powers] == 16)
+        formats.values[classes_.leader(powers)] = {16,
+                                                   {1.0 / (INT16_MAX - low_byte_offset), low_byte_offset}};
+    }
     for (ValueId value = 0; value < std::ssize(needs_); ++value)
       formats.values[value] = formats.values[classes_.leader(value)];
     // An assembled value shows its first source's quantization; only the parts tell the whole truth.

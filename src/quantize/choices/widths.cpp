@@ -60,7 +60,8 @@ std::vector<int> choose_widths(const Plan& plan, const Hints& hints, const Width
   for (const FusedLayer& layer : plan.layers) {
     for (const ValueId value : layer.reads()) {
       const bool is_large = element_count(plan.values[value].shape) > few_elements;
-      if (narrow && before_array[value] && is_large) claim(value, WidthClaim::prefers_8);
+      const bool is_flag = plan.whole[value] && hints.ranges.contains(value);
+      if (narrow && before_array[value] && (is_large || is_flag)) claim(value, WidthClaim::prefers_8);
     }
     if (narrow && uses_array(layer.core)) claim(layer.inputs[0], WidthClaim::chosen_8);
     if (std::holds_alternative<MatMul>(layer.core)) claim(layer.inputs[1], WidthClaim::needs_8);
@@ -68,11 +69,11 @@ std::vector<int> choose_widths(const Plan& plan, const Hints& hints, const Width
       claim(layer.mixing->operand, WidthClaim::needs_8);
     if (gives_index(layer.core) || layer.to_whole) claim(layer.output, WidthClaim::needs_16);
     for (const ValueId value : layer.reads()) {
-      const bool is_mask = hints.masked.contains(layer.output) && plan.values[value].constant;
+      const bool is_wide_constant = plan.values[value].constant && hints.wide.contains(plan.originals[value]);
       const bool counts_far = plan.whole[layer.output] && !keeps_codes(layer.core) &&
                               plan.whole[value].value_or(Range{}).with(0).width() > UINT8_MAX;
       const bool is_rounded = layer.to_whole && !uses_array(layer.core) && !plan.whole[value];
-      if (is_mask || counts_far || is_rounded) claim(value, WidthClaim::asks_16);
+      if (is_wide_constant || counts_far || is_rounded) claim(value, WidthClaim::asks_16);
     }
   }
   for (const ValueId value : hints.wide) claim(value, WidthClaim::asks_16);

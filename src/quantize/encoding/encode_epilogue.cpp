@@ -29,7 +29,9 @@ class EpilogueEncoder {
     epilogue_.output_zero_point = output_.quantization.zero_point;
     epilogue_.low = output_.code(layer_.clamp.low);
     epilogue_.high = output_.code(layer_.clamp.high);
-    const double step = layer_.mixing ? encode_mix(*layer_.mixing) : encode_plain_output();
+    const double scale =
+        layer_.last_function ? encode_last_table(*layer_.last_function) : output_.quantization.scale;
+    const double step = layer_.mixing ? encode_mix(*layer_.mixing, scale) : encode_plain_output();
     // Less their zero point, 16-bit codes would not fit the stages before, so it is added first.
     if (!layer_.mixing && output_.bits == 16) origin_ = std::exchange(epilogue_.output_zero_point, 0);
     const TableDomain domain =
@@ -50,10 +52,9 @@ class EpilogueEncoder {
     return std::ldexp(output_.quantization.scale, -guard);
   }
 
-  double encode_mix(const Mixing& mixing) {
+  double encode_mix(const Mixing& mixing, double scale) {
     const Quantization& operand = formats_[mixing.operand].quantization;
     const bool adds = mixing.kind == Mix::add;
-    const double scale = output_.quantization.scale;
     const double unshifted =
         (adds ? std::ldexp(scale, mix_fraction_bits) : scale / operand.scale) / mixing.own_gain;
     const double ratio = adds ? mixing.operand_gain * operand.scale / scale : 0;
@@ -95,6 +96,37 @@ class EpilogueEncoder {
     const RealFunction decided = decided_by_segment(activation.function, domain);
     epilogue_.table = build_table([&](double x) { return decided(x) / step + origin_; }, domain);
     return domain;
+  }
+
+  // The mix then makes the table's input, whose step this returns.
+  double encode_last_table(const Activation& last) {
+    const Quantization& coding = output_.quantization;
+    const Range codes{static_cast<double>(epilogue_.low), static_cast<double>(epilogue_.high)};
+    const RealFunction code_of = [&](double x) {
+      return codes.clamp(last.function(x) / coding.scale + coding.zero_point);
+    };
+    const ValueStatistics& input = statistics_[last.input];
+    constexpr double tolerance = 0.125;
+    Range range = where_function_varies(code_of, input.observed, tolerance).with(0);
+    range = range.with(range.width() / (4 * Table::size));  // So that zero has a code.
+    // With a step that divides the input's, a score less itself is exactly zero.
+    if (const auto* sum = std::get_if<Reduce>(&layer_.core); sum && layer_.mixing->kind == Mix::add) {
+      const double steps = formats_[layer_.inputs[0]].quantization.scale / uniform_domain(range).step;
+      range = range.times(steps / std::exp2(std::floor(std::log2(steps))) * (1 + 1e-12));
+    }
+    const TableDomain domain =
+        last.function.is_steep_near_zero() ? logarithmic_domain(input.reach, false) : uniform_domain(range);
+    epilogue_.table = build_table(code_of, domain);
+    for (Table::Segment& segment : epilogue_.table->segments) {
+      const int32_t end = std::clamp(segment.base + segment.slope, epilogue_.low, epilogue_.high);
+      segment.base = std::clamp(segment.base, epilogue_.low, epilogue_.high);
+      segment.slope = end - segment.base;
+    }
+    epilogue_.table_last = true;
+    epilogue_.output_zero_point = static_cast<int32_t>(domain.origin);
+    epilogue_.low = INT16_MIN;
+    epilogue_.high = INT16_MAX;
+    return domain.step;
   }
 
   // The 256 values that are all that the function sees, if there are such.

@@ -39,8 +39,9 @@ class GraphEncoder {
 
  private:
   IntegerPort port(const Port& declared, std::vector<Part> parts) {
-    return {{declared.name, id(declared.value), declared.type, declared.grid, declared.head},
-            std::move(parts)};
+    return {
+        {declared.name, id(declared.value), declared.type, declared.grid, declared.head, declared.is_mask},
+        std::move(parts)};
   }
 
   ValueId id(ValueId planned) {
@@ -127,7 +128,9 @@ class GraphEncoder {
   IntegerOperator encode_matmul(const FusedLayer& layer, const MatMul& op) const {
     limit_length(layer, input_shape(layer)[2], int64_t{1} << (total_bits - 2 - 15 - 7));
     const double unit = input_format(layer, 0).quantization.scale * input_format(layer, 1).quantization.scale;
-    return IntegerMatMul{epilogue(layer, {{unit}}), op.own_share};
+    const bool has_offset =
+        input_format(layer).bits == 16 && input_format(layer).quantization.zero_point == low_byte_offset;
+    return IntegerMatMul{epilogue(layer, {{unit}}), op.own_share, has_offset};
   }
 
   IntegerOperator encode_reduce(const FusedLayer& layer, const Reduce& op) const {

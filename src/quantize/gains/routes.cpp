@@ -41,6 +41,9 @@ class RouteTracer {
   RouteTracer(const Decomposition& decomposition, const Plan& plan, const std::set<ValueId>& may_multiply)
       : graph_(decomposition.graph), labels_(graph_.values.size()), channels_(graph_.values.size()) {
     fresh(1);  // Routes::pinned.
+    std::set<ValueId> within_norms;
+    for (const ScaledRows& rows : decomposition.hints.norms)
+      within_norms.insert({rows.input, rows.centred, rows.sizes, rows.peak, rows.inverse_size, rows.factor});
     for (const Node& node : graph_.nodes) {
       const ValueId value = node.output;
       if (plan.repeats.contains(value)) {
@@ -52,7 +55,8 @@ class RouteTracer {
       } else {
         set_channels(value, std::visit([&](const auto& op) { return result_of(op, node); }, node.op));
       }
-      if (plan.grids[value] || plan.whole[value] || decomposition.hints.reach.contains(value)) {
+      if (plan.grids[value] || plan.whole[value] || decomposition.hints.reach.contains(value) ||
+          decomposition.hints.ranges.contains(value) || within_norms.contains(value)) {
         pin(value);
       } else if (may_multiply.contains(value) && channel_count(value) > 1 && is_pinned(value)) {
         set_channels(value, fresh(channel_count(value)));

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "ops/whole_numbers.h"
+#include "quantize/layers/node_writer.h"
 #include "quantize/layers/plan.h"
 
 namespace nngen {
@@ -13,32 +14,24 @@ namespace {
 
 constexpr float no_limit = std::numeric_limits<float>::infinity();
 constexpr Unary rescale{Unary::Kind::clip, -no_limit, no_limit};  // The identity, as a layer of its own.
-constexpr float lowest_exponent = -16;                            // Its exponential is zero in 16 bits.
-// Reaching further would leave a sum of 1, which a confident softmax gives, under 5 bits.
-constexpr double softmax_sum_reach = 1024;
 
-class Decomposer {
+class Decomposer : NodeWriter {
  public:
-  explicit Decomposer(const Graph& graph)
-      : graph_{graph.values, {}, graph.inputs, graph.outputs}, grids_(find_grids(graph)), whole_(graph) {
+  explicit Decomposer(const Decomposition& spelt)
+      : NodeWriter(spelt.graph, spelt.hints), grids_(find_grids(spelt.graph)), whole_(spelt.graph) {
     for (const Port& input : graph.inputs) from_input_.insert(input.value);
-    for (const Node& node : graph.nodes) rewrite(node);
+    for (const Node& node : spelt.graph.nodes) rewrite(node);
     give_outputs_their_own_values();
-    hints_.repeats = find_repeats(graph_);
+    hints.repeats = find_repeats(graph);
   }
 
-  Decomposition take() { return {std::move(graph_), std::move(hints_)}; }
+  Decomposition take() { return {std::move(graph), std::move(hints)}; }
 
  private:
   void rewrite(const Node& node) {
-    sources_ = node.sources;
-    name_ = graph_.values[node.output].name;
+    stand_for(node);
     const auto* binary = std::get_if<Binary>(&node.op);
-    if (const auto* softmax = std::get_if<Softmax>(&node.op)) {
-      add_softmax(*softmax,
-                  node.inputs.size() == 1 ? node.inputs[0] : add_mask(node.inputs[0], node.inputs[1]),
-                  node.output);
-    } else if (const auto* unary = std::get_if<Unary>(&node.op); unary && makes_whole(*unary)) {
+    if (const auto* unary = std::get_if<Unary>(&node.op); unary && makes_whole(*unary)) {
       add_rounding(*unary, node.inputs[0], node.output);
     } else if (unary && unary->kind == Unary::Kind::abs && whole_.counts_far(node.inputs[0])) {
       finish(Binary{Binary::Kind::subtract},
@@ -74,7 +67,7 @@ class Decomposer {
       if (keeps_codes(node.op) && indices_.contains(input)) indices_.insert(node.output);
     }
     if (gives_index(node.op)) indices_.insert(node.output);
-    graph_.nodes.push_back(std::move(node));
+    graph.nodes.push_back(std::move(node));
   }
 
   // The array takes no zero points here, and b only in -127..127. So a gets 16 bits, and b is cut into pieces
@@ -102,12 +95,6 @@ class Decomposer {
            {add(Concat{2}, std::vector(pieces.size(), a)), add(Concat{1}, pieces)}, output);
   }
 
-  ValueId add_mask(ValueId scores, ValueId mask) {
-    const ValueId masked = add_wide(Binary{Binary::Kind::add}, {scores, mask});
-    hints_.masked[masked] = scores;
-    return masked;
-  }
-
   // A fraction may lie exactly on a whole number, where the least error counts. So it is divided as integers.
   void add_rounding(const Unary& op, ValueId x, ValueId output) {
     indices_.insert(output);
@@ -128,7 +115,7 @@ class Decomposer {
     } else {
       result = add_quotient(numerator, op.kind == Unary::Kind::ceil ? size - 1 : 0, denominator);
     }
-    finish(Reshape{graph_.shape(result)}, {result}, output);
+    finish(Reshape{graph.shape(result)}, {result}, output);
   }
 
   // floor((whole + offset) / divisor). A power of two is an exact multiplier, and an odd divisor gives no
@@ -144,51 +131,17 @@ class Decomposer {
   }
 
   ValueId add_nearest(ValueId x, double gain, double offset) {
-    const auto scalar = [&](double value) {
-      return graph_.add_constant({Shape(graph_.shape(x).size(), 1), {static_cast<float>(value)}});
-    };
-    const ValueId scaled = add(Binary{Binary::Kind::multiply}, {x, scalar(gain)});
-    return add(Unary{Unary::Kind::round}, {add(Binary{Binary::Kind::add}, {scaled, scalar(offset)})});
-  }
-
-  void add_softmax(const Softmax& op, ValueId x, ValueId output) {
-    const auto count = static_cast<double>(graph_.shape(x)[op.axis]);
-    // A mask can make a quantized input's step huge. Beyond this size, a step gives the same shares.
-    grids_.resize(graph_.values.size());
-    if (const std::optional<Grid> grid = grids_[x]; grid && grid->scale > -lowest_exponent && !op.logarithm) {
-      const ValueId factor =
-          graph_.add_constant({Shape(graph_.shape(x).size(), 1), {-lowest_exponent / grid->scale}});
-      x = add(Grid{-lowest_exponent, grid->zero_point, grid->bits}.rounding(),
-              {add(Binary{Binary::Kind::multiply}, {x, factor})});
-    }
-    const ValueId largest = add(Reduce{Reduce::Kind::max, {op.axis}}, {x});
-    const ValueId below = add_wide(Binary{Binary::Kind::subtract}, {x, largest});
-    const ValueId exponent =
-        op.logarithm ? below : add_wide(Unary{Unary::Kind::clip, lowest_exponent, 0}, {below});
-    const ValueId power = add_wide(Unary{Unary::Kind::exp}, {exponent});
-    const ValueId sum = add_wide(Reduce{Reduce::Kind::sum, {op.axis}}, {power});
-    hints_.reach[power] = {1, 1};
-    hints_.reach[sum] = {std::min(count, softmax_sum_reach), count};
-    if (op.logarithm) {
-      const ValueId logarithm = add_wide(Unary{Unary::Kind::log}, {sum});
-      hints_.reach[logarithm] = {std::log(count), Range::infinity};
-      finish(Binary{Binary::Kind::subtract}, {below, logarithm}, output);
-    } else {
-      const ValueId inverse = add_wide(Unary{Unary::Kind::reciprocal}, {sum});
-      // On a long axis all shares may be tiny, and only calibration can tell.
-      hints_.reach[inverse] = hints_.reach[output] = {std::min(1.0, softmax_sum_reach / count), 1};
-      finish(Binary{Binary::Kind::multiply}, {power, inverse}, output);
-    }
+    return add(Unary{Unary::Kind::round}, {plus(times(x, gain), offset)});
   }
 
   void add_division(ValueId dividend, ValueId divisor, ValueId output) {
     ValueId inverse = 0;
-    if (const Value value = graph_.values[divisor]; value.constant) {
+    if (const Value value = graph.values[divisor]; value.constant) {
       FloatTensor tensor = *value.constant;
       for (float& element : tensor.data) element = 1 / element;
-      inverse = graph_.add_constant(std::move(tensor), "1 / " + value.name);
+      inverse = graph.add_constant(std::move(tensor), "1 / " + value.name);
     } else {
-      hints_.wide.insert(divisor);
+      hints.wide.insert(divisor);
       inverse = add_wide(Unary{Unary::Kind::reciprocal}, {divisor});
     }
     finish(Binary{Binary::Kind::multiply}, {dividend, inverse}, output);
@@ -199,9 +152,9 @@ class Decomposer {
     const auto limit_at = [&](float limit) {
       return is_max ? Unary{Unary::Kind::clip, limit, no_limit} : Unary{Unary::Kind::clip, -no_limit, limit};
     };
-    if (is_scalar_constant(graph_.values[a])) std::swap(a, b);
-    if (is_scalar_constant(graph_.values[b])) {
-      finish(limit_at(graph_.values[b].constant->data[0]), {a}, output);
+    if (is_scalar_constant(graph.values[a])) std::swap(a, b);
+    if (is_scalar_constant(graph.values[b])) {
+      finish(limit_at(graph.values[b].constant->data[0]), {a}, output);
       return;
     }
     const ValueId excess = add_wide(limit_at(0), {add(Binary{Binary::Kind::subtract}, {a, b})});
@@ -211,40 +164,21 @@ class Decomposer {
   // Each port has a region of its own in memory, so some layer must write it.
   void give_outputs_their_own_values() {
     std::set<ValueId> taken;
-    for (const Port& input : graph_.inputs) taken.insert(input.value);
-    for (Port& output : graph_.outputs) {
-      if (!graph_.values[output.value].constant && taken.insert(output.value).second) continue;
-      sources_ = {output.name};
-      name_ = output.name;
-      output.value = add(Reshape{graph_.shape(output.value)}, {output.value});
+    for (const Port& input : graph.inputs) taken.insert(input.value);
+    for (Port& output : graph.outputs) {
+      if (!graph.values[output.value].constant && taken.insert(output.value).second) continue;
+      stand_for({output.name}, output.name);
+      output.value = add(Reshape{graph.shape(output.value)}, {output.value});
     }
   }
 
-  ValueId add(Operator op, std::vector<ValueId> operands) {
-    const ValueId value = graph_.add_node(std::move(op), std::move(operands), sources_);
-    graph_.values[value].name = fmt::format("{}.{}", name_, value);
-    return value;
-  }
-
-  ValueId add_wide(Operator op, std::vector<ValueId> operands) {
-    return *hints_.wide.insert(add(std::move(op), std::move(operands))).first;
-  }
-
-  void finish(Operator op, std::vector<ValueId> operands, ValueId output) {
-    graph_.nodes.push_back({std::move(op), std::move(operands), output, sources_});
-  }
-
-  Graph graph_;
   Grids grids_;
   WholeNumbers whole_;
-  Hints hints_;
   std::set<ValueId> indices_, from_input_;
-  std::vector<std::string> sources_;  // Of the node being rewritten.
-  std::string name_;
 };
 
 }  // namespace
 
-Decomposition decompose(const Graph& graph) { return Decomposer(graph).take(); }
+Decomposition decompose(const Decomposition& spelt) { return Decomposer(spelt).take(); }
 
 }  // namespace nngen

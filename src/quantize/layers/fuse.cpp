@@ -17,7 +17,7 @@ void apply_ramp(FusedLayer& layer, const Ramp& ramp) {
 
 bool absorb_function(FusedLayer& layer, const ScalarFunction& function) {
   const std::optional<Ramp> ramp = function.without_last_rounding().as_ramp();
-  if (layer.clamp != Range::everything() || layer.to_whole) return false;
+  if (layer.clamp != Range::everything() || layer.to_whole || layer.last_function) return false;
   if (layer.mixing) {
     if (!ramp || ramp->offset != 0 || ramp->gain == 0) return false;
     layer.mixing->own_gain *= ramp->gain;
@@ -92,7 +92,8 @@ void drop_repeats(std::vector<std::string>& names) {
 // A layer stands in the slot of its last node, so all that it reads comes before it.
 class Fuser {
  public:
-  explicit Fuser(const Graph& graph) : graph_(graph), whole_(graph), slot_of_(graph.values.size(), -1) {
+  Fuser(const Graph& graph, const std::set<ValueId>& before_table)
+      : graph_(graph), before_table_(before_table), whole_(graph), slot_of_(graph.values.size(), -1) {
     const std::vector<CollapsedNode> nodes = collapse_functions(graph);
     uses_ = count_uses({graph.values, {nodes.begin(), nodes.end()}, graph.inputs, graph.outputs});
     for (const CollapsedNode& node : nodes) {
@@ -108,8 +109,10 @@ class Fuser {
 
   Plan take() {
     Plan plan{graph_.values, {}, graph_.inputs, graph_.outputs, find_grids(graph_)};
-    for (ValueId value = 0; value < std::ssize(plan.values); ++value)
+    for (ValueId value = 0; value < std::ssize(plan.values); ++value) {
       plan.whole.push_back(whole_.whole_bounds(value));
+      plan.originals.push_back(value);
+    }
     const auto unshare = [&](ValueId& value) {
       if (plan.values[value].constant) value = plan.duplicate(value);
     };
@@ -146,7 +149,12 @@ class Fuser {
   }
 
   FusedLayer function_layer(ValueId input, const ScalarFunction& function) {
-    if (FusedLayer* open = open_layer(input); open && absorb_function(*open, function)) return vacate(*open);
+    FusedLayer* open = open_layer(input);
+    if (open && absorb_function(*open, function)) return vacate(*open);
+    if (open && open->mixing && !open->activation && before_table_.contains(input)) {
+      open->last_function = {function, input};
+      return vacate(*open);
+    }
     FusedLayer layer = element_wise_layer(input);
     absorb_function(layer, function);
     return layer;
@@ -181,6 +189,7 @@ class Fuser {
   }
 
   const Graph& graph_;
+  const std::set<ValueId>& before_table_;
   WholeNumbers whole_;
   std::vector<int> uses_, slot_of_;
   std::vector<FusedLayer> slots_;  // A vacated slot has no output.
@@ -188,6 +197,8 @@ class Fuser {
 
 }  // namespace
 
-Plan fuse(const Graph& graph) { return Fuser(graph).take(); }
+Plan fuse(const Graph& graph, const std::set<ValueId>& before_table) {
+  return Fuser(graph, before_table).take();
+}
 
 }  // namespace nngen

@@ -35,8 +35,8 @@ struct Mixing {
   double own_gain = 1, operand_gain = 1;
 };
 
-// A layer in real numbers: core, channels, activation, mixing, clamp. Its ValueIds name the float values that
-// it passes through, whose calibrated ranges set its scales.
+// A layer in real numbers: core, channels, activation, mixing, last function, clamp. Its ValueIds name the
+// float values that it passes through, whose calibrated ranges set its scales.
 struct FusedLayer {
   Operator core = Reduce{};  // A sum over no axes is element-wise.
   std::vector<ValueId> inputs;
@@ -45,6 +45,7 @@ struct FusedLayer {
   ChannelAffine channels;
   std::optional<Activation> activation;
   std::optional<Mixing> mixing;
+  std::optional<Activation> last_function;  // Of the mixed value, in place of an activation.
   Range clamp = Range::everything();
   std::optional<Unary::Kind> to_whole;  // Floor, ceil or round, which a step of 1 in the output then does.
   ValueId output = -1;
@@ -64,12 +65,15 @@ struct Plan {
   std::vector<Port> inputs, outputs;
   Grids grids;
   std::vector<std::optional<Range>> whole;  // For each value that holds whole numbers, its bounds.
+  std::set<ValueId> powers;                 // See Hints.
   bool may_mirror_tables = true;
   int most_lowest_weights = 0;  // See QuantizeOptions.
   Repeats repeats;
+  std::vector<ValueId> originals;  // For each value, itself or the one that it is a duplicate of.
 
   ValueId duplicate(ValueId value) {
     values.push_back(Value(values[value]));
+    originals.push_back(value);
     grids.emplace_back();
     whole.push_back(std::optional(whole[value]));
     return static_cast<ValueId>(values.size()) - 1;

@@ -56,6 +56,7 @@ std::string fused_layer_lines(const FusedLayer& layer, const Value& result) {
     text += fmt::format("  mix {} %{} own_gain={:g} operand_gain={:g}\n", name_in(mix_names, mixing->kind),
                         mixing->operand, mixing->own_gain, mixing->operand_gain);
   }
+  if (layer.last_function) text += activation_lines(*layer.last_function);
   if (layer.clamp != Range::everything())
     text += fmt::format("  clamp {:g}..{:g}\n", layer.clamp.low, layer.clamp.high);
   if (layer.to_whole) text += fmt::format("  {}\n", name_in(unary_kind_names, *layer.to_whole));

@@ -2,6 +2,7 @@
 
 #include <queue>
 
+#include "ops/elementwise.h"
 #include "quantize/decibels.h"
 #include "reference/float_reference.h"
 #include "reference/integer_reference.h"
@@ -80,20 +81,34 @@ int layer_behind(const IntegerGraph& graph, ValueId value) {
   return -1;
 }
 
+// Only a maximum reads these, so they may saturate below, as hidden scores do.
+std::vector<bool> find_only_compared(const Graph& graph) {
+  const std::vector<int> uses = count_uses(graph);
+  std::vector<bool> found(graph.values.size());
+  for (const Node& node : graph.nodes) {
+    const auto* reduce = std::get_if<Reduce>(&node.op);
+    if (reduce && reduce->kind == Reduce::Kind::max) found[node.inputs[0]] = uses[node.inputs[0]] == 1;
+  }
+  return found;
+}
+
 }  // namespace
 
 MeasuredAccuracy measure_accuracy(const Graph& graph, const EncodedGraph& encoded, const Yardstick& yardstick,
                                   const Progress& progress) {
   const std::vector<Frame>& frames = yardstick.frames();
   std::map<int, Energies> layers;
+  const std::vector<bool> compared = find_only_compared(graph);
   const auto run = [&](size_t frame) {
     if (progress) progress("measuring accuracy", static_cast<double>(frame) / frames.size());
     if (frame >= yardstick.affordable_frames(runs_for_layers))
       return run_quantized(encoded.graph, frames[frame]);
     const RoundedValues rounded(encoded, frames[frame]);
     run_float(graph, frames[frame], [&](ValueId value, const FloatTensor& tensor) {
-      if (const auto* entry = rounded.find(value); entry && entry->layer >= 0)
-        layers[entry->layer].add(tensor, entry->reals());
+      const auto* entry = rounded.find(value);
+      if (!entry || entry->layer < 0) return;
+      const Unary floor{Unary::Kind::clip, static_cast<float>(entry->format.real(INT16_MIN)), INFINITY};
+      layers[entry->layer].add(compared[value] ? evaluate(floor, tensor) : tensor, entry->reals());
     });
     return dequantize_outputs(encoded.graph, rounded.outputs());
   };

@@ -16,6 +16,8 @@ double elements_of(const Plan& plan, ValueId value) {
 
 double pass_cycles(const Plan& plan, const FusedLayer& layer) {
   const double vector_cycles = elements_of(plan, layer.inputs[0]) / (typical_lanes * typical_pixels);
+  if (std::holds_alternative<MatMul>(layer.core))
+    return vector_cycles * static_cast<double>(ceil_div(plan.values[layer.output].shape[2], typical_filters));
   if (!layer.weights) return vector_cycles;
   const Shape& weights = layer.weights->shape;
   const double pairs =
@@ -106,6 +108,14 @@ double typical_cycles(const Plan& plan) {
     const double bytes = elements_of(plan, layer.output) + (loads ? layer.weights->data.size() : 0);
     cycles += std::max(pass_cycles(plan, layer), bytes / bytes_per_cycle) + cycles_per_site;
   }
+  return cycles;
+}
+
+double residual_cycles(const Plan& plan, const Hints& hints) {
+  constexpr double passes_of_a_norm = 6;
+  double cycles = 0;
+  for (const ScaledRows& rows : hints.norms)
+    cycles += passes_of_a_norm * elements_of(plan, rows.input) / typical_lanes;
   return cycles;
 }
 

@@ -19,6 +19,9 @@ std::vector<NarrowSite> rank_narrow_sites(const CalibratedNetwork& network, cons
 
 double typical_cycles(const Plan& plan);  // Of a frame, as rough as the costs.
 
+// What the second bytes of the tensors round the norms add, which they have at every precision.
+double residual_cycles(const Plan& plan, const Hints& hints);
+
 WidthChoice widened(WidthChoice widths, std::span<const NarrowSite> sites);
 
 }  // namespace nngen

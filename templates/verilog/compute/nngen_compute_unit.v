@@ -20,7 +20,8 @@ module nngen_compute_unit #(
     parameter HAS_TABLES     = 1,
     parameter HAS_LOG_TABLES = 1,
     parameter HAS_MIX        = 1,
-    parameter HAS_ARG_SELECT = 1
+    parameter HAS_ARG_SELECT = 1,
+    parameter HAS_ROW_OPS    = 1
 ) (
     input  wire                                clk_i,
     input  wire                                fast_clk_i,
@@ -102,9 +103,15 @@ module nngen_compute_unit #(
   wire select_latest = command_i[1351+:1];
   wire select_index = command_i[1352+:1];
   wire mirrored_table = command_i[1353+:1];
+  wire table_last = command_i[1354+:1];
+  wire transpose = command_i[1355+:1];
+  wire skip_pauses = command_i[1356+:1];
 
   wire unused = &{1'b0, command_i, input_address, output_address, operand_address, weight_row, group_rows,
                   tap_data_i, operand_data_i};
+
+  wire hurries = HAS_ROW_OPS != 0 && skip_pauses;
+  wire pauses = `NNGEN_DRAIN_PAUSES(wide_input, wide_output, wide_operand, hurries);
 
   reg running_q, start_q;
   always @(posedge clk_i) begin
@@ -203,7 +210,7 @@ module nngen_compute_unit #(
   nngen_drain #(.ADDRESS_BITS(ADDRESS_BITS), .PIXELS(PIXELS), .LANES(LANES)) drain (
       .clk_i(clk_i), .reset_i(reset_i), .group_lanes_i(group_lanes), .last_group_lanes_i(last_group_lanes),
       .wide_input_i(wide_input), .wide_output_i(wide_output), .wide_operand_i(wide_operand),
-      .splat_operand_i(splat_operand), .bundle_issued_i(bundle_valid && bundle_ready), .filled_i(filled),
+      .splat_operand_i(splat_operand), .pauses_i(pauses), .bundle_issued_i(bundle_valid && bundle_ready), .filled_i(filled),
       .targets_i(targets), .channel_entry_i(bundle_entry), .last_group_i(bundle_last_group), .final_i(bundle_final),
       .finished_i(finished), .pick_o(pick), .pick_pixel_o(pick_pixel), .pick_slice_o(pick_slice),
       .valid_o(sums_valid), .low_bytes_o(sums_low_bytes), .channel_entry_o(sums_entry),
@@ -213,7 +220,8 @@ module nngen_compute_unit #(
   nngen_epilogue #(
       .DSP_KIND(DSP_KIND), .ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES), .SLICES(OUTPUTS / LANES),
       .PARTIAL_BITS(PARTIAL_BITS),
-      .HAS_TABLES(HAS_TABLES), .HAS_LOG_TABLES(HAS_LOG_TABLES), .HAS_MIX(HAS_MIX), .HAS_ARG_SELECT(HAS_ARG_SELECT)
+      .HAS_TABLES(HAS_TABLES), .HAS_LOG_TABLES(HAS_LOG_TABLES), .HAS_MIX(HAS_MIX), .HAS_ARG_SELECT(HAS_ARG_SELECT),
+      .HAS_ROW_OPS(HAS_ROW_OPS)
   ) epilogue (
       .clk_i(clk_i), .reset_i(reset_i), .write_channels_i(write_channels_i), .write_table_i(write_table_i),
       .write_word_i(write_word_i[8:0]), .write_data_i(write_data_i), .start_i(start_q),
@@ -224,6 +232,7 @@ module nngen_compute_unit #(
       .operand_multiplier_i(operand_multiplier), .output_shift_i(output_shift), .output_zero_i(output_zero),
       .low_i(low), .high_i(high), .select_smallest_i(select_smallest), .select_latest_i(select_latest),
       .select_index_i(select_index), .wide_output_i(wide_output),
+      .table_last_i(table_last), .transpose_i(transpose), .side_i(group_lanes[4:0]), .hurries_i(hurries),
       .arriving_i(pick), .valid_i(sums_valid), .sums_i(sums), .low_bytes_i(sums_low_bytes),
       .channel_entry_i(sums_entry), .output_address_i(sums_output_address),
       .operand_address_i(sums_operand_address), .lanes_i(sums_lanes), .slice_i(sums_slice),
@@ -237,7 +246,6 @@ module nngen_compute_unit #(
   localparam FLUSH_CYCLES = `NNGEN_ARRAY_CYCLES(`NNGEN_CHAIN(DSP_KIND, LANES), DOUBLE_CLOCK) + `NNGEN_EPILOGUE_CYCLES +
                             (HAS_TABLES != 0 ? `NNGEN_TABLE_CYCLES : 0);
 
-  wire pauses = `NNGEN_DRAIN_PAUSES(wide_input, wide_output, wide_operand);
   function [31:0] drain_cycles(input [7:0] lanes);
     drain_cycles = `NNGEN_DRAIN_CYCLES(PIXELS, ({24'd0, lanes} + LANES - 1) / LANES, pauses);
   endfunction
@@ -251,12 +259,14 @@ module nngen_compute_unit #(
   end
 
   `NNGEN_AFTER_RESET begin
+    `NNGEN_ASSERT(!start_q || !(table_last || transpose || skip_pauses) || HAS_ROW_OPS != 0,
+                  "only hardware with the row operations is asked for one")
     `NNGEN_ASSERT(!running_q || valid_i, "a command stays until it is done")
     `NNGEN_ASSERT(!start_q || {25'd0, interval} >= drain_cycles(group_lanes),
                   "the interval of a command lets each bundle drain")
     `NNGEN_ASSERT(!tap_valid_o || walks_q || (age_q >= `NNGEN_WALKER_CYCLES(1) && age_q <= `NNGEN_WALKER_CYCLES(PIXELS)),
                   "the walkers have the latency that the compiler expects")
-    `NNGEN_ASSERT(!done_o || since_tap_q == FLUSH_CYCLES + drain_cycles(last_group_lanes),
+    `NNGEN_ASSERT(!done_o || transpose || since_tap_q == FLUSH_CYCLES + drain_cycles(last_group_lanes),
                   "the array, the drain and the epilogue have the latency that the compiler expects")
   end
 `endif

@@ -1,6 +1,5 @@
 `default_nettype none
 `include "nngen_assertions.vh"
-`include "nngen_latencies.vh"
 `include "nngen_pixel.vh"
 
 // Hands a finished bundle's sums to the epilogue one vector of lanes at a time, with where each belongs.
@@ -18,6 +17,7 @@ module nngen_drain #(
     input  wire                                 wide_output_i,
     input  wire                                 wide_operand_i,
     input  wire                                 splat_operand_i,
+    input  wire                                 pauses_i,
     input  wire                                 bundle_issued_i,
     input  wire [                   PIXELS-1:0] filled_i,
     input  wire [`NNGEN_TARGET_BITS*PIXELS-1:0] targets_i,
@@ -53,8 +53,7 @@ module nngen_drain #(
   reg active_q, pause_q;
   reg [ADDRESS_BITS-1:0] output_base_q, output_offset_q, operand_base_q, operand_offset_q;
 
-  wire pauses = `NNGEN_DRAIN_PAUSES(wide_input_i, wide_output_i, wide_operand_i);
-  wire ends_pixel = !pauses || pause_q;
+  wire ends_pixel = !pauses_i || pause_q;
   wire ends_slice = ends_pixel && &pixel_q;
   wire ends_bundle = active_q && ends_slice && slice_q == last_slice;
   wire [ADDRESS_BITS-1:0] narrow_offset = {{ADDRESS_BITS - 3{1'b0}}, slice_q} << LANE_BITS;

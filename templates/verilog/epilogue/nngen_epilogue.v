@@ -2,7 +2,8 @@
 `include "nngen_assertions.vh"
 `include "nngen_latencies.vh"
 
-// Turns sums into output codes, LANES a cycle: scale, table, second tensor, clamp, selection.
+// Turns sums into output codes, LANES a cycle: scale, table, second tensor, clamp, selection. With the row
+// operations the table may come after the clamp, and results may be transposed.
 // The pipeline never stalls. Its arithmetic is that of Epilogue in the compiler's graph/epilogue.h.
 module nngen_epilogue #(
     parameter DSP_KIND       = 0,
@@ -13,7 +14,8 @@ module nngen_epilogue #(
     parameter HAS_TABLES     = 1,
     parameter HAS_LOG_TABLES = 1,
     parameter HAS_MIX        = 1,
-    parameter HAS_ARG_SELECT = 1
+    parameter HAS_ARG_SELECT = 1,
+    parameter HAS_ROW_OPS    = 1
 ) (
     input  wire                    clk_i,
     input  wire                    reset_i,
@@ -42,6 +44,10 @@ module nngen_epilogue #(
     input  wire                    select_latest_i,
     input  wire                    select_index_i,
     input  wire                    wide_output_i,
+    input  wire                    table_last_i,
+    input  wire                    transpose_i,
+    input  wire [             4:0] side_i,
+    input  wire                    hurries_i,             // The drain makes no pauses.
     input  wire                    arriving_i,            // Sums come in two cycles.
     input  wire [    38*LANES-1:0] sums_i,
     input  wire                    valid_i,               // From here on, one cycle before the sums.
@@ -63,8 +69,10 @@ module nngen_epilogue #(
     output wire                    done_o
 );
   // Cycles from valid_i to each stage's input.
-  localparam AT_MIXER = 1 + `NNGEN_SCALER_CYCLES + (HAS_TABLES != 0 ? `NNGEN_TABLE_CYCLES : 0);
-  localparam AT_OPERAND_READER = AT_MIXER - `NNGEN_OPERAND_CYCLES;
+  localparam TABLE_CYCLES = HAS_TABLES != 0 ? `NNGEN_TABLE_CYCLES : 0;
+  localparam AT_MIXER = 1 + `NNGEN_SCALER_CYCLES + TABLE_CYCLES;
+  localparam AT_EARLY_OPERAND_READER = AT_MIXER - TABLE_CYCLES - `NNGEN_OPERAND_CYCLES;
+  localparam MAY_SWAP = HAS_ROW_OPS != 0 && HAS_TABLES != 0 && HAS_MIX != 0;
   localparam AT_SELECTOR = AT_MIXER + `NNGEN_MIXER_CYCLES;
   localparam AT_WRITER = AT_SELECTOR + `NNGEN_SELECTOR_CYCLES;
   localparam [31:0] AWAKE_CYCLES = `NNGEN_SCALER_CYCLES + `NNGEN_TABLE_CYCLES + `NNGEN_MIXER_CYCLES + 2;
@@ -98,7 +106,7 @@ module nngen_epilogue #(
   generate
     for (lane = 0; lane < LANES; lane = lane + 1) begin : g_lane
       localparam [31:0] WORD = lane / 2;
-      wire [15:0] scaled, activated;
+      wire [15:0] scaled, activated, mixed;
 
       // One register for all lanes would drive thousands of loads.
       wire [PARTIAL_BITS-1:0] own_partial_entry, own_kept_entry;
@@ -113,6 +121,13 @@ module nngen_epilogue #(
           .data_i({enable_q, use_table_i, log_table_i, mirrored_table_i, mix_add_i, mix_multiply_i, output_shift_i}),
           .data_o({mixes, use_table, log_table, mirrored_table, mix_add, mix_multiply, shift}));
 
+      wire swaps;
+      if (MAY_SWAP) begin : g_swap
+        nngen_replica order (.clk_i(clk_i), .data_i(table_last_i), .data_o(swaps));
+      end else begin : g_no_swap
+        assign swaps = 1'b0;
+      end
+
       nngen_scaler #(.DSP_KIND(DSP_KIND), .PARTIAL_BITS(PARTIAL_BITS)) scaler (
           .clk_i(clk_i), .enable_i(scales),
           .write_channel_i(write_channels_i && write_word_i[ENTRY_WORD_BITS-1:0] == WORD[ENTRY_WORD_BITS-1:0]),
@@ -125,7 +140,8 @@ module nngen_epilogue #(
         nngen_table #(.DSP_KIND(DSP_KIND), .HAS_LOG_TABLES(HAS_LOG_TABLES)) lookup (
             .clk_i(clk_i), .enable_i(mixes), .write_i(write_table_i), .write_entry_i(write_word_i),
             .write_data_i(write_data_i[32:0]), .bypass_i(!use_table), .logarithmic_i(log_table),
-            .mirrored_i(mirrored_table), .slot_i(table_slot_i), .value_i(scaled), .value_o(activated));
+            .mirrored_i(mirrored_table), .slot_i(table_slot_i), .value_i(swaps ? mixed : scaled),
+            .value_o(activated));
       end else begin : g_no_table
         wire unused = &{1'b0, write_table_i, write_word_i, use_table, log_table, mirrored_table, table_slot_i};
         assign activated = scaled;
@@ -135,19 +151,28 @@ module nngen_epilogue #(
           .clk_i(clk_i), .enable_i(mixes), .add_i(mix_add), .multiply_i(mix_multiply),
           .operand_zero_i(operand_zero_i), .operand_multiplier_i(operand_multiplier_i), .shift_i(shift),
           .zero_i(output_zero_i), .low_i(low_i), .high_i(high_i),
-          .value_i(activated), .operand_i(operands[16*lane+:16]), .code_o(codes[16*lane+:16]));
+          .value_i(swaps ? scaled : activated), .operand_i(operands[16*lane+:16]), .code_o(mixed));
+      assign codes[16*lane+:16] = swaps ? activated : mixed;
     end
   endgenerate
 
-  wire reads_operand;
-  wire [ADDRESS_BITS-1:0] operand_address;
-  nngen_delay #(.CYCLES(AT_OPERAND_READER)) operand_due (
+  wire early_read, late_read;
+  wire [ADDRESS_BITS-1:0] early_address, late_address;
+  nngen_delay #(.CYCLES(AT_EARLY_OPERAND_READER)) early_operand_due (
       .clk_i(clk_i), .clear_i(reset_i), .data_i(HAS_MIX != 0 && produces && (mix_add_i || mix_multiply_i)),
-      .data_o(reads_operand));
-  nngen_delay #(.WIDTH(ADDRESS_BITS), .CYCLES(AT_OPERAND_READER)) to_operand_reader (
-      .clk_i(clk_i), .clear_i(1'b0), .data_i(operand_address_i), .data_o(operand_address));
+      .data_o(early_read));
+  nngen_delay #(.CYCLES(TABLE_CYCLES)) operand_due (
+      .clk_i(clk_i), .clear_i(reset_i), .data_i(early_read), .data_o(late_read));
+  nngen_delay #(.WIDTH(ADDRESS_BITS), .CYCLES(AT_EARLY_OPERAND_READER)) to_early_operand_reader (
+      .clk_i(clk_i), .clear_i(1'b0), .data_i(operand_address_i), .data_o(early_address));
+  nngen_delay #(.WIDTH(ADDRESS_BITS), .CYCLES(TABLE_CYCLES)) to_operand_reader (
+      .clk_i(clk_i), .clear_i(1'b0), .data_i(early_address), .data_o(late_address));
+
+  wire mixes_first = MAY_SWAP && table_last_i;
+  wire reads_operand = mixes_first ? early_read : late_read;
+  wire [ADDRESS_BITS-1:0] operand_address = mixes_first ? early_address : late_address;
   nngen_operand_reader #(.ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES)) operand_reader (
-      .clk_i(clk_i), .enable_i(enable_q), .wide_i(wide_operand_i), .splat_i(splat_operand_i),
+      .clk_i(clk_i), .enable_i(enable_q), .wide_i(wide_operand_i), .splat_i(splat_operand_i), .single_i(hurries_i),
       .valid_i(reads_operand), .address_i(operand_address), .read_valid_o(operand_valid_o),
       .read_address_o(operand_address_o), .read_data_i(operand_data_i), .operands_o(operands));
 
@@ -169,24 +194,50 @@ module nngen_epilogue #(
       .clk_i(clk_i), .clear_i(reset_i), .data_i(selects && ends_pool), .data_o(writes));
   nngen_delay #(.WIDTH(ADDRESS_BITS + 5), .CYCLES(AT_WRITER)) to_writer (
       .clk_i(clk_i), .clear_i(1'b0), .data_i({output_address_i, lanes_i}), .data_o({output_address, lanes}));
-  nngen_result_writer #(.ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES)) writer (
-      .clk_i(clk_i), .reset_i(reset_i), .wide_i(wide_output_i), .valid_i(writes), .address_i(output_address),
-      .lanes_i(lanes), .codes_i(selected), .valid_o(result_valid_o), .address_o(result_address_o),
-      .mask_o(result_mask_o), .data_o(result_data_o));
 
   // The last result reaches its bank four cycles later. No unit that hears of this can read it so soon.
-  nngen_delay #(.CYCLES(AT_WRITER)) to_done (.clk_i(clk_i), .clear_i(reset_i), .data_i(final_i), .data_o(done_o));
+  wire ends;
+  nngen_delay #(.CYCLES(AT_WRITER)) to_done (.clk_i(clk_i), .clear_i(reset_i), .data_i(final_i), .data_o(ends));
+
+  wire stores;
+  wire [ADDRESS_BITS-1:0] stored_address;
+  wire [4:0] stored_lanes;
+  wire [16*LANES-1:0] stored;
+  generate
+    if (HAS_ROW_OPS != 0) begin : g_transposer
+      wire turns, column_valid, columns_done;
+      wire [ADDRESS_BITS-1:0] column_address;
+      wire [16*LANES-1:0] column;
+      nngen_replica choice (.clk_i(clk_i), .data_i(transpose_i), .data_o(turns));
+      nngen_transposer #(.ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES)) transposer (
+          .clk_i(clk_i), .reset_i(reset_i), .side_i(side_i), .wide_i(wide_output_i), .valid_i(writes && turns),
+          .address_i(output_address), .codes_i(selected), .final_i(ends && turns), .valid_o(column_valid),
+          .address_o(column_address), .codes_o(column), .done_o(columns_done));
+      assign {stored_address, stored_lanes, stored} =
+          turns ? {column_address, side_i, column} : {output_address, lanes, selected};
+      assign stores = column_valid || (writes && !turns);
+      assign done_o = columns_done || (ends && !turns);
+    end else begin : g_no_transposer
+      wire unused = &{1'b0, transpose_i, side_i};
+      assign {stores, stored_address, stored_lanes, stored, done_o} = {writes, output_address, lanes, selected, ends};
+    end
+  endgenerate
+
+  nngen_result_writer #(.ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES)) writer (
+      .clk_i(clk_i), .reset_i(reset_i), .wide_i(wide_output_i), .valid_i(stores), .address_i(stored_address),
+      .lanes_i(stored_lanes), .codes_i(stored), .valid_o(result_valid_o), .address_o(result_address_o),
+      .mask_o(result_mask_o), .data_o(result_data_o));
 
 `ifndef SYNTHESIS
   initial begin
-    `NNGEN_ASSERT(AT_OPERAND_READER >= 0, "an operand can be read in time")
+    `NNGEN_ASSERT(AT_EARLY_OPERAND_READER >= 0, "an operand can be read in time")
     `NNGEN_ASSERT(AWAKE_CYCLES < 32, "awake_q can count the whole pipeline")
   end
 
   reg partials_full_q, read_wide_q;
   always @(posedge clk_i) begin
     partials_full_q <= !start_i && (partials_full_q || (valid_i && &partial_entry_q));
-    read_wide_q <= reads_operand && wide_operand_i;
+    read_wide_q <= reads_operand && wide_operand_i && !(hurries_i && splat_operand_i);
   end
 
   `NNGEN_AFTER_RESET begin

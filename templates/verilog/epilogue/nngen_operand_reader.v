@@ -1,6 +1,6 @@
 `default_nettype none
 
-// Reads the epilogue's second tensor as 16-bit lanes. 16-bit operands come at most every other cycle.
+// Reads the epilogue's second tensor as 16-bit lanes. Vectors of 16 bits come at most every other cycle.
 module nngen_operand_reader #(
     parameter ADDRESS_BITS = 17,
     parameter LANES        = 16
@@ -9,6 +9,7 @@ module nngen_operand_reader #(
     input  wire                    enable_i,
     input  wire                    wide_i,
     input  wire                    splat_i,         // Every lane takes the first element.
+    input  wire                    single_i,        // That element is all that is read.
     input  wire                    valid_i,
     input  wire [ADDRESS_BITS-1:0] address_i,
     output reg                     read_valid_o,
@@ -23,7 +24,7 @@ module nngen_operand_reader #(
   wire [16*LANES-1:0] elements = {read_data_i, first_q};
 
   always @(posedge clk_i) begin
-    second_q <= valid_i && wide_i;
+    second_q <= valid_i && wide_i && !single_i;
     read_valid_o <= valid_i || second_q;
     read_address_o <= valid_i ? address_i : read_address_o + HALF_VECTOR[ADDRESS_BITS-1:0];
     first_q <= read_data_i;

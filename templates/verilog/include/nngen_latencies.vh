@@ -18,5 +18,6 @@
 
 // The drain rule. Each slice of a bundle takes a cycle for each pixel, and a pause after each if it has 16-bit results
 // or operands, which take two bank accesses. A 16-bit input needs no pause, since its two places make one result.
-`define NNGEN_DRAIN_PAUSES(wide_input, wide_output, wide_operand) (!(wide_input) && ((wide_output) || (wide_operand)))
+// The row operations can skip the pauses, where such results end long pools and such operands are single numbers.
+`define NNGEN_DRAIN_PAUSES(wide_input, wide_output, wide_operand, skips) (!(wide_input) && !(skips) && ((wide_output) || (wide_operand)))
 `define NNGEN_DRAIN_CYCLES(pixels, slices, pauses) ((pixels) * (slices) * ((pauses) ? 2 : 1))

@@ -1,0 +1,53 @@
+#include "scheduler/kernel_writer.h"
+
+#include "scheduler/turned_copies.h"
+
+namespace nngen {
+
+void KernelWriter::add(Kernel kernel) {
+  kernel.name = name;
+  kernel.sources = sources;
+  kernel.graph_layer = layer_index;
+  int64_t pool = 1;
+  for (const Axis& axis : kernel.axes) pool *= axis.role == Axis::Role::pool ? axis.size : 1;
+  const auto is_narrow = [&](Stream stream) { return result.element_bytes(kernel, stream) == 1; };
+  kernel.skips_pauses = has_row_operations && (is_narrow(output_stream) || pool >= pixels_) &&
+                        (is_narrow(operand_stream) || kernel.axes[lane_axis].stride[operand_stream] == 0);
+  result.kernels.push_back(std::move(kernel));
+}
+
+void KernelWriter::copy(const View& from, const View& to, const Epilogue* epilogue) {
+  if (from == to) return;
+  std::vector<Kernel> kernels = has_row_operations ? turned_copies(from, to, lanes) : std::vector<Kernel>{};
+  if (kernels.empty()) kernels = {copy_kernel(from, to, lanes)};
+  for (Kernel& kernel : kernels) {
+    if (epilogue) kernel.epilogue = *epilogue;
+    add(std::move(kernel));
+  }
+}
+
+View KernelWriter::read_contiguous(ValueId value, int axis) {
+  View view = placement.read(value, axis);
+  if (view.is_contiguous_along(axis)) return view;
+  View turned = placement.new_view(value, axis);
+  copy(view, turned);
+  placement.settle(value, turned);
+  return turned;
+}
+
+void KernelWriter::add_with_epilogue(ValueId value, KernelViews views, const Epilogue& epilogue,
+                                     const std::function<Kernel(const KernelViews&)>& make) {
+  if (!epilogue.table_last || has_row_operations) return add(make(views));
+  const View output = views.output;
+  views.output = placement.new_view(value, output.shape, output.contiguous_axis());
+  result.buffers[views.output.buffer].element_bytes = 2;
+  Kernel mixing = make(views);
+  mixing.epilogue.table.reset();
+  mixing.epilogue.table_last = false;
+  add(std::move(mixing));
+  Epilogue lookup = passing_epilogue();
+  lookup.table = epilogue.table;
+  add(sum_kernel({{}, lookup}, {views.output, std::nullopt, output}, lanes));
+}
+
+}  // namespace nngen
