@@ -7,6 +7,7 @@
 #include "axi/registers.h"
 #include "gen/accuracy_json.h"
 #include "gen/host_report.h"
+#include "gen/speed_report.h"
 #include "hardware/resources.h"
 #include "lower/command_lists.h"
 
@@ -173,6 +174,7 @@ std::string report_json(const CompiledDesign& design, const BuildRecord& record)
       {"estimated_cycles", program.estimated_cycles},
       {"estimated_frames_per_second", frames_per_second(design, program.estimated_cycles)},
       {"estimated_mac_use", mac_use(design, program.estimated_cycles)},
+      {"speed", speed_entry(design, record)},
       {"resources", entry_of(estimate_resources(design.hardware))},
       {"dram",
        {{"temporaries_bytes", program.temporaries.bytes},

@@ -9,6 +9,7 @@
 #include "design/decoder.h"
 #include "gen/accuracy_text.h"
 #include "gen/host_report.h"
+#include "gen/speed_report.h"
 #include "gen/text_table.h"
 #include "graph/shape_rules.h"
 #include "hardware/resources.h"
@@ -49,16 +50,6 @@ TextRows speed_rows(const CompiledDesign& design, int64_t cycles) {
                                           frames_per_second(design, cycles), mhz, fast)},
           {"MAC use", fmt::format("{:.1f}% of a {} array, for {} MACs", 100 * mac_use(design, cycles),
                                   design.hardware.array().text(), with_commas(design.program.macs))}};
-}
-
-std::string doubling_advice(const CompiledDesign& design, const std::optional<DoubledDesign>& doubled) {
-  if (!doubled) return "";
-  constexpr double least_gain = 1.05;
-  const double gain = static_cast<double>(design.program.estimated_cycles) / doubled->estimated_cycles;
-  if (gain < least_gain) return "  `double_clock` would gain little or nothing.\n";
-  return fmt::format(
-      "  `double_clock` would be {:.2f} times as fast: {} cycles on a {} array, with the DSPs at {} MHz.\n",
-      gain, with_commas(doubled->estimated_cycles), doubled->array, 2 * design.board.clock_mhz);
 }
 
 std::string input_table(const CompiledDesign& design) {
@@ -138,11 +129,12 @@ std::string excess(const Resources& used, const Resources& limit) {
 }
 
 std::string build_verdict(const CompiledDesign& design, const BuildRecord& record) {
+  TextRows speed = speed_rows(design, design.program.estimated_cycles);
+  std::ranges::copy(speed_finding_rows(design), std::back_inserter(speed));
   return ruin_notice(design.hardware.name, model_ports({}, design.graph), record.verdict.grade,
                      record.outputs) +
          fit_verdict(design, estimate_resources(design.hardware), "estimate") + "\nEstimated speed\n" +
-         text_table("ll", speed_rows(design, design.program.estimated_cycles)) +
-         doubling_advice(design, record.doubled) + "\n" + host_summary(design) +
+         text_table("ll", speed) + speed_advice(design, record) + "\n" + host_summary(design) +
          accuracy_summary(design, record) + "\n" + input_table(design) + decoder_summary(design.decoder);
 }
 

@@ -5,6 +5,7 @@
 #include "api/build_target.h"
 #include "api/quantize_model.h"
 #include "api/reclock.h"
+#include "api/speed_options.h"
 #include "api/stage_options.h"
 #include "base/error.h"
 #include "design/decoder.h"
@@ -12,7 +13,6 @@
 #include "graph/graph_text.h"
 #include "graph/integer_graph_text.h"
 #include "io/hash.h"
-#include "lower/sizing.h"
 #include "passes/simplify.h"
 #include "tools/host_python.h"
 
@@ -24,22 +24,6 @@ Lowered compile_to(const BuildTarget& target, const IntegerGraph& graph, const L
   if (!target.hardware) return size_and_lower(graph, target.board, options, dump);
   return {*target.hardware,
           lower_for(graph, *target.hardware, target.board.dram, options.optimisations, dump)};
-}
-
-std::optional<DoubledDesign> on_doubled_clock(const BuildTarget& target, const IntegerGraph& graph,
-                                              LoweringOptions options) {
-  if (target.hardware || options.double_clock || !double_clock_obstacle(target.board).empty())
-    return std::nullopt;
-  options.double_clock = true;
-  if (options.array && options.array->outputs < max_slices * options.array->inputs)
-    options.array->outputs *= 2;
-  try {
-    const Sized sized = size_hardware(graph, target.board, options);
-    return DoubledDesign{sized.hardware.array().text(),
-                         played_cycles(sized, target.board.dram, options.optimisations)};
-  } catch (const InputError&) {
-    return std::nullopt;  // No such design fits.
-  }
 }
 
 QuantizeOptions quantize_options(const Options& options, const BuildTarget& target,
@@ -101,12 +85,14 @@ Build build_model(const Model& model, const Options& options, Effort effort, con
   dump.write(Stage::integers, [&] { return integer_graph_text(build.design.graph); });
 
   diagnostics.report("scheduling");
-  auto doubled =
-      std::async(std::launch::async, on_doubled_clock, std::cref(target), std::cref(design.graph), compiling);
+  auto sizing_others =
+      std::async(std::launch::async, size_other_designs, std::cref(design.graph), std::cref(options));
   Lowered compiled = compile_to(target, design.graph, compiling, dump);
-  record.doubled = doubled.get();
   design.hardware = std::move(compiled.hardware);
   design.program = std::move(compiled.program);
+  OtherDesigns others = sizing_others.get();
+  record.doubled = others.doubled;
+  record.speed_options = best_speed_options(std::move(others.tried), design, record);
   dump.write(Stage::commands, [&] { return command_listing(build.design.program); });
   return build;
 }

@@ -33,6 +33,7 @@ Build reclocked(const std::filesystem::path& folder, const Options& options, con
   imported = load_float_graph(folder, design);
   record.options["clock"] = fmt::to_string(*options.clock);
   record.doubled.reset();
+  record.speed_options.clear();
   design.board = with_clock(design.board, *options.clock);
   if (design.hardware.double_clock) check_double_clock(design.board);
 

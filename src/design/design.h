@@ -58,6 +58,16 @@ struct DoubledDesign {
   int64_t estimated_cycles = 0;
 };
 
+// What the design would take with one option given, changed or left out.
+struct SpeedOption {
+  std::string name, value;  // As in Options; a switch has no value.
+  bool left_out = false;
+  int64_t estimated_cycles = 0;
+  double clock_mhz = 0;
+};
+
+constexpr double least_speedup = 1.05;  // That is worth a mention.
+
 // Where a design came from and how close it is to the float model, for the reports.
 struct BuildRecord {
   std::string model_file;  // Without its folder.
@@ -75,7 +85,8 @@ struct BuildRecord {
   // For each layer of the integer graph.
   std::vector<double> layer_sqnr_db;
   std::vector<Range> weight_scales;
-  std::optional<DoubledDesign> doubled;  // If the design has one clock, and its board could double it.
+  std::optional<DoubledDesign> doubled;    // If the design has one clock, and its board could double it.
+  std::vector<SpeedOption> speed_options;  // Those that would gain most.
 
   bool has_scales() const {
     return calibration_frames > 0;
@@ -88,6 +99,11 @@ inline int64_t macs_per_cycle(const Hardware& hardware) {
 
 inline double frames_per_second(const CompiledDesign& design, int64_t cycles) {
   return design.board.clock_mhz * 1e6 / static_cast<double>(cycles);
+}
+
+inline double speedup(const CompiledDesign& design, const SpeedOption& option) {
+  return option.clock_mhz * 1e6 / static_cast<double>(option.estimated_cycles) /
+         frames_per_second(design, design.program.estimated_cycles);
 }
 
 // The fraction of the array's multiply-accumulates that the model needs.

@@ -13,9 +13,10 @@ NNGEN_RECORD(AccuracyVerdict, grade, output, noisiest_layer, advice)
 NNGEN_RECORD(Widening, precision, convolutions, wide_weights, wide_inputs, unwidened_cycles)
 NNGEN_RECORD(KeptWeights, weights, changed, convolutions, widened)
 NNGEN_RECORD(DoubledDesign, array, estimated_cycles)
+NNGEN_RECORD(SpeedOption, name, value, left_out, estimated_cycles, clock_mhz)
 NNGEN_RECORD(BuildRecord, model_file, model_sha256, options, synthetic_calibration, calibration_frames,
              sqnr_frames, held_out, outputs, verdict, widening, own_scales, kept_weights, layer_sqnr_db,
-             weight_scales, doubled)
+             weight_scales, doubled, speed_options)
 
 std::string encode_origin(const Board& board, const BuildRecord& record) {
   return pack_record({{"processing_system", board.processing_system},
@@ -32,7 +33,9 @@ BuildRecord decode_origin(std::string_view bytes, CompiledDesign& design) {
     origin.at("processing_system").get_to(board.processing_system);
     origin.at("board_part").get_to(board.board_part);
     origin.at("board_connections").get_to(board.board_connections);
-    return origin.at("record").get<BuildRecord>();
+    nlohmann::json stored = origin.at("record");
+    stored.emplace("speed_options", nlohmann::json::array());  // Older designs have none.
+    return stored.get<BuildRecord>();
   });
   const size_t outputs = design.graph.outputs.size();
   const std::optional<int>& noisiest = record.verdict.noisiest_layer;

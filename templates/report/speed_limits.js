@@ -1,4 +1,4 @@
-// Where the frame's cycles go, and which layers lose the most.
+// Where the frame's cycles go, which layers lose the most, and which options would gain.
 
 const shortlistLength = 5;
 const waitNames = {weight_wait: 'weights', load_wait: 'loads', store_wait: 'stores', bank_wait: 'banks'};
@@ -16,6 +16,29 @@ function cycleShares({layers, macs, peakMacs, estimated_cycles: cycles}) {
   ];
 }
 
+// Older reports have no `speed`.
+function speedFindings({speed, peakMacs, estimated_cycles: cycles}) {
+  if (!speed) return [];
+  const {kinds, floors, options} = speed;
+  const optionText = ({option, value, left_out: leftOut}) => `${leftOut ? 'without ' : ''}--${option}${value ? ` ${value}` : ''}`;
+  return [
+    html('p', {id: 'floors'}, `The array alone needs ${count(floors.array)} cycles for the MACs. The bus alone needs `,
+         `${count(floors.bus)} to move the parameters, inputs and outputs once.`),
+    html('div', {id: 'kinds'}, table(kinds, [
+      textColumn('Kind', total => total.kind),
+      numberColumn('Layers', total => total.layers),
+      numberColumn('Cycles, est.', total => total.estimated_cycles),
+      numberColumn('Of frame', total => total.estimated_cycles / cycles, percent),
+      numberColumn('MAC use', total => (total.macs ? total.macs / peakMacs / total.estimated_cycles : null), percent),
+    ])),
+    options.length > 0 && html('div', {id: 'gains'}, table(options, [
+      textColumn('Options that gain most', optionText, code),
+      numberColumn('Cycles, est.', option => option.estimated_cycles),
+      numberColumn('Times as fast', option => option.speedup, gain => gain.toFixed(2)),
+    ])),
+  ];
+}
+
 function speedLimits(report) {
   const {layers, simulation} = report;
   const shares = cycleShares(report);
@@ -28,6 +51,7 @@ function speedLimits(report) {
     legend(...shares.map(({kind, name, share}) => [kind, `${name} ${percent(share)}`])),
     note(`Estimated shares of the frame. DRAM bounds ${layers.filter(layer => layer.bound === 'dram').length} of `,
          `${counted(layers.length, 'layer')}.`, waits && ` Simulated waits: ${waits.join(', ')}.`),
+    speedFindings(report),
     table(largest(layers, lost, shortlistLength), [
       layerColumn('Layers that lose most', layer => layer),
       textColumn('Bound', boundText),

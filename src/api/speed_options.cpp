@@ -1,0 +1,89 @@
+#include "api/speed_options.h"
+
+#include "api/stage_options.h"
+#include "base/error.h"
+#include "lower/sizing.h"
+
+namespace nngen {
+namespace {
+
+struct OptionChange {
+  SpeedOption named;
+  Options options;
+};
+
+// The smallest built-in board with more DSPs.
+std::optional<Board> next_board(const Board& board) {
+  std::optional<Board> next;
+  for (const Board& other : built_in_boards()) {
+    if (other.budget.dsp > board.budget.dsp && (!next || other.capacity.dsp < next->capacity.dsp))
+      next = other;
+  }
+  return next;
+}
+
+Options with_doubled_clock(Options options) {
+  options.double_clock = true;
+  if (auto& array = options.array; array && (*array)[2] < max_slices * (*array)[1]) (*array)[2] *= 2;
+  return options;
+}
+
+std::vector<OptionChange> option_changes(const Options& options) {
+  std::vector<OptionChange> changes;
+  const auto leave_out = [&]<typename Value>(const char* name, Value Options::*field) {
+    if (options.*field == Value()) return;
+    changes.push_back({{.name = name, .left_out = true}, options});
+    changes.back().options.*field = Value();
+  };
+  leave_out("hardware", &Options::hardware);
+  if (!options.hardware.empty()) return changes;  // It settles all the rest.
+  leave_out("array", &Options::array);
+  leave_out("max_bram", &Options::max_bram);
+  leave_out("axi_width", &Options::axi_width);
+  leave_out("fast_enough", &Options::fast_enough);
+  leave_out("all_units", &Options::all_units);
+  leave_out("disable", &Options::disable);
+  const Board board = chosen_board(options);
+  if (!options.double_clock && double_clock_obstacle(board).empty())
+    changes.push_back({{.name = "double_clock"}, with_doubled_clock(options)});
+  if (const std::optional<Board> next = next_board(board)) {
+    changes.push_back({{.name = "board", .value = next->name}, options});
+    changes.back().options.board = next->name;
+  }
+  return changes;
+}
+
+}  // namespace
+
+OtherDesigns size_other_designs(const IntegerGraph& graph, const Options& options) {
+  OtherDesigns designs;
+  for (auto& [named, changed] : option_changes(options)) {
+    try {
+      const Board board = chosen_target(changed).board;
+      const LoweringOptions lowering = lowering_options(changed);
+      const Sized sized = size_hardware(graph, board, lowering);
+      named.estimated_cycles = played_cycles(sized, board.dram, lowering.optimisations);
+      named.clock_mhz = board.clock_mhz;
+      designs.tried.push_back(named);
+      if (named.name == "double_clock")
+        designs.doubled = {sized.hardware.array().text(), named.estimated_cycles};
+    } catch (const InputError&) {
+      continue;  // No such design fits.
+    }
+  }
+  return designs;
+}
+
+std::vector<SpeedOption> best_speed_options(std::vector<SpeedOption> tried, const CompiledDesign& design,
+                                            const BuildRecord& record) {
+  constexpr size_t most_options = 3;
+  if (record.widening)
+    tried.push_back({"precision", "int8", false, record.widening->unwidened_cycles, design.board.clock_mhz});
+  const auto gain = [&](const SpeedOption& option) { return speedup(design, option); };
+  std::erase_if(tried, [&](const SpeedOption& option) { return gain(option) < least_speedup; });
+  std::ranges::stable_sort(tried, std::greater(), gain);
+  tried.resize(std::min(tried.size(), most_options));
+  return tried;
+}
+
+}  // namespace nngen
