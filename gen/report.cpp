@@ -85,7 +85,7 @@ OrderedJson tensor_entry(const TensorPlan& tensor, const Program& program, const
   if (!record.has_scales()) return entry;
   if (tensor.quantization)
     entry.update({{"scale", tensor.quantization->scale}, {"zero_point", tensor.quantization->zero_point}});
-  if (is_weights && !record.weight_scales.empty()) {
+  if (is_weights && !record.weight_scales.empty() && program.layers[tensor.first_kernel].kind != "copy") {
     const Range& scales = record.weight_scales.at(program.layers[tensor.first_kernel].graph_layer);
     entry.update({{"filter_scales", {scales.low, scales.high}}, {"zero_point", 0}});
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/integers.h"
 
@@ -38,7 +39,9 @@ int64_t array_floor(const CompiledDesign& design) {
 // share the DRAM, and have a channel each.
 int64_t bus_floor(const CompiledDesign& design) {
   int64_t once = 0, written = 0, moved = 0;
+  std::set<std::string> weights;  // Each band of a layer lists them again.
   for (const TensorPlan& tensor : design.program.tensors) {
+    if (tensor.place == "parameters" && !weights.insert(tensor.name).second) continue;
     if (tensor.place != "chip" && tensor.place != "temporaries") once += tensor.bytes;
     if (tensor.place == "output") written += tensor.bytes;
   }

@@ -27,6 +27,8 @@ const std::map<std::string, bool Optimisations::*>& optimisation_switches() {
       {"split-pools", &Optimisations::split_pools},
       {"fold-kernel-rows", &Optimisations::fold_kernel_rows},
       {"row-operations", &Optimisations::row_operations},
+      {"array-shuffles", &Optimisations::array_shuffles},
+      {"bands", &Optimisations::bands},
       {"overlap", &Optimisations::overlap}};
   return switches;
 }

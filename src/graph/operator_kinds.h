@@ -8,6 +8,13 @@ inline bool is_scalar_constant(const Value& value) {
   return value.constant && element_count(value.shape) == 1;
 }
 
+// A convolution that stands for a Resize. Its weights take 16 bits, and its input as many as its result's
+// readers allow.
+inline bool interpolates(const Operator& op) {
+  const auto* conv = std::get_if<Conv>(&op);
+  return conv && conv->own_share == 0 && conv->groups == 1 && conv->window == Window{};
+}
+
 inline bool uses_array(const Operator& op) {
   return std::holds_alternative<Conv>(op) || std::holds_alternative<MatMul>(op);
 }

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "import/gather.h"
+#include "import/interpolate.h"
 
 namespace nngen {
 namespace {
@@ -53,12 +54,6 @@ double filter_weight(const Resampling& how, double distance) {
   return distance < 2 ? a * (((distance - 5) * distance + 8) * distance - 4) : 0;
 }
 
-// One term of every output's weighted sum.
-struct FilterTap {
-  Shape indices;
-  std::vector<float> weights;
-};
-
 std::vector<FilterTap> filter_taps(ImportBudget& budget, const ResampledAxis& axis, int64_t size,
                                    const Resampling& how) {
   const int64_t reach = std::ceil(axis.filter_stretch * (how.filter == Resampling::Filter::linear ? 1 : 2));
@@ -83,6 +78,20 @@ std::vector<FilterTap> filter_taps(ImportBudget& budget, const ResampledAxis& ax
   return taps;
 }
 
+// Turning an axis innermost costs passes over the smaller tensors, which pays once they are small enough.
+bool suits_array(const Operand& x, const std::vector<ResampledAxis>& axes, const Resampling& how) {
+  constexpr int64_t least_factor = 3;
+  if (how.filter != Resampling::Filter::linear || x.rank() != 4 || x.is_constant()) return false;
+  int grown = 0;
+  for (int axis = 0; axis < x.rank(); ++axis) {
+    if (axes[axis].positions.empty()) continue;
+    if (axis == 0 || x.shape[axis] == 1 || std::ssize(axes[axis].positions) < least_factor * x.shape[axis])
+      return false;
+    ++grown;
+  }
+  return grown == 2;
+}
+
 }  // namespace
 
 Operand along_axis(std::vector<float> values, int axis, int rank) {
@@ -94,10 +103,16 @@ Operand along_axis(std::vector<float> values, int axis, int rank) {
 Operand resample(GraphBuilder& builder, Operand x, const std::vector<ResampledAxis>& axes,
                  const Resampling& how) {
   if (how.filter == Resampling::Filter::nearest) return resample_nearest(builder, x, axes, how);
+  const bool on_array = suits_array(x, axes, how);
   for (int axis = 0; axis < x.rank(); ++axis) {
     if (axes[axis].positions.empty()) continue;
+    const std::vector<FilterTap> taps = filter_taps(builder.budget, axes[axis], x.shape[axis], how);
+    if (on_array) {
+      x = interpolate_on_array(builder, x, axis, taps);
+      continue;
+    }
     std::optional<Operand> sum;
-    for (const FilterTap& tap : filter_taps(builder.budget, axes[axis], x.shape[axis], how)) {
+    for (const FilterTap& tap : taps) {
       const Operand term = builder.multiply(gather_axis(builder, x, axis, tap.indices),
                                             along_axis(tap.weights, axis, x.rank()));
       sum = sum ? builder.add(*sum, term) : term;

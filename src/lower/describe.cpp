@@ -27,7 +27,8 @@ std::string tile_text(const Kernel& kernel, const Tiling& tiling) {
 int64_t own_macs(const Kernel& kernel, const IntegerGraph& graph) {
   if (kernel.macs == 0) return 0;
   const Layer& layer = graph.layers[kernel.graph_layer];
-  const auto results = static_cast<double>(element_count(graph.values[layer.output].shape));
+  const double results =
+      kernel.layer_share * static_cast<double>(element_count(graph.values[layer.output].shape));
   if (const auto* conv = std::get_if<IntegerConv>(&layer.op)) {
     const Shape& filter = conv->weights->shape;
     return std::llround(conv->own_share * results * static_cast<double>(filter[1] * filter[2] * filter[3]));

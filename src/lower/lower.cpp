@@ -2,10 +2,10 @@
 
 #include "base/error.h"
 #include "base/integers.h"
+#include "lower/banding.h"
 #include "lower/describe.h"
 #include "lower/sizing.h"
 #include "lower/task_text.h"
-#include "scheduler/assign.h"
 #include "scheduler/kernel_text.h"
 #include "scheduler/schedule_text.h"
 #include "scheduler/tasks.h"
@@ -104,9 +104,17 @@ Program lower_for(const IntegerGraph& graph, const Hardware& hardware, const Dra
         "hardware, with `all_units` for more",
         graph.inputs.size() + graph.outputs.size(), hardware.name, registers - 2);
   }
-  Program program = lower(
-      graph, make_schedule(assign_kernels(graph, hardware, optimisations), hardware, dram, optimisations),
-      hardware, dram, optimisations.overlap, dump);
+  Program program = lower(graph, schedule_for(graph, hardware, dram, optimisations).schedule, hardware, dram,
+                          optimisations.overlap, dump);
+  stamp_image(program.parameter_image, hardware_id(hardware));
+  return program;
+}
+
+Program lower_in_bands(const IntegerGraph& graph, const std::vector<Chain>& chains, const Hardware& hardware,
+                       const DramTiming& dram, const Optimisations& optimisations) {
+  const Schedule schedule =
+      make_schedule(assign_in_bands(graph, chains, hardware, optimisations), hardware, dram, optimisations);
+  Program program = lower(graph, schedule, hardware, dram, optimisations.overlap, {});
   stamp_image(program.parameter_image, hardware_id(hardware));
   return program;
 }

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "hardware/resources.h"
+#include "lower/banding.h"
 #include "lower/designs_within.h"
 #include "scheduler/assign.h"
 #include "scheduler/tasks.h"
@@ -182,18 +183,24 @@ int64_t played_cycles(const Sized& sized, const DramTiming& dram, const Optimisa
   return std::llround(cycles);
 }
 
+Sized schedule_for(const IntegerGraph& graph, const Hardware& hardware, const DramTiming& dram,
+                   const Optimisations& optimisations) {
+  Schedule plain =
+      make_schedule(assign_kernels(graph, hardware, optimisations), hardware, dram, optimisations);
+  return with_bands({hardware, std::move(plain)}, graph, dram, optimisations);
+}
+
 Sized size_hardware(const IntegerGraph& graph, const Board& board, const LoweringOptions& options) {
   const Hardware base = hardware_without_sizes(graph, board, options);
   if (options.all_units) {
     const Hardware hardware = general_design(base, board, options.array);
-    return {hardware, make_schedule(assign_kernels(graph, hardware, options.optimisations), hardware,
-                                    board.dram, options.optimisations)};
+    return schedule_for(graph, hardware, board.dram, options.optimisations);
   }
   Sizer sizer(graph, board, options);
   for (const Family& family : designs_with_row_operations(graph, base, board, options))
     sizer.consider(family);
   for (const Family& family : designs_within(base, board, options.array)) sizer.consider(family);
-  return std::move(sizer).result();
+  return with_bands(std::move(sizer).result(), graph, board.dram, options.optimisations);
 }
 
 void check_units(const IntegerGraph& graph, const Hardware& hardware) {

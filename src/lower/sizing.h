@@ -10,6 +10,10 @@ struct Sized {
   Schedule schedule;
 };
 
+// The schedule on hardware that is settled.
+Sized schedule_for(const IntegerGraph& graph, const Hardware& hardware, const DramTiming& dram,
+                   const Optimisations& optimisations);
+
 // The fastest design within the board's budget, leaving out each that a smaller one all but matches.
 Sized size_hardware(const IntegerGraph& graph, const Board& board, const LoweringOptions& options = {});
 

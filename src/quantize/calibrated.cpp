@@ -35,7 +35,7 @@ void renew_plan(CalibratedNetwork& network, const QuantizeOptions& options) {
 
 bool has_float_weights(const Plan& plan) {
   return std::ranges::any_of(plan.layers, [](const FusedLayer& layer) {
-    return layer.weights && !std::get<Conv>(layer.core).quantized_weights;
+    return layer.weights && !std::get<Conv>(layer.core).quantized_weights && !interpolates(layer.core);
   });
 }
 

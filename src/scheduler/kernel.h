@@ -79,6 +79,7 @@ struct Kernel {
   Shape result_shape;
   int64_t macs = 0;
   int graph_layer = -1;
+  double layer_share = 1;    // Of that layer's result, which is less than all in a band.
   int completed_value = -1;  // The graph's value that lies whole in `completed` once this kernel has run.
   View completed;
 

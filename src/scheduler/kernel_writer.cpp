@@ -1,5 +1,6 @@
 #include "scheduler/kernel_writer.h"
 
+#include "scheduler/shuffled_copies.h"
 #include "scheduler/turned_copies.h"
 
 namespace nngen {
@@ -18,7 +19,9 @@ void KernelWriter::add(Kernel kernel) {
 
 void KernelWriter::copy(const View& from, const View& to, const Epilogue* epilogue) {
   if (from == to) return;
-  std::vector<Kernel> kernels = has_row_operations ? turned_copies(from, to, lanes) : std::vector<Kernel>{};
+  std::vector<Kernel> kernels;
+  if (shuffles_) kernels = shuffled_copies(from, to, lanes, has_row_operations);
+  if (kernels.empty() && has_row_operations) kernels = turned_copies(from, to, lanes);
   if (kernels.empty()) kernels = {copy_kernel(from, to, lanes)};
   for (Kernel& kernel : kernels) {
     if (epilogue) kernel.epilogue = *epilogue;

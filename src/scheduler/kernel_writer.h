@@ -16,7 +16,8 @@ class KernelWriter {
       : placement(graph, optimisations.concat_in_place, result),
         lanes(hardware.lanes),
         has_row_operations(hardware.row_operations && optimisations.row_operations),
-        pixels_(hardware.pixels) {}
+        pixels_(hardware.pixels),
+        shuffles_(optimisations.array_shuffles) {}
 
   void add(Kernel kernel);
 
@@ -39,6 +40,7 @@ class KernelWriter {
 
  private:
   int pixels_;
+  bool shuffles_;
 };
 
 }  // namespace nngen

@@ -11,6 +11,8 @@ struct Optimisations {
   bool fold_kernel_rows = true;  // A kernel row with few channels fills the input lanes at once.
   bool overlap = true;           // Loads and stores run while the array computes.
   bool row_operations = true;    // That unit is built where it pays, and used where it is built.
+  bool array_shuffles = true;    // The array interleaves and picks elements that lanes would move one by one.
+  bool bands = true;  // Chains of layers run on a few rows at a time, where tensors do not fit the banks.
 };
 
 }  // namespace nngen

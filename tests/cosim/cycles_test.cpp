@@ -34,7 +34,7 @@ Graph stem_with_pools() {
   return net.with_outputs({net.conv(net.node(Concat{1}, {hidden, net.max_pool(hidden, 5, 1, 2)}), 16, 1)});
 }
 
-TEST(Cycles, InvertedResidual) { expect_cycles(inverted_residual(), 36'347); }
+TEST(Cycles, InvertedResidual) { expect_cycles(inverted_residual(), 35'127); }
 
 TEST(Cycles, StemWithPools) { expect_cycles(stem_with_pools(), 7'186); }
 
@@ -54,6 +54,58 @@ TEST(Cycles, EachOptimisationSavesSomeAndChangesNoResult) {
     const SimulatedFrames without = run(optimisations);
     EXPECT_GT(without.cycles.front(), with_all.cycles.front());
     EXPECT_EQ(without.outputs, with_all.outputs);
+  }
+}
+
+TEST(Cycles, BandsKeepAWideTensorOnChip) {
+  Network net;
+  const ValueId wide = net.relu(net.conv(net.input({1, 8, 192, 16}), 32, 1));
+  const Graph graph = net.with_outputs({net.conv(net.relu(net.conv(wide, 32, 3, 2, 32)), 8, 1)});
+  const IntegerGraph integers = quantized(graph);
+  const Hardware hardware = small_hardware();
+  DramTiming slow_dram = ultra96_dram();
+  slow_dram.bytes_per_cycle = 4;
+  const Program banded = lower_for(integers, hardware, slow_dram);
+  const Program plain = lower_for(integers, hardware, slow_dram, {.bands = false});
+  EXPECT_GE(plain.temporaries.bytes, 32 * 192 * 16);
+  EXPECT_LT(banded.temporaries.bytes, 32 * 192 * 16 / 2);
+  EXPECT_EQ(banded.macs, plain.macs);
+  EXPECT_LT(banded.estimated_cycles, plain.estimated_cycles);
+  const SimulatedFrames with = simulate_program(graph, integers, hardware, banded);
+  const SimulatedFrames without = simulate_program(graph, integers, hardware, plain);
+  EXPECT_EQ(with.outputs, without.outputs);
+  EXPECT_LT(with.write_bytes, without.write_bytes / 2);
+}
+
+// Between two convolutions, so that the channels are innermost on both sides.
+Graph shuffled_channels(int64_t groups, int64_t each) {
+  Network net;
+  const int64_t channels = groups * each;
+  const ValueId x = net.relu(net.conv(net.input({1, 8, 12, 12}), channels, 1));
+  const ValueId turned =
+      net.node(Transpose{{0, 2, 1, 3, 4}}, {net.node(Reshape{{1, groups, each, 12, 12}}, {x})});
+  return net.with_outputs({net.conv(net.node(Reshape{{1, channels, 12, 12}}, {turned}), 8, 3)});
+}
+
+TEST(Cycles, TheArrayShufflesChannelsAtAVectorACycle) {
+  for (const auto& [groups, each] : {std::pair(2, 29), std::pair(2, 32), std::pair(29, 2)}) {
+    const Graph graph = shuffled_channels(groups, each);
+    for (const Precision precision : {Precision::int8, Precision::int16}) {
+      const IntegerGraph integers = quantized(graph, precision);
+      const Hardware hardware = small_hardware();
+      const Program with = lower_for(integers, hardware, ultra96_dram());
+      const Program without = lower_for(integers, hardware, ultra96_dram(), {.array_shuffles = false});
+      const SimulatedFrames fast = simulate_program(graph, integers, hardware, with);
+      const SimulatedFrames slow = simulate_program(graph, integers, hardware, without);
+      EXPECT_EQ(fast.outputs, slow.outputs);
+      EXPECT_LT(fast.cycles.front(), slow.cycles.front()) << groups << " x " << each;
+      if (precision == Precision::int16) continue;
+      int64_t copying = 0;
+      for (size_t i = 0; i < with.layers.size(); ++i)
+        copying += with.layers[i].kind == "copy" ? with.layers[i].compute_cycles : 0;
+      const double vectors = 144.0 * groups * each / hardware.lanes;
+      EXPECT_LT(copying, 1.5 * vectors) << groups << " x " << each;
+    }
   }
 }
 

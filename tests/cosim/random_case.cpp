@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "design/comparison.h"
 #include "graph/shape_rules.h"
+#include "lower/banding.h"
 #include "passes/passes.h"
 #include "passes/simplify.h"
 #include "quantize/calibrated.h"
@@ -71,6 +72,18 @@ void add_calls(IntegerGraph& graph, int first) {
   }
 }
 
+// Such small graphs seldom gain from bands, so they get them by chance.
+std::vector<Chain> random_chains(const IntegerGraph& graph, std::mt19937& random) {
+  std::vector<Chain> chains;
+  for (int index = 0; index < std::ssize(graph.layers) && graph.calls.empty(); ++index) {
+    if (!runs_by_rows(graph, graph.layers[index])) continue;
+    if (chains.empty() || chains.back().end != index || random() % 6 == 0)
+      chains.push_back({index, index, static_cast<int64_t>(2 + random() % 5), random() % 2 == 0});
+    ++chains.back().end;
+  }
+  return chains;
+}
+
 }  // namespace
 
 RandomBench::RandomBench(Hardware hardware, const Sources& sources) : hardware_(std::move(hardware)) {
@@ -85,7 +98,7 @@ std::string RandomBench::failure(const Graph& whole, uint32_t seed) const {
       cut_for_host(graph, random);
   }
   const auto mostly = [&] { return random() % 5 != 0; };
-  const Optimisations optimisations{mostly(), mostly(), mostly(), mostly(), mostly(), mostly(), mostly()};
+  Optimisations optimisations{mostly(), mostly(), mostly(), mostly(), mostly(), mostly(), mostly()};
   const auto precision = mostly() ? Precision::int8 : random() % 2 == 0 ? Precision::w8a16 : Precision::int16;
   TestbenchOptions options;
   if (!mostly()) options.stall_seed = seed;
@@ -93,7 +106,11 @@ std::string RandomBench::failure(const Graph& whole, uint32_t seed) const {
     IntegerGraph integers =
         mostly() ? quantized(graph, precision) : with_random_widths(graph, precision, random);
     add_calls(integers, static_cast<int>(whole.inputs.size()));
-    Program program = lower_for(integers, hardware_, ultra96_dram(), optimisations);
+    optimisations.array_shuffles = mostly();
+    optimisations.bands = mostly();
+    Program program = random() % 3 == 0 ? lower_in_bands(integers, random_chains(integers, random), hardware_,
+                                                         ultra96_dram(), optimisations)
+                                        : lower_for(integers, hardware_, ultra96_dram(), optimisations);
     if (tamper) tamper(program);
     const CodeFrame inputs = quantize_inputs(integers, random_frames(graph, 1, 2).front());
     const SimulatedFrames simulation =

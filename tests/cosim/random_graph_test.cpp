@@ -19,7 +19,9 @@ void check_random_graphs(const Hardware& hardware, uint32_t default_first_seed) 
   const RandomBench bench(hardware);
   const uint32_t first = from_environment("NNGEN_FIRST_SEED", default_first_seed);
   for (uint32_t seed = first; seed < first + from_environment("NNGEN_RANDOM_GRAPHS", 132); ++seed) {
-    const Graph drawn = seed % 4 == 3 ? random_row_graph(seed) : random_graph(seed);
+    const Graph drawn = seed % 4 == 3    ? random_row_graph(seed)
+                        : seed % 12 == 5 ? random_shuffle_graph(seed)
+                                         : random_graph(seed);
     const std::string failure = bench.failure(drawn, seed);
     if (failure.empty()) continue;
     const Graph small = shrunk(drawn, [&](const Graph& graph) {

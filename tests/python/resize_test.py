@@ -7,11 +7,11 @@ import onnx
 import onnxruntime
 import pytest
 from onnx import TensorProto, helper, numpy_helper
-from support import build
+from support import build, report_of, tool
 from tool_outputs import outputs_of
 
-SCALES = [(1.05, 1.03), (1.05, 2), (0.5, 0.6), (1.5, 1.02)]
-SIZES = [(23, 11), (1, 26)]
+SCALES = [(1.05, 1.03), (1.05, 2), (0.5, 0.6), (1.5, 1.02), (3, 8)]
+SIZES = [(23, 11), (1, 26), (105, 129)]
 COORDINATES = ["half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners", "asymmetric"]
 FILTERS = [
     *({"nearest_mode": mode} for mode in ("round_prefer_floor", "round_prefer_ceil", "floor", "ceil")),
@@ -63,3 +63,28 @@ def test_crops(tmp_path):
 def test_opset_10(tmp_path):
     uses = [([np.float32([1, 1, *scales])], {"mode": mode}) for scales in SCALES for mode in ("nearest", "linear")]
     assert_as_onnx_runtime(uses, 10, tmp_path)
+
+
+@pytest.mark.parametrize(("size", "rounded"), [(80, False), (75, False), (80, True)])
+def test_a_large_bilinear_one_writes_each_result_once_and_keeps_16_bits(size, rounded, tmp_path):
+    constants = {"scale": np.float32(1 / 32), "zero": np.int8(-20), "sizes": np.int64([1, 5, size, size])}
+    nodes = [helper.make_node("Resize", ["r" if rounded else "x", "", "", "sizes"], ["y"], mode="linear")]
+    if rounded:
+        nodes.insert(0, helper.make_node("QuantizeLinear", ["x", "scale", "zero"], ["q"]))
+        nodes.insert(1, helper.make_node("DequantizeLinear", ["q", "scale", "zero"], ["r"]))
+    x = np.random.default_rng(0).normal(size=(8, 5, 10, 18)).astype(np.float32)
+    ports = [[helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)] for name, shape in (("x", (1, 5, 10, 18)), ("y", None))]
+    graph = helper.make_graph(nodes, "g", *ports, [numpy_helper.from_array(np.asarray(v), k) for k, v in constants.items()])
+    onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 19)], ir_version=9), tmp_path / "m.onnx")
+    np.save(tmp_path / "all.npy", x)
+    np.save(tmp_path / "x.npy", x[:1])
+    design = build(tmp_path / "m.onnx", tmp_path / "design", *([] if rounded else ["--calibrate", tmp_path / "all.npy"]))
+    report = report_of(design)
+    assert report["calibration"]["own_scales"] == rounded and report["macs"] == 0
+    results = [np.prod(layer["shape"]) for layer in report["layers"]]
+    assert sum(results) < 2 * 5 * size * size
+
+    (expected,) = onnxruntime.InferenceSession(tmp_path / "m.onnx").run(None, {"x": x[:1]})
+    error = outputs_of(design, "--input", tmp_path / "x.npy")["y"] - expected
+    assert np.abs(error).max() < 1e-3 * np.abs(expected).max()
+    assert "Bit-exact" in tool("sim", design, "--input", tmp_path / "x.npy")

@@ -32,7 +32,7 @@ def test_kinds_share_out_the_frame_and_floors_follow_from_the_model(convolution)
     assert sum(total["estimated_cycles"] for total in kinds) == report["estimated_cycles"]
     assert sum(total["layers"] for total in kinds) == len(report["layers"])
     assert floors["array"] == macs / (2 * 16 * 16)
-    crossing = 128 * 64 * 9 + (64 + 128) * 24 * 24
+    crossing = 128 * 64 * 9 + (64 + 2 * 128) * 24 * 24  # An output has 16 bits.
     assert floors["bus"] == pytest.approx(crossing / report["board"]["dram_bytes_per_cycle"], rel=0.03)
 
 

@@ -33,6 +33,19 @@ class GraphDrawer {
     return with_outputs();
   }
 
+  Graph draw_shuffles() {
+    const int64_t channels = between(2, 4) * between(2, 12);
+    const ValueId x = input({one_in(4) ? 2 : 1, between(1, 8), between(3, 14), between(3, 14)});
+    const ValueId wide = node(Conv{}, {x, constant({channels, shape(x)[1], 1, 1}), constant({channels})});
+    const ValueId mixed =
+        one_in(4)
+            ? node(Slice{{0, 1, 0, 0}, {1, 2, 1, 1}, {shape(x)[0], channels / 2, shape(x)[2], shape(x)[3]}},
+                   {wide})
+            : shuffle(wide);
+    conv(mixed);
+    return with_outputs();
+  }
+
  private:
   using Motif = ValueId (GraphDrawer::*)(ValueId);
 
@@ -271,6 +284,15 @@ class GraphDrawer {
     return node(op, {x});
   }
 
+  // Of the channels, as in ShuffleNet.
+  ValueId shuffle(ValueId x) {
+    const Shape size = shape(x);
+    int64_t groups = between(2, 4);
+    while (size[1] % groups != 0) --groups;
+    const ValueId split = node(Reshape{{size[0], groups, size[1] / groups, size[2], size[3]}}, {x});
+    return node(Reshape{size}, {node(Transpose{{0, 2, 1, 3, 4}}, {split})});
+  }
+
   ValueId slice(ValueId x) {
     Slice op{Shape(4), Shape(4, 1), shape(x)};
     for (int axis = 0; axis < 4; ++axis) {
@@ -325,6 +347,7 @@ class GraphDrawer {
 
 Graph random_graph(uint32_t seed) { return GraphDrawer(seed).draw(); }
 Graph random_row_graph(uint32_t seed) { return GraphDrawer(seed).draw_rows(); }
+Graph random_shuffle_graph(uint32_t seed) { return GraphDrawer(seed).draw_shuffles(); }
 
 std::vector<Frame> random_frames(const Graph& graph, int count, uint32_t seed) {
   std::mt19937 random(seed);

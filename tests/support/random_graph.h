@@ -13,6 +13,9 @@ Graph random_graph(uint32_t seed);
 // Likewise, of norms, attention, and what turns or reduces rows.
 Graph random_row_graph(uint32_t seed);
 
+// Channels shuffled or picked between two convolutions.
+Graph random_shuffle_graph(uint32_t seed);
+
 // Uniform in -1..1.
 std::vector<Frame> random_frames(const Graph& graph, int count, uint32_t seed);
 

@@ -28,8 +28,9 @@ Range averaging_bound(const Graph& graph, const Node& conv, const Range& input) 
 Range derived_bound(const Graph& graph, const Node& node, const std::vector<Range>& bounds) {
   const Range& input = bounds[node.inputs[0]];
   if (const auto* conv = std::get_if<Conv>(&node.op))
-    return conv->quantized_weights || conv->groups == 1 ? Range::everything()
-                                                        : averaging_bound(graph, node, input);
+    return conv->quantized_weights || (conv->groups == 1 && !interpolates(node.op))
+               ? Range::everything()
+               : averaging_bound(graph, node, input);
   const double size = static_cast<double>(element_count(graph.shape(node.inputs[0])));
   if (gives_index(node.op)) return {0, size};
   if (!is_reduction(node.op, Reduce::Kind::sum, Reduce::Kind::mean)) return bound_of(node, bounds);

@@ -20,7 +20,7 @@ std::vector<bool> values_before_array(const Plan& plan) {
   for (const auto& layer : boost::adaptors::reverse(plan.layers)) {
     if (before[layer.output]) {
       for (const ValueId value : layer.reads()) before[value] = true;
-    } else if (uses_array(layer.core)) {
+    } else if (uses_array(layer.core) && !interpolates(layer.core)) {
       for (const ValueId value : layer.inputs) before[value] = true;
     }
   }
@@ -63,7 +63,8 @@ std::vector<int> choose_widths(const Plan& plan, const Hints& hints, const Width
       const bool is_flag = plan.whole[value] && hints.ranges.contains(value);
       if (narrow && before_array[value] && (is_large || is_flag)) claim(value, WidthClaim::prefers_8);
     }
-    if (narrow && uses_array(layer.core)) claim(layer.inputs[0], WidthClaim::chosen_8);
+    if (narrow && uses_array(layer.core) && !interpolates(layer.core))
+      claim(layer.inputs[0], WidthClaim::chosen_8);
     if (std::holds_alternative<MatMul>(layer.core)) claim(layer.inputs[1], WidthClaim::needs_8);
     if (layer.mixing && hints.factors.contains(layer.output))
       claim(layer.mixing->operand, WidthClaim::needs_8);

@@ -106,9 +106,10 @@ class GraphEncoder {
 
   EncodedWeights encode_weights(const FusedLayer& layer, const Conv& op, ValueId first,
                                 const ChannelAffine& after) {
-    const auto [steps, bits] = op.quantized_weights
-                                   ? find_given_weights(*layer.weights, plan_.most_lowest_weights)
-                                   : GivenWeights{{}, widths_.weight_bits_of(first)};
+    const auto [steps, bits] =
+        op.quantized_weights
+            ? find_given_weights(*layer.weights, plan_.most_lowest_weights)
+            : GivenWeights{{}, interpolates(layer.core) ? 16 : widths_.weight_bits_of(first)};
     const ConvInput input{input_shape(layer), input_format(layer), statistics_[layer.inputs[0]].channels};
     QuantizedWeights weights = quantize_weights(layer, input, bits, after, steps);
     // A step with a bias or an output of its own mostly gets the same codes still.

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "scheduler/bands.h"
+#include "scheduler/schedule.h"
+
+namespace nngen {
+
+// The chains that would gain most from bands, by a rough count of what `plain` waits for; the best first.
+std::vector<Chain> promising_chains(const IntegerGraph& graph, const Schedule& plain,
+                                    const Hardware& hardware, const DramTiming& dram);
+
+}  // namespace nngen
