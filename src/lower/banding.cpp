@@ -29,7 +29,9 @@ Sized with_bands(Sized plain, const IntegerGraph& graph, const DramTiming& dram,
   Sized best = std::move(plain);
   int64_t least = played_cycles(best, dram, optimisations);
   std::vector<Chain> kept;
-  const auto keep_if_faster = [&](std::vector<Chain> chains, const Chain& added) {
+  const auto keep_if_faster = [&](const Chain& added) {
+    std::vector<Chain> chains = kept;
+    std::erase_if(chains, [&](const Chain& chain) { return chain.first == added.first; });
     chains.insert(std::ranges::upper_bound(chains, added.first, {}, &Chain::first), added);
     try {
       KernelGraph kernels = assign_in_bands(graph, chains, hardware, optimisations);
@@ -44,10 +46,11 @@ Sized with_bands(Sized plain, const IntegerGraph& graph, const DramTiming& dram,
     }
   };
   for (const Chain& candidate : candidates) {
-    const std::vector<Chain> before = kept, variants = variants_of(candidate);
+    const size_t kept_before = kept.size();
+    const std::vector<Chain> variants = variants_of(candidate);
     for (size_t tried = 0; tried < variants.size(); ++tried) {
-      if (tried == variants_always_tried && kept.size() == before.size()) break;
-      keep_if_faster(before, variants[tried]);
+      if (tried == variants_always_tried && kept.size() == kept_before) break;
+      keep_if_faster(variants[tried]);
     }
   }
   return best;

@@ -55,7 +55,7 @@ Temporaries place_temporaries(const std::vector<LiveBuffer>& buffers, size_t ker
       return by_life ? buffers[index].kernels.size() : buffers[index].bytes;
     });
     for (int attempt = 0; attempt < attempts; ++attempt) {
-      const Temporaries latest = first_fit(buffers, kernels, order);
+      Temporaries latest = first_fit(buffers, kernels, order);
       if (latest.bytes <= least) return latest;
       if (!best || latest.bytes < best->bytes) best = latest;
       const auto highest = std::ranges::max_element(

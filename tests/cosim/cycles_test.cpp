@@ -101,8 +101,7 @@ TEST(Cycles, TheArrayShufflesChannelsAtAVectorACycle) {
       EXPECT_LT(fast.cycles.front(), slow.cycles.front()) << groups << " x " << each;
       if (precision == Precision::int16) continue;
       int64_t copying = 0;
-      for (size_t i = 0; i < with.layers.size(); ++i)
-        copying += with.layers[i].kind == "copy" ? with.layers[i].compute_cycles : 0;
+      for (const KernelPlan& layer : with.layers) copying += layer.kind == "copy" ? layer.compute_cycles : 0;
       const double vectors = 144.0 * groups * each / hardware.lanes;
       EXPECT_LT(copying, 1.5 * vectors) << groups << " x " << each;
     }

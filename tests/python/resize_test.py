@@ -73,12 +73,15 @@ def test_a_large_bilinear_one_writes_each_result_once_and_keeps_16_bits(size, ro
         nodes.insert(0, helper.make_node("QuantizeLinear", ["x", "scale", "zero"], ["q"]))
         nodes.insert(1, helper.make_node("DequantizeLinear", ["q", "scale", "zero"], ["r"]))
     x = np.random.default_rng(0).normal(size=(8, 5, 10, 18)).astype(np.float32)
-    ports = [[helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)] for name, shape in (("x", (1, 5, 10, 18)), ("y", None))]
-    graph = helper.make_graph(nodes, "g", *ports, [numpy_helper.from_array(np.asarray(v), k) for k, v in constants.items()])
+    shapes = {"x": x[:1].shape, "y": None}
+    ports = [[helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)] for name, shape in shapes.items()]
+    graph = helper.make_graph(nodes, "g", *ports)
+    graph.initializer.extend(numpy_helper.from_array(np.asarray(value), name) for name, value in constants.items())
     onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 19)], ir_version=9), tmp_path / "m.onnx")
     np.save(tmp_path / "all.npy", x)
     np.save(tmp_path / "x.npy", x[:1])
-    design = build(tmp_path / "m.onnx", tmp_path / "design", *([] if rounded else ["--calibrate", tmp_path / "all.npy"]))
+    calibration = [] if rounded else ["--calibrate", tmp_path / "all.npy"]
+    design = build(tmp_path / "m.onnx", tmp_path / "design", *calibration)
     report = report_of(design)
     assert report["calibration"]["own_scales"] == rounded and report["macs"] == 0
     results = [np.prod(layer["shape"]) for layer in report["layers"]]
