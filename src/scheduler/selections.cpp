@@ -18,8 +18,11 @@ bool selects_index(const Reduce& reduce) {
 // Lanes cannot be compared with one another, so a contiguous axis is cut into rows that can, or turned.
 class SelectionWriter {
  public:
-  SelectionWriter(KernelWriter& writer, Selection selection, int64_t longest)
-      : writer_(writer), selection_(std::move(selection)), longest_(longest) {}
+  SelectionWriter(KernelWriter& writer, Selection selection, const Hardware& hardware)
+      : writer_(writer),
+        selection_(std::move(selection)),
+        longest_(longest_selection(selection_.reduce, hardware)),
+        activation_bytes_(hardware.activation_bytes()) {}
 
   void write(bool may_fold) {
     for (const int axis : selection_.reduce.axes) {
@@ -44,7 +47,10 @@ class SelectionWriter {
     const int across = selection_.output.contiguous_axis();
     const bool pays = writer_.has_row_operations && input().strides[axis] == 1 && across >= 0 &&
                       input().shape[across] >= fewest_turned_rows;
-    return pays ? across : -1;
+    // An index is not found in stages, so a tile holds the whole axis for a vector of 16-bit rows.
+    const bool fits =
+        !selects_index(selection_.reduce) || 2 * input().shape[axis] * writer_.lanes <= activation_bytes_ / 2;
+    return pays && fits ? across : -1;
   }
 
   void pass_on(const View& to) {
@@ -91,7 +97,7 @@ class SelectionWriter {
 
   KernelWriter& writer_;
   Selection selection_;
-  int64_t longest_;
+  int64_t longest_, activation_bytes_;
 };
 
 }  // namespace
@@ -104,8 +110,7 @@ int64_t longest_selection(const Reduce& reduce, const Hardware& hardware) {
 
 void write_selection(KernelWriter& writer, Selection selection, const Hardware& hardware,
                      const Optimisations& optimisations) {
-  const int64_t longest = longest_selection(selection.reduce, hardware);
-  SelectionWriter(writer, std::move(selection), longest).write(optimisations.split_pools);
+  SelectionWriter(writer, std::move(selection), hardware).write(optimisations.split_pools);
 }
 
 }  // namespace nngen

@@ -57,6 +57,19 @@ TEST(Cycles, EachOptimisationSavesSomeAndChangesNoResult) {
   }
 }
 
+TEST(Cycles, AnIndexAlongAnAxisTooLongToTurnIsStillFound) {
+  Network net;
+  const Graph graph =
+      net.with_outputs({net.node(Reduce{Reduce::Kind::arg_max, {3}}, {net.input({1, 1, 16, 2000})})});
+  const IntegerGraph integers = quantized(graph);
+  const auto run = [&](const Optimisations& optimisations) {
+    return simulate_program(graph, integers, small_hardware(),
+                            lower_for(integers, small_hardware(), ultra96_dram(), optimisations))
+        .outputs;
+  };
+  EXPECT_EQ(run({}), run({.row_operations = false}));
+}
+
 TEST(Cycles, BandsKeepAWideTensorOnChip) {
   Network net;
   const ValueId wide = net.relu(net.conv(net.input({1, 8, 192, 16}), 32, 1));
