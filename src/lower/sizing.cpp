@@ -60,14 +60,10 @@ bool needs_no_more(const Candidate& a, const Candidate& b) {
          a.sized.schedule.temporaries_bytes <= b.sized.schedule.temporaries_bytes;
 }
 
-// The array's own cycles, which no memories can lower.
 double array_cycles(const KernelGraph& graph, const Hardware& hardware) {
   double cycles = 0;
-  for (const Kernel& kernel : graph.kernels) {
-    Shape whole;
-    for (const Axis& axis : kernel.axes) whole.push_back(axis.size);
-    cycles += static_cast<double>(plan_walk(graph, kernel, whole, hardware).cycles());
-  }
+  for (const Kernel& kernel : graph.kernels)
+    cycles += static_cast<double>(untiled_cycles(graph, kernel, hardware));
   return cycles;
 }
 

@@ -39,13 +39,9 @@ class BandCutter {
       : banded{graph.values, {}, graph.inputs, graph.outputs, graph.calls},
         old_values(graph.values.size()),
         graph_(graph),
-        last_readers_(graph.values.size(), -1) {
+        last_readers_(find_last_readers(graph)) {
     std::iota(old_values.begin(), old_values.end(), 0);
     const int layers = static_cast<int>(graph.layers.size());
-    for (int index = 0; index < layers; ++index) {
-      for (const ValueId input : graph.layers[index].inputs) last_readers_[input] = index;
-    }
-    for (const IntegerPort& output : graph.outputs) last_readers_[output.value] = layers;
     int next = 0;
     for (const Chain& chain : chains) {
       for (; next < chain.first; ++next) append(graph.layers[next], next);
@@ -224,6 +220,16 @@ bool runs_by_rows(const IntegerGraph& graph, const Layer& layer) {
                  [&](const Concat& concat) { return concat.axis != row_axis; },
                  [](const auto&) { return false; }},
       layer.op);
+}
+
+std::vector<int> find_last_readers(const IntegerGraph& graph) {
+  std::vector<int> readers(graph.values.size(), -1);
+  const int layers = static_cast<int>(graph.layers.size());
+  for (int index = 0; index < layers; ++index) {
+    for (const ValueId input : graph.layers[index].inputs) readers[input] = index;
+  }
+  for (const IntegerPort& output : graph.outputs) readers[output.value] = layers;
+  return readers;
 }
 
 Window row_window(const Layer& layer, size_t input) {

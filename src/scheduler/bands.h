@@ -14,6 +14,9 @@ struct Chain {
 // Whether a range of the layer's result rows follows from a range of each input's, or from all of one row.
 bool runs_by_rows(const IntegerGraph& graph, const Layer& layer);
 
+// For each value, the last layer that reads it: one past the graph's last for an output, and -1 for none.
+std::vector<int> find_last_readers(const IntegerGraph& graph);
+
 // How the rows of the layer's result reach into those of this input.
 Window row_window(const Layer& layer, size_t input);
 

@@ -36,24 +36,18 @@ class ChainFinder {
         hardware_(hardware),
         bytes_per_cycle_(std::min<double>(dram.bytes_per_cycle, hardware.axi_width / 8.0)),
         costs_(graph.layers.size()),
-        last_readers_(graph.values.size(), -1) {
+        last_readers_(find_last_readers(graph)) {
     for (size_t index = 0; index < plain.tilings.size(); ++index) {
       const Kernel& kernel = plain.graph.kernels[index];
       if (kernel.graph_layer < 0) continue;
-      Shape whole;
-      for (const Axis& axis : kernel.axes) whole.push_back(axis.size);
       LayerCost& cost = costs_[kernel.graph_layer];
       ++cost.kernels;
       cost.stores |= !plain.buffers[kernel.access[output_stream].buffer].on_chip;
       cost.cycles += plain.tilings[index].cycles;
-      cost.array_cycles += static_cast<double>(plan_walk(plain.graph, kernel, whole, hardware).cycles());
+      cost.array_cycles += static_cast<double>(untiled_cycles(plain.graph, kernel, hardware));
       if (kernel.weights)
         cost.weight_bytes += static_cast<double>(kernel.weights->data.size()) * kernel.weight_bytes;
     }
-    for (int index = 0; index < layers(); ++index) {
-      for (const ValueId input : graph.layers[index].inputs) last_readers_[input] = index;
-    }
-    for (const IntegerPort& output : graph.outputs) last_readers_[output.value] = layers();
   }
 
   // The chains, apart from one another, that save most together.

@@ -30,18 +30,11 @@ struct Shuffle {
 };
 
 std::optional<Shuffle> find_shuffle(std::vector<Axis> loops, int lanes) {
-  const auto take = [&](const auto& is_wanted) -> std::optional<Axis> {
-    const auto found = std::ranges::find_if(loops, is_wanted);
-    if (found == loops.end()) return std::nullopt;
-    const Axis axis = *found;
-    loops.erase(found);
-    return axis;
-  };
-  const auto written = take([](const Axis& axis) { return axis.stride[output_stream] == 1; });
+  const auto written = take_loop(loops, [](const Axis& axis) { return axis.stride[output_stream] == 1; });
   if (!written) return std::nullopt;
   const int64_t step = written->stride[input_stream];
   if (written->size <= lanes / 2) {
-    const auto run = take([&](const Axis& axis) {
+    const auto run = take_loop(loops, [&](const Axis& axis) {
       return axis.stride[input_stream] == 1 && axis.stride[output_stream] == written->size;
     });
     if (run) return Shuffle{*run, written->size, step, std::move(loops)};
@@ -74,9 +67,7 @@ Kernel shuffle_kernel(Kernel kernel, const Shuffle& shuffle, int64_t first, int6
 }  // namespace
 
 std::vector<Kernel> shuffled_copies(const View& from, const View& to, int lanes, bool has_transposer) {
-  const KernelViews views{from, std::nullopt, to};
-  Kernel whole = kernel_over("copy", views);
-  for (int axis = 0; axis < std::ssize(to.shape); ++axis) whole.axes.push_back(axis_of(views, axis));
+  const Kernel whole = copy_by_axes(from, to);
   const std::optional<Shuffle> shuffle = find_shuffle(merged_loops(whole), lanes);
   if (!shuffle) return {};
 

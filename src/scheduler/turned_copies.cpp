@@ -70,17 +70,10 @@ class SquareCutter {
 }  // namespace
 
 std::vector<Kernel> turned_copies(const View& from, const View& to, int lanes) {
-  const KernelViews views{from, std::nullopt, to};
-  Kernel whole = kernel_over("copy", views);
-  for (int axis = 0; axis < std::ssize(to.shape); ++axis) whole.axes.push_back(axis_of(views, axis));
+  const Kernel whole = copy_by_axes(from, to);
   std::vector<Axis> loops = merged_loops(whole);
-  const auto take_contiguous = [&](Stream stream) -> std::optional<Axis> {
-    const auto found =
-        std::ranges::find_if(loops, [&](const Axis& axis) { return axis.stride[stream] == 1; });
-    if (found == loops.end()) return std::nullopt;
-    const Axis axis = *found;
-    loops.erase(found);
-    return axis;
+  const auto take_contiguous = [&](Stream stream) {
+    return take_loop(loops, [&](const Axis& axis) { return axis.stride[stream] == 1; });
   };
   const std::optional<Axis> written = take_contiguous(output_stream), read = take_contiguous(input_stream);
   if (!written || !read || written->stride[input_stream] == 0 || written->stride[input_stream] == 1 ||

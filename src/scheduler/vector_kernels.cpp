@@ -65,6 +65,14 @@ std::vector<Axis> merged_loops(const Kernel& kernel) {
   return merged;
 }
 
+std::optional<Axis> take_loop(std::vector<Axis>& loops, const std::function<bool(const Axis&)>& is_wanted) {
+  const auto found = std::ranges::find_if(loops, is_wanted);
+  if (found == loops.end()) return std::nullopt;
+  const Axis axis = *found;
+  loops.erase(found);
+  return axis;
+}
+
 Kernel vectorised(Kernel kernel, int lanes) {
   std::vector<Axis> loops = merged_loops(kernel);
   kernel.axes.resize(depth_axis + 1);
@@ -135,11 +143,15 @@ void add_window(Kernel& kernel, const KernelViews& views, const Window& window, 
   kernel.axes.insert(kernel.axes.end(), {pixel, pooled, tap});
 }
 
-Kernel copy_kernel(const View& from, const View& to, int lanes) {
+Kernel copy_by_axes(const View& from, const View& to) {
   const KernelViews views{from, std::nullopt, to};
   Kernel kernel = kernel_over("copy", views);
   for (int axis = 0; axis < to.shape.size(); ++axis) kernel.axes.push_back(axis_of(views, axis));
-  return vectorised(std::move(kernel), lanes);
+  return kernel;
+}
+
+Kernel copy_kernel(const View& from, const View& to, int lanes) {
+  return vectorised(copy_by_axes(from, to), lanes);
 }
 
 Kernel sum_kernel(const IntegerSum& sum, const KernelViews& views, int lanes) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "graph/integer_graph.h"
 #include "scheduler/kernel.h"
 
@@ -17,6 +19,9 @@ Epilogue passing_epilogue();  // Leaves codes as they are.
 // The free loops in memory order, with those that continue one another merged.
 std::vector<Axis> merged_loops(const Kernel& kernel);
 
+// Takes the first such loop out of the list.
+std::optional<Axis> take_loop(std::vector<Axis>& loops, const std::function<bool(const Axis&)>& is_wanted);
+
 // Picks the loop that runs across the lanes. Without one, the kernel moves one element a cycle.
 Kernel vectorised(Kernel kernel, int lanes);
 
@@ -31,6 +36,8 @@ Axis axis_of(const KernelViews& views, int axis, Axis::Role role = Axis::Role::p
 void add_window(Kernel& kernel, const KernelViews& views, const Window& window, int direction,
                 Axis::Role tap_role, int64_t pool = 1);
 
+// A copy with a loop for each axis, none of them across the lanes yet.
+Kernel copy_by_axes(const View& from, const View& to);
 Kernel copy_kernel(const View& from, const View& to, int lanes);
 Kernel sum_kernel(const IntegerSum& sum, const KernelViews& views, int lanes);
 Kernel pool_kernel(const Window& window, int32_t pad_code, const KernelViews& views, int lanes);

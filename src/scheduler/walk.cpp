@@ -42,4 +42,10 @@ Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Shape& exte
   return walk;
 }
 
+int64_t untiled_cycles(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware) {
+  Shape whole;
+  for (const Axis& axis : kernel.axes) whole.push_back(axis.size);
+  return plan_walk(graph, kernel, whole, hardware).cycles();
+}
+
 }  // namespace nngen

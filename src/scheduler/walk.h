@@ -45,4 +45,7 @@ int64_t group_width(const Kernel& kernel, const Hardware& hardware);
 
 Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Shape& extent, const Hardware& hardware);
 
+// The array's own cycles for the kernel in one tile, which no memories can lower.
+int64_t untiled_cycles(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware);
+
 }  // namespace nngen
