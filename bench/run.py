@@ -17,24 +17,18 @@ class Goal:
     temporaries: int | None = None
 
 
-# By network, board and whether the clock is doubled.
+ULTRA96, DOUBLED, KV260 = ("ultra96", False, 1), ("ultra96", True, 1), ("kv260", True, 2)  # Board, clock and ports.
 GOALS = {
-    ("yolov3tiny", "ultra96", False): Goal(5_820_000, 1_200_000),
-    ("resnet18", "ultra96", False): Goal(3_950_000),
-    ("resnet50", "ultra96", False): Goal(8_800_000),
-    ("mobilenetv2", "ultra96", False): Goal(1_800_000),
-    ("yolov5s", "ultra96", False): Goal(18_000_000, 5_100_000),
-    ("yolov5s_csp", "ultra96", False): Goal(19_800_000),
-    ("yolov8s", "ultra96", False): Goal(30_800_000, 5_100_000),
-    ("micro_resnet", "ultra96", False): Goal(25_000, 0),
-    ("yolov3tiny", "ultra96", True): Goal(3_250_000),
-    ("resnet18", "ultra96", True): Goal(2_300_000),
-    ("resnet50", "ultra96", True): Goal(5_350_000),
-    ("yolov5s", "ultra96", True): Goal(10_000_000),
-    ("yolov8s", "ultra96", True): Goal(17_300_000),
-    ("yolov3tiny", "kv260", True): Goal(1_450_000),
+    "yolov3tiny": {ULTRA96: Goal(5_800_000, 1_200_000), DOUBLED: Goal(3_150_000), KV260: Goal(1_050_000)},
+    "resnet18": {ULTRA96: Goal(3_860_000), DOUBLED: Goal(2_250_000), KV260: Goal(780_000)},
+    "resnet50": {ULTRA96: Goal(8_600_000), DOUBLED: Goal(5_000_000), KV260: Goal(1_650_000)},
+    "mobilenetv2": {ULTRA96: Goal(1_420_000), DOUBLED: Goal(1_020_000), KV260: Goal(480_000)},
+    "yolov5s": {ULTRA96: Goal(17_100_000, 5_100_000), DOUBLED: Goal(9_200_000), KV260: Goal(2_900_000)},
+    "yolov5s_csp": {ULTRA96: Goal(19_800_000)},
+    "yolov8s": {ULTRA96: Goal(29_800_000, 5_100_000), DOUBLED: Goal(15_900_000), KV260: Goal(4_900_000)},
+    "micro_resnet": {ULTRA96: Goal(25_000, 0)},
 }
-NETWORKS = list(dict.fromkeys(network for network, _, _ in GOALS))
+NETWORKS = list(GOALS)
 SYNTHESIS_LIMITS = {
     "logic_levels": 6,
     "max_fanout": 512,
@@ -55,7 +49,8 @@ class Result:
 
     @property
     def goal(self) -> Goal:
-        return GOALS.get((self.name, self.report["board"]["name"], self.report["double_clock"]), Goal())
+        system = self.report["board"]["name"], self.report["double_clock"], self.report["axi_ports"]
+        return GOALS[self.name].get(system, Goal())
 
     @property
     def cycles(self) -> int:
@@ -69,7 +64,7 @@ class Result:
 def measure(name: str, options: argparse.Namespace) -> Result:
     case, design = options.cases / name, options.work / name
     flags = ["--calibrate", case / "calibration.npy", "--precision", options.precision]
-    flags += ["--double-clock"] * options.double_clock
+    flags += ["--double-clock"] * options.double_clock + ["--axi-ports", options.axi_ports]
     cost = run_tool(options.tool, "build", f"{case}.onnx", "--board", options.board, "-o", design, *flags)
     run_tool(options.tool, "sim", design, "--input", case / "input.npy")
     if options.synth:
@@ -128,6 +123,7 @@ def main() -> int:
     parser = case_parser(__doc__)
     parser.add_argument("--only", nargs="+", choices=NETWORKS, default=NETWORKS, metavar="NAME")
     parser.add_argument("--double-clock", action="store_true")
+    parser.add_argument("--axi-ports", default="1")
     parser.add_argument(
         "--no-synth", dest="synth", action="store_false", help="skip Yosys, which takes most of the time"
     )

@@ -30,8 +30,8 @@ std::string figure_table(const Graph& graph, const std::vector<OutputFigure>& fi
 std::string kept_weights_text(const KeptWeights& kept) {
   if (kept.weights == 0) return "";
   return fmt::format(
-      "{} of the model's {} quantized weights had to change; {} of their {} convolutions take 16-bit "
-      "weights.\n",
+      "{} of the model's {} quantized weights had to change; {} of their {} convolutions have weights "
+      "beyond a signed byte.\n",
       kept.changed == 0 ? "None" : with_commas(kept.changed), with_commas(kept.weights), kept.widened,
       kept.convolutions);
 }

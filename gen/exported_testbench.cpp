@@ -97,6 +97,7 @@ DesignFiles exported_testbench(const CompiledDesign& design, const VerilogSource
   data.set("name", design.hardware.name);
   set_ports(data, design.hardware);
   data.set("double_clock", design.hardware.double_clock);
+  data.set("two_masters", design.hardware.axi_ports == 2);
   set_registers(data, program);
   set_number("axi_bytes", design.hardware.axi_width / 8);
   set_number("reset_cycles", reset_cycles);

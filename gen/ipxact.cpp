@@ -63,26 +63,32 @@ std::vector<ComponentView> component_views() {
 }
 
 std::vector<BusInterface> bus_interfaces(const Hardware& hardware) {
-  BusInterface master{"maxi", "interface", "aximm", true}, slave{"saxi", "interface", "aximm", false};
+  std::vector<BusInterface> buses;
+  for (const std::string& name : master_names(hardware)) {
+    buses.push_back({name, "interface", "aximm", true});
+    buses.back().parameters = {{"PROTOCOL", "AXI4"},
+                               {"MAX_BURST_LENGTH", std::to_string(max_burst_beats)},
+                               {"NUM_READ_OUTSTANDING", std::to_string(max_outstanding_bursts)},
+                               {"NUM_WRITE_OUTSTANDING", std::to_string(max_outstanding_bursts)},
+                               {"SUPPORTS_NARROW_BURST", "0"}};
+  }
+  buses.push_back({"saxi", "interface", "aximm", false, {}, {{"PROTOCOL", "AXI4LITE"}}});
   for (const TopPort& port : top_ports(hardware)) {
     if (port.bus.empty()) continue;
-    (port.bus == master.name ? master : slave)
-        .ports.emplace_back(boost::to_upper_copy(port.signal), port.name);
+    std::ranges::find(buses, port.bus, &BusInterface::name)
+        ->ports.emplace_back(boost::to_upper_copy(port.signal), port.name);
   }
-  master.parameters = {{"PROTOCOL", "AXI4"},
-                       {"MAX_BURST_LENGTH", std::to_string(max_burst_beats)},
-                       {"NUM_READ_OUTSTANDING", std::to_string(max_outstanding_bursts)},
-                       {"NUM_WRITE_OUTSTANDING", std::to_string(max_outstanding_bursts)},
-                       {"SUPPORTS_NARROW_BURST", "0"}};
-  slave.parameters = {{"PROTOCOL", "AXI4LITE"}};
-  BusInterface clock{"CLK", "signal", "clock", false, {{"CLK", "CLK"}}};
-  clock.parameters = {{"ASSOCIATED_BUSIF", "maxi:saxi"}, {"ASSOCIATED_RESET", "RESETN"}};
-  std::vector<BusInterface> buses{
-      master,
-      slave,
-      clock,
-      {"RESETN", "signal", "reset", false, {{"RST", "RESETN"}}, {{"POLARITY", "ACTIVE_LOW"}}},
-      {"irq", "signal", "interrupt", true, {{"INTERRUPT", "irq"}}, {{"SENSITIVITY", "LEVEL_HIGH"}}}};
+  const std::string clocked = fmt::format("{}:saxi", fmt::join(master_names(hardware), ":"));
+  buses.insert(
+      buses.end(),
+      {{"CLK",
+        "signal",
+        "clock",
+        false,
+        {{"CLK", "CLK"}},
+        {{"ASSOCIATED_BUSIF", clocked}, {"ASSOCIATED_RESET", "RESETN"}}},
+       {"RESETN", "signal", "reset", false, {{"RST", "RESETN"}}, {{"POLARITY", "ACTIVE_LOW"}}},
+       {"irq", "signal", "interrupt", true, {{"INTERRUPT", "irq"}}, {{"SENSITIVITY", "LEVEL_HIGH"}}}});
   if (hardware.double_clock) buses.push_back({"CLK2X", "signal", "clock", false, {{"CLK", "CLK2X"}}});
   return buses;
 }
@@ -126,9 +132,12 @@ Element add_register(Element block, const ControlRegister& control) {
 }
 
 void add_address_maps(Element component, const Hardware& hardware) {
-  Element space = component.add("addressSpaces").add_named("addressSpace", "maxi");
-  space.add_number("range", int64_t{1} << master_address_bits);
-  space.add_number("width", hardware.axi_width);
+  Element spaces = component.add("addressSpaces");
+  for (const std::string& master : master_names(hardware)) {
+    Element space = spaces.add_named("addressSpace", master);
+    space.add_number("range", int64_t{1} << master_address_bits);
+    space.add_number("width", hardware.axi_width);
+  }
 
   Element block =
       component.add("memoryMaps").add_named("memoryMap", "saxi").add_named("addressBlock", "registers");

@@ -21,11 +21,11 @@ OrderedJson entry_of(const Resources& resources) {
       {"dsp", resources.dsp}, {"bram36", resources.bram36}, {"uram", resources.uram}, {"lut", resources.lut}};
 }
 
-OrderedJson entry_of(const Board& board) {
+OrderedJson entry_of(const Board& board, int axi_ports) {
   return {{"name", board.name},
           {"part", board.part},
           {"clock_mhz", board.clock_mhz},
-          {"dram_bytes_per_cycle", board.dram.bytes_per_cycle},
+          {"dram_bytes_per_cycle", board.dram.total_bytes_per_cycle(axi_ports)},
           {"capacity", entry_of(board.capacity)},
           {"budget", entry_of(board.budget)}};
 }
@@ -163,11 +163,12 @@ std::string report_json(const CompiledDesign& design, const BuildRecord& record)
       {"name", design.hardware.name},
       {"model", {{"file", record.model_file}, {"sha256", record.model_sha256}}},
       {"options", record.options},
-      {"board", entry_of(design.board)},
+      {"board", entry_of(design.board, design.hardware.axi_ports)},
       {"array",
        {{"pixels", design.hardware.pixels},
         {"inputs", design.hardware.lanes},
         {"outputs", design.hardware.outputs}}},
+      {"axi_ports", design.hardware.axi_ports},
       {"double_clock", design.hardware.double_clock},
       {"with_double_clock", doubled_entry(record.doubled)},
       {"macs", program.macs},

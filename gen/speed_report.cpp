@@ -48,9 +48,10 @@ int64_t bus_floor(const CompiledDesign& design) {
   for (const KernelPlan& layer : design.program.layers)
     moved += layer.read_bytes + layer.write_bytes + layer.weight_bytes;
   const int64_t bytes = std::min(once, moved);
-  const int64_t beats = std::max(written, bytes - written) / (design.hardware.axi_width / 8);
-  return std::max<int64_t>(beats,
-                           std::llround(static_cast<double>(bytes) / design.board.dram.bytes_per_cycle));
+  const int ports = design.hardware.axi_ports;
+  const int64_t beats = std::max(written, bytes - written) / (ports * design.hardware.axi_width / 8);
+  return std::max<int64_t>(
+      beats, std::llround(static_cast<double>(bytes) / design.board.dram.total_bytes_per_cycle(ports)));
 }
 
 std::string kinds_text(const Program& program) {

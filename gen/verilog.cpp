@@ -31,7 +31,23 @@ TemplateList port_rows(const Hardware& hardware) {
         {"port", port.name},
         {"direction", is_input ? "input " : "output"},
         {"range", fmt::format("{:>7}", range)},
-        {"core_port", (port.bus.empty() ? port.signal : port.name) + (is_input ? "_i" : "_o")},
+        {"comma", &port == &ports.back() ? "" : ","},
+    });
+  }
+  return rows;
+}
+
+// The core has one port for a signal of all masters.
+TemplateList core_connections(const Hardware& hardware) {
+  const std::vector<TopPort> ports = top_ports(hardware);
+  TemplateList rows;
+  for (const TopPort& port : ports) {
+    if (port.bus == "maxi1") continue;
+    const bool is_shared = port.bus == "maxi" && hardware.axi_ports == 2;
+    rows.emplace_back(TemplateObject{
+        {"core_port", (port.bus.empty() ? port.signal : port.name) +
+                          (port.direction == PortDirection::input ? "_i" : "_o")},
+        {"net", is_shared ? fmt::format("{{maxi1_{}, {}}}", port.signal, port.name) : port.name},
         {"comma", &port == &ports.back() ? "" : ","},
     });
   }
@@ -43,6 +59,8 @@ std::string top_module(const Hardware& hardware) {
   const auto set_number = [&](const char* key, int64_t value) { data.set(key, std::to_string(value)); };
   data.set("name", hardware.name);
   data.set("ports", port_rows(hardware));
+  data.set("connections", core_connections(hardware));
+  data.set("two_masters", hardware.axi_ports == 2);
   data.set("hardware_id", fmt::format("{:016x}", hardware_id(hardware)));
   data.set("default_addresses", address_digits(hardware.default_addresses));
   data.set("magic", fmt::format("{:08x}", uint32_t{NNGEN_MAGIC}));
@@ -65,6 +83,10 @@ std::string top_module(const Hardware& hardware) {
   set_number("has_mix", hardware.units.mix);
   set_number("has_arg_select", hardware.units.arg_select);
   set_number("has_row_operations", hardware.row_operations);
+  set_number("has_stacks", hardware.stacks);
+  set_number("has_offsets", hardware.weight_offsets);
+  set_number("epilogues", hardware.epilogues());
+  set_number("axi_ports", hardware.axi_ports);
   set_number("has_host_calls", hardware.host_calls);
   set_number("regions", std::ssize(hardware.default_addresses));
   set_number("address_bits", master_address_bits * std::ssize(hardware.default_addresses));

@@ -36,6 +36,7 @@ DesignFiles vivado_files(const CompiledDesign& design) {
   }
   const bool is_ultrascale = board.processing_system == ProcessingSystem::zynq_ultrascale;
   data.set("ultrascale", is_ultrascale);
+  data.set("two_masters", design.hardware.axi_ports == 2);
   data.set("part", board.part);
   data.set("board_part", board.board_part);
   data.set("board_connections", fmt::format("{}", fmt::join(board.board_connections, " ")));

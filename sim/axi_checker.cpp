@@ -1,5 +1,6 @@
 #include "sim/axi_checker.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "base/error.h"
@@ -12,22 +13,21 @@ void AxiChecker::fail(const std::string& what) const {
 }
 
 bool AxiChecker::is_idle() const {
-  return !before_.maxi.requests() && open_reads_ == 0 && open_writes_ == 0 && write_beats_.empty();
+  return std::ranges::all_of(masters_, [&](const Master& master) { return master.is_idle(before_); });
 }
 
 void AxiChecker::observe(const Pins& pins) {
   if (pins.reset_n) {
-    check_stability("maxi", before_.maxi, pins.maxi);
-    check_stability("saxi", before_.saxi, pins.saxi);
-    const bool writes = open_writes_ > 0 || !write_beats_.empty();
-    const bool is_in_use =
-        writes || (!allows_reads_at_interrupts_ && (pins.maxi.requests() || open_reads_ > 0));
-    if (pins.irq && !before_.irq && is_in_use) {
-      fail("the interrupt came while maxi was still in use");
+    for (Master& master : masters_) {
+      check_stability(master.name, before_.*master.bus, pins.*master.bus);
+      if (pins.irq && !before_.irq && (allows_reads_at_interrupts_ ? master.writes() : !master.is_idle(pins)))
+        fail(fmt::format("the interrupt came while {} was still in use", master.name));
+      observe_master(master, pins.*master.bus);
     }
-    observe_master(pins.maxi);
+    check_stability("saxi", before_.saxi, pins.saxi);
     observe_control(pins.saxi);
-  } else if (pins.maxi.requests() || pins.saxi.b.valid || pins.saxi.r.valid || pins.irq) {
+  } else if (pins.maxi.requests() || pins.maxi1.requests() || pins.saxi.b.valid || pins.saxi.r.valid ||
+             pins.irq) {
     fail("a VALID or the interrupt is high during reset");
   }
   before_ = pins;
@@ -61,20 +61,22 @@ void AxiChecker::check_request(const char* channel, const AxiAddress& request) c
   require(request.addr % page_bytes + request.beats() * beat_bytes_ <= page_bytes, "crosses a 4 KB line");
 }
 
-void AxiChecker::check_write_beat(const AxiAddress& request, const AxiWriteBeat& beat) const {
-  if (beat.last != (beat_index_ == request.len)) {
-    fail(fmt::format("maxi_wlast is {:d} on beat {} of {} of the burst at {}", beat.last, beat_index_ + 1,
-                     request.beats(), memory_.describe(request.addr)));
+void AxiChecker::check_write_beat(const Master& master) const {
+  const AxiAddress& request = master.write_requests.front();
+  const AxiWriteBeat& beat = master.write_beats.front();
+  if (beat.last != (master.beat_index == request.len)) {
+    fail(fmt::format("{}_wlast is {:d} on beat {} of {} of the burst at {}", master.name, beat.last,
+                     master.beat_index + 1, request.beats(), memory_.describe(request.addr)));
   }
   if (beat.strb == 0) return;
   // A beat never spans two blocks, and a block starts on a beat, so its last written byte decides.
-  const uint32_t last_byte = request.addr + beat_index_ * beat_bytes_ + std::bit_width(beat.strb) - 1;
+  const uint32_t last_byte = request.addr + master.beat_index * beat_bytes_ + std::bit_width(beat.strb) - 1;
   if (!memory_.may_write(last_byte, 1)) {
     fail("a write lies outside the outputs and temporaries, at " + memory_.describe(last_byte));
   }
 }
 
-void AxiChecker::observe_master(const AxiBus& bus) {
+void AxiChecker::observe_master(Master& master, const AxiBus& bus) {
   if (bus.ar.fires()) {
     const AxiAddress& request = bus.ar.payload;
     check_request("read", request);
@@ -82,22 +84,22 @@ void AxiChecker::observe_master(const AxiBus& bus) {
       fail(fmt::format("a read of {} bytes at {} leaves the regions", request.beats() * beat_bytes_,
                        memory_.describe(request.addr)));
     }
-    ++open_reads_;
+    ++master.open_reads;
   }
-  if (bus.r.fires() && bus.r.payload.last) --open_reads_;
+  if (bus.r.fires() && bus.r.payload.last) --master.open_reads;
 
   if (bus.aw.fires()) {
     check_request("write", bus.aw.payload);
-    write_requests_.push_back(bus.aw.payload);
-    ++open_writes_;
+    master.write_requests.push_back(bus.aw.payload);
+    ++master.open_writes;
   }
-  if (bus.w.fires()) write_beats_.push_back(bus.w.payload);
-  for (; !write_requests_.empty() && !write_beats_.empty(); write_beats_.pop_front()) {
-    check_write_beat(write_requests_.front(), write_beats_.front());
-    beat_index_ = write_beats_.front().last ? 0 : beat_index_ + 1;
-    if (beat_index_ == 0) write_requests_.pop_front();
+  if (bus.w.fires()) master.write_beats.push_back(bus.w.payload);
+  for (; !master.write_requests.empty() && !master.write_beats.empty(); master.write_beats.pop_front()) {
+    check_write_beat(master);
+    master.beat_index = master.write_beats.front().last ? 0 : master.beat_index + 1;
+    if (master.beat_index == 0) master.write_requests.pop_front();
   }
-  if (bus.b.fires()) --open_writes_;
+  if (bus.b.fires()) --master.open_writes;
 }
 
 void AxiChecker::observe_control(const AxiBus& bus) {

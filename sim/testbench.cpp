@@ -33,13 +33,13 @@ Testbench::Testbench(Core& core, Memory& memory, const DramTiming& timing, int a
 
 void Testbench::tick() {
   const bool irq_before = pins_.irq;
-  dram_.drive(pins_.maxi);
+  dram_.drive(pins_);
   core_.tick(pins_);
   checker_.observe(pins_);
-  dram_.clock(pins_.maxi);
+  dram_.clock(pins_);
   ++cycle_;
   if (pins_.irq && !irq_before) last_irq_cycle_ = cycle_;
-  if (pins_.maxi.fires()) last_transfer_cycle_ = cycle_;
+  if (pins_.maxi.fires() || pins_.maxi1.fires()) last_transfer_cycle_ = cycle_;
 }
 
 void Testbench::tick_for_register(uint32_t offset, int64_t first_cycle) {

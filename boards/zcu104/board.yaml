@@ -1,6 +1,6 @@
 format: 1
 name: zcu104
-description: AMD ZCU104, one HP port
+description: AMD ZCU104
 part: xczu7ev-ffvc1156-2-e
 yosys_family: xcup
 dsp_kind: dsp48e2
@@ -21,9 +21,10 @@ budget:
   uram: 96
   lut: 165000
 
-# The memory model behind every cycle figure: the Ultra96's, since the one port is the limit.
+# The memory model behind every cycle figure. The bandwidths follow measurements on a ZCU102, whose DRAM is as wide.
 dram:
-  gigabytes_per_second: 3.3
+  gigabytes_per_second: 6
+  two_port_gigabytes_per_second: 9
   line_bytes: 64
   read_latency_ns: 256
   write_latency_ns: 144

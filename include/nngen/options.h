@@ -26,7 +26,7 @@ struct Options {
   std::vector<std::string> outputs;
 
   std::optional<std::array<int, 3>> array;
-  std::optional<int> max_bram, axi_width;
+  std::optional<int> max_bram, axi_width, axi_ports;
   std::optional<int64_t> fast_enough;  // In cycles; 24,000 unless given.
   std::optional<double> clock;
   std::optional<std::string> name;

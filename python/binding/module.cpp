@@ -83,6 +83,7 @@ void bind_options(py::module_& scope) {
       .def_readwrite("max_bram", &Options::max_bram)
       .def_readwrite("fast_enough", &Options::fast_enough)
       .def_readwrite("axi_width", &Options::axi_width)
+      .def_readwrite("axi_ports", &Options::axi_ports)
       .def_readwrite("clock", &Options::clock)
       .def_readwrite("name", &Options::name)
       .def_readwrite("hardware", &Options::hardware)

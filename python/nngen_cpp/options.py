@@ -39,6 +39,7 @@ class Options(TypedDict, total=False):
     max_bram: int | None
     fast_enough: int | None
     axi_width: int | None
+    axi_ports: int | None
     clock: float | None
     name: str | None
     hardware: PathLike | None
@@ -127,6 +128,7 @@ KINDS = {
     "max_bram": WHOLE,
     "fast_enough": WHOLE,
     "axi_width": WHOLE,
+    "axi_ports": WHOLE,
     "clock": NUMBER,
     "name": TEXT,
     "hardware": PATH,

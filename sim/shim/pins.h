@@ -59,7 +59,7 @@ struct AxiBus {
 struct Pins {
   bool reset_n = false;
   bool irq = false;
-  AxiBus maxi, saxi;
+  AxiBus maxi, saxi, maxi1;  // A design with one master leaves the last idle.
 };
 
 // What a compiled simulator exports, under the name `shim_symbol`.

@@ -43,29 +43,46 @@ BeatData get(const Port& port) {
   return data;
 }
 
-void drive_master(Vtop& top, const AxiBus& bus) {
-  top.maxi_awready = bus.aw.ready;
-  top.maxi_wready = bus.w.ready;
-  top.maxi_bresp = bus.b.payload.resp;
-  top.maxi_bvalid = bus.b.valid;
-  top.maxi_arready = bus.ar.ready;
-  put(top.maxi_rdata, bus.r.payload.data);
-  top.maxi_rresp = bus.r.payload.resp;
-  top.maxi_rlast = bus.r.payload.last;
-  top.maxi_rvalid = bus.r.valid;
+// The masters differ only in the prefix of their names.
+#define DRIVE_MASTER(top, pins, m)               \
+  (top).m##_awready = (pins).m.aw.ready;         \
+  (top).m##_wready = (pins).m.w.ready;           \
+  (top).m##_bresp = (pins).m.b.payload.resp;     \
+  (top).m##_bvalid = (pins).m.b.valid;           \
+  (top).m##_arready = (pins).m.ar.ready;         \
+  put((top).m##_rdata, (pins).m.r.payload.data); \
+  (top).m##_rresp = (pins).m.r.payload.resp;     \
+  (top).m##_rlast = (pins).m.r.payload.last;     \
+  (top).m##_rvalid = (pins).m.r.valid
+
+#define SAMPLE_ADDRESS(top, prefix)                                                                     \
+  {                                                                                                     \
+    (top).prefix##addr, (top).prefix##len, (top).prefix##size, (top).prefix##burst, (top).prefix##lock, \
+        (top).prefix##cache, (top).prefix##prot, (top).prefix##qos                                      \
+  }
+
+#define SAMPLE_MASTER(top, pins, m)                                                   \
+  (pins).m.aw.payload = SAMPLE_ADDRESS(top, m##_aw);                                  \
+  (pins).m.aw.valid = (top).m##_awvalid;                                              \
+  (pins).m.w.payload = {get((top).m##_wdata), (top).m##_wstrb, (top).m##_wlast != 0}; \
+  (pins).m.w.valid = (top).m##_wvalid;                                                \
+  (pins).m.b.ready = (top).m##_bready;                                                \
+  (pins).m.ar.payload = SAMPLE_ADDRESS(top, m##_ar);                                  \
+  (pins).m.ar.valid = (top).m##_arvalid;                                              \
+  (pins).m.r.ready = (top).m##_rready
+
+void drive_masters(auto& top, const Pins& pins) {
+  DRIVE_MASTER(top, pins, maxi);
+  if constexpr (requires { top.maxi1_rvalid; }) {
+    DRIVE_MASTER(top, pins, maxi1);
+  }
 }
 
-void sample_master(const Vtop& top, AxiBus& bus) {
-  bus.aw.payload = {top.maxi_awaddr, top.maxi_awlen,   top.maxi_awsize, top.maxi_awburst,
-                    top.maxi_awlock, top.maxi_awcache, top.maxi_awprot, top.maxi_awqos};
-  bus.aw.valid = top.maxi_awvalid;
-  bus.w.payload = {get(top.maxi_wdata), top.maxi_wstrb, top.maxi_wlast != 0};
-  bus.w.valid = top.maxi_wvalid;
-  bus.b.ready = top.maxi_bready;
-  bus.ar.payload = {top.maxi_araddr, top.maxi_arlen,   top.maxi_arsize, top.maxi_arburst,
-                    top.maxi_arlock, top.maxi_arcache, top.maxi_arprot, top.maxi_arqos};
-  bus.ar.valid = top.maxi_arvalid;
-  bus.r.ready = top.maxi_rready;
+void sample_masters(const auto& top, Pins& pins) {
+  SAMPLE_MASTER(top, pins, maxi);
+  if constexpr (requires { top.maxi1_rvalid; }) {
+    SAMPLE_MASTER(top, pins, maxi1);
+  }
 }
 
 void drive_control(Vtop& top, const AxiBus& bus) {
@@ -148,11 +165,11 @@ class Model {
   const char* tick(Pins& pins) {
     Verilated::threadContextp(&context_);
     top_->RESETN = pins.reset_n;
-    drive_master(*top_, pins.maxi);
+    drive_masters(*top_, pins);
     drive_control(*top_, pins.saxi);
     settle(false);
     pins.irq = top_->irq;
-    sample_master(*top_, pins.maxi);
+    sample_masters(*top_, pins);
     sample_control(*top_, pins.saxi);
     settle(true);
     return context_.gotFinish() ? context_.stop_reason.c_str() : nullptr;

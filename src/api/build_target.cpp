@@ -21,6 +21,7 @@ void check_agreement(const Options& options, const Hardware& hardware, const Boa
   require(!array || *array == hardware.array(), "`array`");
   require(!options.double_clock || hardware.double_clock, "`double_clock`");
   require(options.axi_width.value_or(hardware.axi_width) == hardware.axi_width, "`axi_width`");
+  require(options.axi_ports.value_or(hardware.axi_ports) == hardware.axi_ports, "`axi_ports`");
   require(options.name.value_or(hardware.name) == hardware.name, "`name`");
   require(!options.all_units || hardware.units == every_unit, "`all_units`");
 
@@ -37,6 +38,12 @@ void check_agreement(const Options& options, const Hardware& hardware, const Boa
   }
 }
 
+void check_ports(int ports, const Board& board) {
+  if (ports == 1 || board.processing_system != ProcessingSystem::zynq_7000) return;
+  refuse("`axi_ports=2` needs a Zynq UltraScale+, and board '{}' has a Zynq 7000; build with one port",
+         board.name);
+}
+
 }  // namespace
 
 void check_double_clock(const Board& board) {
@@ -48,12 +55,14 @@ BuildTarget chosen_target(const Options& options) {
   if (options.board.empty()) refuse("`board` is required; `nngen-cpp boards` lists the names");
   Board board = chosen_board(options);
   if (options.double_clock) check_double_clock(board);
+  check_ports(options.axi_ports.value_or(1), board);
   if (options.hardware.empty()) return {board};
   if (fs::is_directory(options.hardware))
     refuse("`hardware` takes a file, such as '{}'", (options.hardware / design_path::hardware).string());
   const Hardware hardware = parse_hardware_yaml(read_file(options.hardware), options.hardware.string());
   check_agreement(options, hardware, board);
   if (hardware.double_clock) check_double_clock(board);
+  check_ports(hardware.axi_ports, board);
   board.axi_width = hardware.axi_width;
   return {board, hardware};
 }

@@ -46,6 +46,10 @@ std::vector<OptionChange> option_changes(const Options& options) {
   const Board board = chosen_board(options);
   if (!options.double_clock && double_clock_obstacle(board).empty())
     changes.push_back({{.name = "double_clock"}, with_doubled_clock(options)});
+  if (options.axi_ports.value_or(1) == 1 && board.dram.two_port_bytes_per_cycle > 0) {
+    changes.push_back({{.name = "axi_ports", .value = "2"}, options});
+    changes.back().options.axi_ports = 2;
+  }
   if (const std::optional<Board> next = next_board(board)) {
     changes.push_back({{.name = "board", .value = next->name}, options});
     changes.back().options.board = next->name;

@@ -6,12 +6,12 @@ namespace nngen {
 
 std::string spell_options(std::string_view text, const OptionSpelling& spelling) {
   static constexpr std::array names{
-      "all_units", "array",        "axi_width",   "bgr",         "board",          "calibrate",
-      "clock",     "config",       "decoder",     "host",        "host_functions", "no_host",
-      "disable",   "double_clock", "dump_stages", "fast_enough", "hardware",       "input_shape",
-      "labels",    "layout",       "letterbox",   "max_bram",    "mean",           "min_sqnr",
-      "name",      "outputs",      "precision",   "std",         "sweep",          "testbench",
-      "weights"};
+      "all_units",   "array",   "axi_ports",    "axi_width",   "bgr",         "board",
+      "calibrate",   "clock",   "config",       "decoder",     "host",        "host_functions",
+      "no_host",     "disable", "double_clock", "dump_stages", "fast_enough", "hardware",
+      "input_shape", "labels",  "layout",       "letterbox",   "max_bram",    "mean",
+      "min_sqnr",    "name",    "outputs",      "precision",   "std",         "sweep",
+      "testbench",   "weights"};
   std::string result;
   for (size_t open = text.find('`'); open != text.npos; open = text.find('`')) {
     const size_t close = text.find('`', open + 1);

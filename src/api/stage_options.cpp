@@ -28,6 +28,10 @@ const std::map<std::string, bool Optimisations::*>& optimisation_switches() {
       {"fold-kernel-rows", &Optimisations::fold_kernel_rows},
       {"row-operations", &Optimisations::row_operations},
       {"array-shuffles", &Optimisations::array_shuffles},
+      {"stacks", &Optimisations::stacks},
+      {"widen-convs", &Optimisations::widen_convs},
+      {"wide-epilogue", &Optimisations::wide_epilogue},
+      {"weight-offsets", &Optimisations::weight_offsets},
       {"bands", &Optimisations::bands},
       {"overlap", &Optimisations::overlap}};
   return switches;
@@ -99,6 +103,9 @@ LoweringOptions lowering_options(const Options& options, const std::filesystem::
   LoweringOptions lowering{.name = ip_name(options, model_file),
                            .double_clock = options.double_clock,
                            .all_units = options.all_units};
+  lowering.axi_ports = options.axi_ports.value_or(1);
+  if (lowering.axi_ports != 1 && lowering.axi_ports != 2)
+    refuse("`axi_ports` takes 1 or 2, not {}", lowering.axi_ports);
   if (const auto& array = options.array) lowering.array = {(*array)[0], (*array)[1], (*array)[2]};
   lowering.fast_enough = options.fast_enough.value_or(default_fast_enough);
   if (lowering.fast_enough < 0) refuse("`fast_enough` takes 0 or more cycles, not {}", lowering.fast_enough);
@@ -142,6 +149,7 @@ std::map<std::string, std::string> recorded_options(const Options& options) {
       {"disable", joined(options.disable)},
       {"array", options.array ? shape_text({options.array->begin(), options.array->end()}) : ""},
       {"name", given(options.name)},
+      {"axi-ports", given(options.axi_ports)},
       {"axi-width", given(options.axi_width)},
       {"clock", given(options.clock)},
       {"max-bram", given(options.max_bram)},

@@ -21,6 +21,11 @@ void add_channel(std::vector<TopPort>& ports, const std::string& bus, const std:
 
 }  // namespace
 
+std::vector<std::string> master_names(const Hardware& hardware) {
+  if (hardware.axi_ports == 1) return {"maxi"};
+  return {"maxi", "maxi1"};
+}
+
 std::vector<TopPort> top_ports(const Hardware& hardware) {
   using enum PortDirection;
   const int axi_width = hardware.axi_width;
@@ -36,11 +41,13 @@ std::vector<TopPort> top_ports(const Hardware& hardware) {
                          {"cache", 4},
                          {"prot", 3},
                          {"qos", 4}};
-  add_channel(ports, "maxi", "aw", output, burst);
-  add_channel(ports, "maxi", "w", output, {{"data", axi_width}, {"strb", axi_width / 8}, {"last", 1}});
-  add_channel(ports, "maxi", "b", input, {{"resp", 2}});
-  add_channel(ports, "maxi", "ar", output, burst);
-  add_channel(ports, "maxi", "r", input, {{"data", axi_width}, {"resp", 2}, {"last", 1}});
+  for (const std::string& bus : master_names(hardware)) {
+    add_channel(ports, bus, "aw", output, burst);
+    add_channel(ports, bus, "w", output, {{"data", axi_width}, {"strb", axi_width / 8}, {"last", 1}});
+    add_channel(ports, bus, "b", input, {{"resp", 2}});
+    add_channel(ports, bus, "ar", output, burst);
+    add_channel(ports, bus, "r", input, {{"data", axi_width}, {"resp", 2}, {"last", 1}});
+  }
 
   const Signals access = {{"addr", control_address_bits}, {"prot", 3}};
   add_channel(ports, "saxi", "aw", input, access);

@@ -16,11 +16,13 @@ enum class PortDirection { input, output };
 
 struct TopPort {
   std::string name;    // Of the top module's port: "maxi_awaddr", "CLK".
-  std::string bus;     // "maxi", "saxi", or empty for clock, reset and interrupt.
+  std::string bus;     // "maxi", "maxi1", "saxi", or empty for clock, reset and interrupt.
   std::string signal;  // Within the bus: "awaddr". Without a bus: "clk", "fast_clk", "reset_n" or "irq".
   PortDirection direction = PortDirection::input;
   int bits = 1;  // A port of one bit is a scalar.
 };
+
+std::vector<std::string> master_names(const Hardware& hardware);
 
 // The top module's ports, in the order of their declaration.
 std::vector<TopPort> top_ports(const Hardware& hardware);

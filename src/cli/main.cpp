@@ -80,6 +80,7 @@ void add_design_options(CLI::App& command, BuildArguments& arguments) {
       .add_option("--fast-enough", options.fast_enough,
                   "Below this, take a smaller design, not a faster one (default: 24000)")
       ->type_name("CYCLES");
+  command.add_option("--axi-ports", options.axi_ports, "AXI masters: 1 or 2");
   command.add_option("--axi-width", options.axi_width, "Data bits of the AXI master")
       ->check(CLI::IsMember({32, 64, 128}));
   command.add_option("--clock", options.clock, "In place of the board's clock")->type_name("MHZ");

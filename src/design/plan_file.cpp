@@ -5,7 +5,8 @@
 namespace nngen {
 
 NNGEN_RECORD(ImageFormat, width, height, channels, channels_last, mean, deviation, bgr, letterbox)
-NNGEN_RECORD(DramTiming, bytes_per_cycle, line_bytes, read_latency, write_latency, bursts_in_flight)
+NNGEN_GROWN_RECORD(DramTiming, two_port_bytes_per_cycle, bytes_per_cycle, line_bytes, read_latency,
+                   write_latency, bursts_in_flight)
 NNGEN_RECORD(Region, address_register, offset, bytes)
 NNGEN_RECORD(StoredValue, value, address_register, offset, byte_strides)
 NNGEN_RECORD(PortLayout, region, byte_strides)

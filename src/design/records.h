@@ -21,17 +21,17 @@
     [[maybe_unused]] const auto& [__VA_ARGS__] = record;        \
   }
 
-// For a struct that ends in a flag which older designs lack. It is stored only if it is set.
+// For a struct that ends in a flag or a number which older designs lack. It is stored only if it is set.
 #define NNGEN_GROWN_RECORD(Type, flag, ...)                                           \
   inline void to_json(nlohmann::json& nlohmann_json_j, const Type& nlohmann_json_t) { \
     [[maybe_unused]] const auto& [__VA_ARGS__, is_set] = nlohmann_json_t;             \
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__))          \
-    if (is_set) nlohmann_json_j[#flag] = true;                                        \
+    if (is_set) nlohmann_json_j[#flag] = is_set;                                      \
   }                                                                                   \
   inline void from_json(const nlohmann::json& nlohmann_json_j,                        \
                         std::add_lvalue_reference_t<Type> nlohmann_json_t) {          \
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM, __VA_ARGS__))        \
-    nlohmann_json_t.flag = nlohmann_json_j.value(#flag, false);                       \
+    nlohmann_json_t.flag = nlohmann_json_j.value(#flag, decltype(Type::flag){});      \
   }
 
 // Takes the names in the enum's order.

@@ -84,8 +84,9 @@ void check_host_parts(const HostPlan& host, const IntegerGraph& graph) {
 
 void validate_plan(const CompiledDesign& design) {
   const DramTiming& dram = design.board.dram;
-  if (!(design.board.clock_mhz > 0 && dram.bytes_per_cycle > 0 && dram.line_bytes > 0 &&
-        dram.read_latency > 0 && dram.write_latency > 0 && dram.bursts_in_flight > 0)) {
+  if (!(design.board.clock_mhz > 0 && dram.bytes_per_cycle > 0 && dram.two_port_bytes_per_cycle >= 0 &&
+        dram.line_bytes > 0 && dram.read_latency > 0 && dram.write_latency > 0 &&
+        dram.bursts_in_flight > 0)) {
     refuse("a constant of the board is not above 0");
   }
   const Program& program = design.program;

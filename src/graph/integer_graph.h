@@ -46,6 +46,8 @@ struct IntegerConv {
   std::shared_ptr<const CodeTensor> weights;  // (M, C / groups, kh, kw)
   Epilogue epilogue;
   double own_share = 1;  // See Conv. It is not stored: the program holds the count.
+  // For each filter, if 16-bit weights are bytes once this is taken off them. It is not stored either.
+  std::vector<int16_t> weight_offsets;
 };
 
 // The array takes a low byte less this. So 16-bit codes with this zero point need no pass to make up for it.

@@ -31,16 +31,20 @@ Resources read_resources(const YamlMap& board, const std::string& key, const Res
 }
 
 DramTiming read_dram(const YamlMap& board, double clock_mhz) {
-  const YamlMap yaml = board.map("dram", {"gigabytes_per_second", "line_bytes", "read_latency_ns",
+  constexpr const char* two_ports = "two_port_gigabytes_per_second";
+  const YamlMap yaml = board.map("dram", {"gigabytes_per_second", two_ports, "line_bytes", "read_latency_ns",
                                           "write_latency_ns", "bursts_in_flight"});
   const auto latency = [&](const char* key) {
     return whole_cycles(yaml.number(key, 1, 100'000) * clock_mhz / 1000);
   };
-  return {.bytes_per_cycle = yaml.number("gigabytes_per_second", 0.01, 1000) * 1000 / clock_mhz,
+  const double gigabytes = yaml.number("gigabytes_per_second", 0.01, 1000);
+  return {.bytes_per_cycle = gigabytes * 1000 / clock_mhz,
           .line_bytes = static_cast<int>(yaml.power_of_two("line_bytes", 4, 4096)),
           .read_latency = latency("read_latency_ns"),
           .write_latency = latency("write_latency_ns"),
-          .bursts_in_flight = static_cast<int>(yaml.integer("bursts_in_flight", 1, 256))};
+          .bursts_in_flight = static_cast<int>(yaml.integer("bursts_in_flight", 1, 256)),
+          .two_port_bytes_per_cycle =
+              yaml.has(two_ports) ? yaml.number(two_ports, gigabytes, 2 * gigabytes) * 1000 / clock_mhz : 0};
 }
 
 // Such text needs no quoting in Tcl.
@@ -137,6 +141,7 @@ Board with_clock(Board board, double clock_mhz) {
   const double ratio = clock_mhz / board.clock_mhz;
   board.clock_mhz = clock_mhz;
   board.dram.bytes_per_cycle /= ratio;
+  board.dram.two_port_bytes_per_cycle /= ratio;
   board.dram.read_latency = whole_cycles(board.dram.read_latency * ratio);
   board.dram.write_latency = whole_cycles(board.dram.write_latency * ratio);
   return board;

@@ -24,11 +24,16 @@ struct Resources {
 
 // The memory behind the AXI master, in cycles of the board's clock.
 struct DramTiming {
-  double bytes_per_cycle = 0;  // Shared by reads and writes.
-  int line_bytes = 0;          // A burst pays in full for every line that it touches.
-  int read_latency = 0;        // To the first read beat.
-  int write_latency = 0;       // From the last write beat to the response.
-  int bursts_in_flight = 0;    // In each direction.
+  double bytes_per_cycle = 0;           // Of one master, shared by reads and writes.
+  int line_bytes = 0;                   // A burst pays in full for every line that it touches.
+  int read_latency = 0;                 // To the first read beat.
+  int write_latency = 0;                // From the last write beat to the response.
+  int bursts_in_flight = 0;             // In each direction.
+  double two_port_bytes_per_cycle = 0;  // Of two masters together. With 0, they share `bytes_per_cycle`.
+
+  double total_bytes_per_cycle(int ports) const {
+    return ports == 2 && two_port_bytes_per_cycle > 0 ? two_port_bytes_per_cycle : bytes_per_cycle;
+  }
 };
 
 // What vivado/build.tcl connects the IP to.

@@ -60,8 +60,15 @@ struct Hardware {
   bool double_clock = false;    // The array's DSPs run on CLK2X, and each serves two outputs.
   bool host_calls = false;      // A frame can pause for the host.
   bool row_operations = false;  // A transposer, a table after the mix, and a drain without pauses.
+  bool stacks = false;          // In lane mode each slice has its own weights, and makes a further pixel.
+  bool weight_offsets = false;  // Weights that span a byte, but not around zero, take one pass.
+  bool wide_epilogue = false;   // Two slices drain at once.
+  int axi_ports = 1;            // Each master brings the weights of its share of the slices.
 
   ArrayShape array() const { return {pixels, lanes, outputs}; }
+  int slices() const { return outputs / lanes; }
+  int epilogues() const { return wide_epilogue ? 2 : 1; }
+  bool can_pair_slices() const { return banks_in_uram && lanes == word_bytes && slices() > 1; }
   int bank_copies() const { return pixels / 2; }  // A bank's two ports serve two pixels.
   int parameters_register() const { return static_cast<int>(default_addresses.size()) - 1 - spare_registers; }
   int64_t bank_bytes() const { return int64_t{bank_words} * word_bytes; }

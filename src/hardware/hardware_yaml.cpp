@@ -11,6 +11,14 @@ namespace {
 
 constexpr int hardware_format = 1;
 
+// The file names these only if they are built.
+constexpr std::array<std::pair<const char*, bool Hardware::*>, 5> later_units = {
+    {{"host_calls", &Hardware::host_calls},
+     {"row_operations", &Hardware::row_operations},
+     {"stacks", &Hardware::stacks},
+     {"weight_offsets", &Hardware::weight_offsets},
+     {"wide_epilogue", &Hardware::wide_epilogue}}};
+
 void read_array(const YamlMap& yaml, Hardware& hardware) {
   hardware.pixels = static_cast<int>(yaml.power_of_two("pixels", 2, 4));
   hardware.lanes = static_cast<int>(yaml.power_of_two("inputs", 4, 16));
@@ -28,6 +36,19 @@ void read_memories(const YamlMap& yaml, Hardware& hardware) {
   hardware.weight_rows = static_cast<int>(yaml.power_of_two("weight_rows", 32, 2048));
   hardware.partial_sums = static_cast<int>(yaml.power_of_two("partial_sums", 64, 1024));
   hardware.banks_in_uram = yaml.flag("banks_in_uram");
+}
+
+void read_units(const YamlMap& file, Hardware& hardware) {
+  YamlMap::Names keys = {"tables", "logarithmic_tables", "mix", "arg_select"};
+  for (const auto& unit : later_units) keys.emplace_back(unit.first);
+  const YamlMap yaml = file.map("units", keys);
+  hardware.units = {.tables = yaml.flag("tables"),
+                    .logarithmic_tables = yaml.flag("logarithmic_tables"),
+                    .mix = yaml.flag("mix"),
+                    .arg_select = yaml.flag("arg_select")};
+  for (const auto& [key, field] : later_units) hardware.*field = yaml.has(key) && yaml.flag(key);
+  yaml.require(!hardware.wide_epilogue || hardware.can_pair_slices(), "wide_epilogue",
+               "false, unless the banks are in UltraRAM and the array has 16 inputs and more outputs");
 }
 
 void read_default_map(const YamlMap& yaml, Hardware& hardware) {
@@ -66,8 +87,12 @@ std::string hardware_yaml(const Hardware& hardware) {
   set("logarithmic_tables", hardware.units.logarithmic_tables);
   set("mix", hardware.units.mix);
   set("arg_select", hardware.units.arg_select);
-  data.set("host_calls", hardware.host_calls);
-  data.set("row_operations", hardware.row_operations);
+  TemplateList built;
+  for (const auto& [key, field] : later_units) {
+    if (hardware.*field) built.emplace_back(TemplateObject{{"unit", key}});
+  }
+  data.set("later_units", built);
+  data.set("two_masters", hardware.axi_ports == 2);
   set("addresses", fmt::format("{:#x}", fmt::join(hardware.default_addresses, ", ")));
   set("map_bytes", hardware.default_map_bytes);
   return render_template("templates/hardware.yaml.mustache", data);
@@ -75,7 +100,8 @@ std::string hardware_yaml(const Hardware& hardware) {
 
 Hardware parse_hardware_yaml(const std::string& text, const std::string& file) {
   const YamlMap yaml = YamlMap::parse(
-      text, file, {"format", "name", "dsp_kind", "axi_width", "array", "memories", "units", "default_map"});
+      text, file,
+      {"format", "name", "dsp_kind", "axi_width", "axi_ports", "array", "memories", "units", "default_map"});
   yaml.require_format(hardware_format);
   Hardware hardware;
   hardware.name = yaml.text("name");
@@ -88,14 +114,10 @@ Hardware parse_hardware_yaml(const std::string& text, const std::string& file) {
   read_memories(yaml.map("memories", {"activation_banks", "words_per_bank", "banks_in_uram", "weight_rows",
                                       "partial_sums"}),
                 hardware);
-  const YamlMap units = yaml.map(
-      "units", {"tables", "logarithmic_tables", "mix", "arg_select", "host_calls", "row_operations"});
-  hardware.units = {.tables = units.flag("tables"),
-                    .logarithmic_tables = units.flag("logarithmic_tables"),
-                    .mix = units.flag("mix"),
-                    .arg_select = units.flag("arg_select")};
-  hardware.host_calls = units.has("host_calls") && units.flag("host_calls");
-  hardware.row_operations = units.has("row_operations") && units.flag("row_operations");
+  read_units(yaml, hardware);
+  if (yaml.has("axi_ports")) hardware.axi_ports = static_cast<int>(yaml.integer("axi_ports", 1, 2));
+  yaml.require(hardware.axi_ports <= hardware.slices(), "axi_ports",
+               "1, unless the array has more outputs than inputs");
   read_default_map(yaml.map("default_map", {"addresses", "spare_registers", "bytes"}), hardware);
   return hardware;
 }

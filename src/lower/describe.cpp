@@ -59,7 +59,7 @@ std::vector<KernelPlan> describe_kernels(const IntegerGraph& graph, const Schedu
       continue;
     }
     const auto* transfer = std::get_if<Transfer>(&task.work);
-    const int64_t bytes = transfer ? transfer->stripes.bytes() : 0;
+    const int64_t bytes = transfer ? transfer->ports() * transfer->stripes.bytes() : 0;
     (task.queue == store_queue  ? plan.write_bytes
      : task.queue == load_queue ? plan.read_bytes
                                 : plan.weight_bytes) += bytes;

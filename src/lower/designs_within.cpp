@@ -40,8 +40,9 @@ Hardware with_array(Hardware hardware, const ArrayShape& array) {
 // Such an array splits long reductions, and then needs sums for many pixels to reuse each weight.
 bool is_wide_array(const Hardware& hardware) { return hardware.outputs > 2 * hardware.lanes; }
 
-// Banks first, until each stream can have its own; then a ring that holds the next weights; then more banks.
-Hardware with_memories(Hardware hardware, const Resources& budget) {
+// Banks first, until each stream can have its own; then a ring that holds the next weights; then more banks;
+// then the optional units.
+Hardware grown(Hardware hardware, const Resources& budget) {
   constexpr int banks_for_all_streams = 6;
   const auto grow = [&](int Hardware::*field, int value) {
     Hardware larger = hardware;
@@ -54,12 +55,22 @@ Hardware with_memories(Hardware hardware, const Resources& budget) {
   const bool short_ring = !grow(&Hardware::weight_rows, 2 * least_weight_rows);
   if (short_ring && is_wide_array(hardware)) grow(&Hardware::partial_sums, many_partial_sums);
   while (hardware.banks < max_banks && grow(&Hardware::banks, hardware.banks + 1)) continue;
+  for (const auto unit : optional_units) {
+    Hardware larger = hardware;
+    larger.*unit = true;
+    if (excess(without_idle_units(larger), budget).empty()) hardware = without_idle_units(larger);
+  }
   return hardware;
 }
 
 // From the largest down.
 std::vector<ArrayShape> array_shapes(const Hardware& base, const std::optional<ArrayShape>& wanted) {
-  if (!wanted) return usual_arrays(base.double_clock);
+  if (!wanted) {
+    std::vector<ArrayShape> shapes = usual_arrays(base.double_clock);
+    std::erase_if(shapes,
+                  [&](const ArrayShape& shape) { return shape.outputs < base.axi_ports * shape.inputs; });
+    return shapes;
+  }
   const auto [pixels, inputs, outputs] = *wanted;
   if ((pixels != 2 && pixels != 4) || (inputs != 4 && inputs != 8 && inputs != 16) || outputs < inputs ||
       outputs > max_slices * inputs || !std::has_single_bit(static_cast<unsigned>(outputs))) {
@@ -68,22 +79,13 @@ std::vector<ArrayShape> array_shapes(const Hardware& base, const std::optional<A
         "many outputs, such as 2x16x16",
         wanted->text());
   }
-  if (base.double_clock && outputs == inputs) {
-    refuse(
-        "with `double_clock` a DSP serves two outputs, so an array has at least twice as many as inputs; try "
-        "`array={}`",
-        ArrayShape{pixels, inputs, 2 * outputs}.text());
+  if ((base.double_clock || base.axi_ports == 2) && outputs == inputs) {
+    refuse("with {}, so an array has at least twice as many outputs as inputs; try `array={}`",
+           base.double_clock ? "`double_clock` a DSP serves two outputs"
+                             : "`axi_ports=2` each port fills half of the array",
+           ArrayShape{pixels, inputs, 2 * outputs}.text());
   }
   return {*wanted};
-}
-
-[[noreturn]] void refuse_board(const Hardware& base, const Board& board,
-                               const std::optional<ArrayShape>& array) {
-  const ArrayShape smallest = array_shapes(base, array).back();
-  refuse("board '{}' is too small: with an array of {} and the least RAM, the design needs {}; {}",
-         board.name, smallest.text(), excess(with_array(base, smallest), board.budget),
-         array ? "choose a smaller `array`, or leave it out"
-               : "raise the budget in the board's file, or use a larger board");
 }
 
 Family family_of(Hardware hardware, const Resources& budget) {
@@ -95,6 +97,27 @@ Family family_of(Hardware hardware, const Resources& budget) {
 }
 
 }  // namespace
+
+void refuse_board(const Hardware& base, const Board& board, const std::optional<ArrayShape>& array) {
+  const ArrayShape smallest = array_shapes(base, array).back();
+  refuse("board '{}' is too small: with an array of {} and the least RAM, the design needs {}; {}",
+         board.name, smallest.text(), excess(with_array(base, smallest), board.budget),
+         array ? "choose a smaller `array`, or leave it out"
+               : "raise the budget in the board's file, or use a larger board");
+}
+
+Hardware with_most_banks(Hardware hardware, const Resources& budget) {
+  const Hardware with_ring = family_of(hardware, budget).front();
+  hardware.weight_rows = least_weight_rows;
+  const Hardware without = family_of(hardware, budget).front();
+  return without.banks > with_ring.banks ? without : with_ring;
+}
+
+Hardware without_idle_units(Hardware hardware) {
+  hardware.stacks = hardware.stacks && hardware.slices() > 1;
+  hardware.wide_epilogue = hardware.wide_epilogue && hardware.can_pair_slices();
+  return hardware;
+}
 
 std::vector<ArrayShape> usual_arrays(bool double_clock) {
   if (double_clock)
@@ -111,16 +134,16 @@ std::vector<Family> designs_within(const Hardware& base, const Board& board,
       Hardware hardware = with_array(base, shape);
       hardware.banks_in_uram = bank_words != block_ram_bank_words;
       hardware.bank_words = bank_words;
+      hardware = without_idle_units(hardware);
       Hardware long_ring = hardware, many_sums = hardware;
       long_ring.weight_rows *= 2;
-      many_sums.partial_sums = many_partial_sums;
+      many_sums.partial_sums = many_partial_sums / hardware.epilogues();
       families.push_back(family_of(long_ring, board.budget));
       if (is_wide_array(hardware)) families.push_back(family_of(many_sums, board.budget));
       families.push_back(family_of(hardware, board.budget));
     }
   }
   std::erase(families, Family());
-  if (families.empty()) refuse_board(base, board, array);
   return families;
 }
 
@@ -130,7 +153,7 @@ Hardware general_design(const Hardware& base, const Board& board, const std::opt
   plain.banks_in_uram = board.budget.uram >= fewest_uram_banks * urams_in_a_bank;
   for (const ArrayShape& shape : array_shapes(base, array)) {
     const Hardware least = with_array(plain, shape);
-    if (excess(least, board.budget).empty()) return with_memories(least, board.budget);
+    if (excess(least, board.budget).empty()) return grown(least, board.budget);
   }
   refuse_board(plain, board, array);
 }

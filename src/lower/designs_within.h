@@ -11,11 +11,25 @@ std::vector<ArrayShape> usual_arrays(bool double_clock);
 using Family = std::vector<Hardware>;
 
 // Every way to give `base` an array and memories within the budget, the largest array first. A larger budget
-// only adds to them. Refuses a board that affords none.
+// only adds to them.
 std::vector<Family> designs_within(const Hardware& base, const Board& board,
                                    const std::optional<ArrayShape>& array);
 
 // The largest array that fits, with memories that suit most models.
 Hardware general_design(const Hardware& base, const Board& board, const std::optional<ArrayShape>& array);
+
+// At the cost of a long weight ring, if that makes room for more.
+Hardware with_most_banks(Hardware hardware, const Resources& budget);
+
+// Results are the same without these.
+constexpr std::array optional_units = {&Hardware::row_operations, &Hardware::stacks, &Hardware::wide_epilogue,
+                                       &Hardware::weight_offsets};
+
+// Leaves out those that the array or the banks cannot use.
+Hardware without_idle_units(Hardware hardware);
+
+// Says what even the smallest design needs too much of.
+[[noreturn]] void refuse_board(const Hardware& base, const Board& board,
+                               const std::optional<ArrayShape>& array);
 
 }  // namespace nngen

@@ -72,6 +72,9 @@ void encode_walk(Command& command, const Kernel& kernel, const Compute& compute,
   command.set("last_run_lanes",
               kernel.lane_mode ? lanes : compute.box.extent[depth_axis] - (walk.depth_vectors - 1) * lanes);
   command.set("interval", walk.interval);
+  command.set("pair_slices", kernel.pairs_slices);
+  command.set("stack_repeats", walk.stack - 1);
+  if (kernel.stacks()) command.set_modular("stack_stride", {compute.layouts[output_stream].strides.back()});
 }
 
 void encode_epilogue(Command& command, const Kernel& kernel) {
@@ -112,6 +115,7 @@ Command encode_transfer(const Transfer& transfer, int address_register, int64_t 
   Command command(transfer_layout());
   command.set("region", address_register);
   command.set("offset", base + transfer.stripes.offset);
+  if (transfer.second_offset) command.set("second_offset", base + *transfer.second_offset);
   command.set_each("repeats", repeats_of(levels));
   command.set_modular("jumps", jumps_of(levels, strides));
   command.set("last_byte", transfer.stripes.length - 1);
@@ -140,6 +144,7 @@ Command encode_compute(const KernelGraph& graph, const Kernel& kernel, const Com
   command.set("wide_operand", is_wide(operand_stream));
   command.set("wide_output", is_wide(output_stream));
   command.set("pad_bytes", pad_bytes(kernel.pad_code, is_wide(input_stream)));
+  command.set("use_offsets", !kernel.weight_offsets.empty());
   command.set("weight_row", compute.weight_row);
   command.set("group_rows", walk.group_rows);
   command.set("weights_advance", walk.group_rows > 0);

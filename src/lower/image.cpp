@@ -35,8 +35,7 @@ std::vector<int64_t> append_blocks(ParameterImage& image, const KernelGraph& gra
     const auto known = shared.find(bytes);
     offsets.push_back(known != shared.end() ? known->second : append_aligned(image.bytes, bytes));
     Interval& weights = image.weights[block.kernel];
-    const bool holds_weights = block.target == Target::weights || block.target == Target::lane_weights;
-    if (holds_weights && (known == shared.end() || weights.size() == 0))
+    if (is_in_ring(block.target) && (known == shared.end() || weights.size() == 0))
       weights = {weights.size() == 0 ? offsets.back() : weights.begin, offsets.back() + std::ssize(bytes)};
     if (bytes.size() <= largest_shared) shared.emplace(bytes, offsets.back());
   }

@@ -18,7 +18,8 @@ struct LoweringOptions {
   std::optional<ArrayShape> array;
   Optimisations optimisations;
   bool double_clock = false;
-  bool all_units = false;                     // Hardware for any model, not trimmed to this one.
+  bool all_units = false;  // Hardware for any model, not trimmed to this one.
+  int axi_ports = 1;
   int64_t fast_enough = default_fast_enough;  // Below these cycles, a smaller design beats a faster one.
 };
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/integers.h"
 #include "graph/integer_graph.h"
+#include "scheduler/shared_constants.h"
 #include "scheduler/walk.h"
 
 namespace nngen {
@@ -24,6 +25,12 @@ Shape weight_offsets(const Kernel& kernel, const Box& box, const std::vector<int
   return offsets;
 }
 
+int64_t with_offset(int64_t bias, int64_t offset) {
+  constexpr int64_t unit = int64_t{1} << NNGEN_SHORT_BIAS_BITS;
+  ensure(fits_signed(bias, NNGEN_SHORT_BIAS_BITS), "a bias leaves room for its offset");
+  return offset * unit + (bias & (unit - 1));
+}
+
 class BlockPacker {
  public:
   BlockPacker(const KernelGraph& graph, const ConstantBlock& block, const Hardware& hardware)
@@ -42,11 +49,11 @@ class BlockPacker {
       for (int pass = kernel_.weight_bytes; pass-- > 0;) {
         for (const int64_t tap : taps) {
           for (int64_t vector = 0; vector < walk_.depth_vectors; ++vector)
-            append_row(bytes, first + tap, group, vector, pass);
+            append_rows(bytes, first + tap, group, vector, pass);
         }
       }
     }
-    return bytes;
+    return by_port(std::move(bytes));
   }
 
   Bytes channels() const {
@@ -56,12 +63,14 @@ class BlockPacker {
     for (int64_t group = 0; group < (kernel_.has_channels() ? walk_.groups : 1); ++group) {
       for (int64_t lane = 0; lane < walk_.slices * hardware_.lanes; ++lane) {
         const int64_t used = std::min(lane, size_of_group(group) - 1);
-        ChannelScale channel = kernel_.epilogue.channels.at(start_of(group, &Axis::channel_stride) +
-                                                            used * lanes.channel_stride);
+        const int64_t index = start_of(group, &Axis::channel_stride) + used * lanes.channel_stride;
+        ChannelScale channel = kernel_.epilogue.channels.at(index);
         // The low byte of a 16-bit input enters the array less 128.
         if (wide_input_)
           channel.bias +=
               128 * weight_sum(terms, start_of(group, &Axis::weight_stride) + used * lanes.weight_stride);
+        if (!kernel_.weight_offsets.empty())
+          channel.bias = with_offset(channel.bias, kernel_.weight_offsets[index]);
         append_channel(bytes, channel);
       }
     }
@@ -81,17 +90,40 @@ class BlockPacker {
     return start;
   }
 
+  // The first half of every row for the first master, and then the second halves.
+  Bytes by_port(Bytes rows) const {
+    if (hardware_.axi_ports == 1 || weight_target(kernel_) == Target::lane_weights) return rows;
+    const int64_t half = stored_row_bytes(kernel_, hardware_) / 2, count = std::ssize(rows) / half / 2;
+    Bytes halves(rows.size());
+    for (int64_t index = 0; index < 2 * count; ++index)
+      std::copy_n(&rows[index * half], half, &halves[(index % 2 * count + index / 2) * half]);
+    return halves;
+  }
+
+  // One row, or a word for each slice of a stack.
+  void append_rows(Bytes& bytes, const int16_t* weights, int64_t group, int64_t vector, int pass) const {
+    const size_t end = bytes.size() + stored_row_bytes(kernel_, hardware_);
+    for (int64_t slice = 0; slice < walk_.stack; ++slice)
+      append_row(bytes, weights + slice * kernel_.axes.back().weight_stride, group, vector, pass);
+    bytes.resize(end);
+  }
+
   void append_row(Bytes& bytes, const int16_t* weights, int64_t group, int64_t vector, int pass) const {
     const int64_t lanes = hardware_.lanes;
     const int64_t inputs = std::min(lanes, box_.extent[depth_axis] - vector * lanes);
     const size_t row = bytes.size();
     bytes.resize(row + (kernel_.lane_mode ? word_bytes : hardware_.weight_row_bytes()));
+    const int16_t* offsets = kernel_.weight_offsets.empty()
+                                 ? nullptr
+                                 : &kernel_.weight_offsets[start_of(group, &Axis::channel_stride)];
     for (int64_t output = 0; output < size_of_group(group); ++output) {
+      const int offset = offsets ? offsets[output * kernel_.axes[lane_axis].channel_stride] : 0;
       const int16_t* own = weights + output * kernel_.axes[lane_axis].weight_stride;
       uint8_t* cell = &bytes[row + output / lanes * lanes * lanes + output % lanes];
       int lowest = 0;
       for (int64_t input = 0; input < inputs; ++input) {
-        const WeightBytes weight(own[(vector * lanes + input) * kernel_.axes[depth_axis].weight_stride]);
+        const WeightBytes weight(own[(vector * lanes + input) * kernel_.axes[depth_axis].weight_stride] -
+                                 offset);
         lowest += !weight.is_legal();
         cell[input * lanes] = static_cast<uint8_t>(pass == 1 ? weight.high : weight.low);
       }

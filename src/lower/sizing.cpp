@@ -76,10 +76,18 @@ class Sizer {
         catalogue_(board.dram, options.optimisations.overlap) {}
 
   void consider(const Family& family) {
+    const Hardware& largest = family.front();
+    if (std::ranges::count(considered_, largest) > 0 ||
+        macs_ / (largest.pixels * largest.lanes * largest.outputs) > bar())
+      return;
+    considered_.push_back(largest);
     for (const Hardware& hardware : family) {
       try {
         KernelGraph kernels = assign_kernels(graph_, hardware, options_.optimisations);
-        if (array_cycles(kernels, hardware) > std::max<double>(least_cost_, options_.fast_enough)) return;
+        macs_ = 0;
+        for (const Kernel& kernel : kernels.kernels)
+          macs_ += static_cast<double>(kernel.macs) * kernel.layer_share;
+        if (array_cycles(kernels, hardware) > bar()) return;
         Schedule schedule = make_schedule(std::move(kernels), hardware, catalogue_, options_.optimisations);
         const double cost = schedule.cycles();
         if (cost > hopeless * bar()) return;
@@ -127,6 +135,8 @@ class Sizer {
   const DramTiming& dram_;
   const LoweringOptions& options_;
   TilingCatalogue catalogue_;
+  std::vector<Hardware> considered_;
+  double macs_ = 0;
   std::vector<Candidate> candidates_;
   double least_cost_ = std::numeric_limits<double>::infinity();
   std::exception_ptr refusal_;  // Of the largest design that could not run the graph.
@@ -137,6 +147,7 @@ Hardware hardware_without_sizes(const IntegerGraph& graph, const Board& board,
   const bool all_units = options.all_units;
   Hardware base{
       .dsp_kind = board.dsp_kind, .axi_width = board.axi_width, .double_clock = options.double_clock};
+  base.axi_ports = options.axi_ports;
   base.row_operations = all_units;
   base.host_calls = all_units || !graph.calls.empty();
   const int registers = static_cast<int>(graph.inputs.size() + graph.outputs.size()) + 2;
@@ -149,22 +160,54 @@ Hardware hardware_without_sizes(const IntegerGraph& graph, const Board& board,
   return base;
 }
 
-// Designs with the row operations, if those take a share off the array's cycles and fit the board.
-std::vector<Family> designs_with_row_operations(const IntegerGraph& graph, Hardware base, const Board& board,
-                                                const LoweringOptions& options) {
+using OptionalUnit = bool Hardware::*;
+
+// Those that take a share off the array's cycles in the largest design.
+std::vector<OptionalUnit> paying_units(const IntegerGraph& graph, const Hardware& largest,
+                                       const Optimisations& optimisations) {
   constexpr double least_gain = 1.01;
-  base.row_operations = true;
+  const auto cycles_on = [&](const Hardware& hardware) {
+    return array_cycles(assign_kernels(graph, hardware, optimisations), hardware);
+  };
+  std::vector<OptionalUnit> units;
   try {
-    std::vector<Family> families = designs_within(base, board, options.array);
-    Hardware probe = families.front().front();
-    const double with = array_cycles(assign_kernels(graph, probe, options.optimisations), probe);
-    probe.row_operations = false;
-    if (array_cycles(assign_kernels(graph, probe, options.optimisations), probe) > least_gain * with)
-      return families;
-    return {};
+    const double plain = cycles_on(largest);
+    for (const OptionalUnit unit : optional_units) {
+      Hardware with_unit = largest;
+      with_unit.*unit = true;
+      with_unit = without_idle_units(with_unit);
+      if (with_unit != largest && plain > least_gain * cycles_on(with_unit)) units.push_back(unit);
+    }
   } catch (const InputError&) {
     return {};  // The designs without them will say why.
   }
+  return units;
+}
+
+// With all of the units, and with all but one, in case that one is too dear for what it gives.
+std::vector<Hardware> unit_choices(Hardware base, const std::vector<OptionalUnit>& units) {
+  for (const OptionalUnit unit : units) base.*unit = true;
+  std::vector<Hardware> choices(units.size() + 1, base);
+  for (size_t index = 0; index < units.size(); ++index) choices[index + 1].*units[index] = false;
+  return choices;
+}
+
+// Bands come after sizing, but fewer of them copy fewer rows. So where those copies count, more banks may
+// pay.
+Sized in_bands(Sized plain, const IntegerGraph& graph, const Board& board, const LoweringOptions& options) {
+  constexpr double least_gain = 1.002, least_copying = 1.005;
+  const auto cycles = [&](const Sized& each) {
+    return static_cast<double>(played_cycles(each, board.dram, options.optimisations));
+  };
+  const double without_bands = array_cycles(plain.schedule.graph, plain.hardware);
+  Sized sized = with_bands(std::move(plain), graph, board.dram, options.optimisations);
+  const Hardware roomy = with_most_banks(sized.hardware, board.budget);
+  if (roomy.banks <= sized.hardware.banks ||
+      array_cycles(sized.schedule.graph, sized.hardware) < least_copying * without_bands)
+    return sized;
+  Sized larger = schedule_for(graph, roomy, board.dram, options.optimisations);
+  const bool pays = cycles(sized) > std::max<double>(least_gain * cycles(larger), options.fast_enough);
+  return std::move(pays ? larger : sized);
 }
 
 }  // namespace
@@ -193,10 +236,14 @@ Sized size_hardware(const IntegerGraph& graph, const Board& board, const Lowerin
     return schedule_for(graph, hardware, board.dram, options.optimisations);
   }
   Sizer sizer(graph, board, options);
-  for (const Family& family : designs_with_row_operations(graph, base, board, options))
-    sizer.consider(family);
-  for (const Family& family : designs_within(base, board, options.array)) sizer.consider(family);
-  return with_bands(std::move(sizer).result(), graph, board.dram, options.optimisations);
+  const std::vector<Family> plain = designs_within(base, board, options.array);
+  if (plain.empty()) refuse_board(base, board, options.array);
+  for (const Hardware& choice :
+       unit_choices(base, paying_units(graph, plain.front().front(), options.optimisations))) {
+    for (const Family& family : designs_within(choice, board, options.array)) sizer.consider(family);
+  }
+  for (const Family& family : plain) sizer.consider(family);
+  return in_bands(std::move(sizer).result(), graph, board, options);
 }
 
 void check_units(const IntegerGraph& graph, const Hardware& hardware) {

@@ -13,11 +13,12 @@ namespace nngen {
 namespace {
 
 std::string transfer_work_text(const Transfer& transfer, bool stores) {
-  constexpr std::array targets = {"banks", "weights", "lane weights", "channels", "table"};
+  constexpr std::array targets = {"banks", "weights", "lane weights", "channels", "table", "slice weights"};
   const Stripes& stripes = transfer.stripes;
   std::string in_dram = transfer.block >= 0 ? fmt::format("block {}", transfer.block)
                                             : fmt::format("buffer {}", transfer.buffer);
   in_dram += fmt::format(" at {}", stripes.offset);
+  if (transfer.second_offset) in_dram += fmt::format(" and {}", *transfer.second_offset);
   const std::string on_chip =
       fmt::format("{} at {}", name_in(targets, transfer.target), transfer.chip_address);
   std::string text = fmt::format("{} bytes", stripes.length);

@@ -54,6 +54,8 @@ class ConcatHoister {
       if (graph_.values[part].constant || (producer && std::holds_alternative<Expand>(producer->op))) {
         return false;
       }
+      if (producer && std::holds_alternative<Reshape>(producer->op) && uses_[producer->inputs[0]] == 1)
+        producer = producers_[producer->inputs[0]];
       if (producer && uses_[part] == 1 && std::holds_alternative<Conv>(producer->op)) {
         fusing += element_count(graph_.shape(part));
       }

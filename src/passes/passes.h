@@ -51,11 +51,17 @@ void sink_transposes(Graph& graph);
 // Element-wise work moves above the views that part it from a layer whose epilogue can do it.
 void hoist_above_views(Graph& graph);
 
+// Tensors that are joined only to be sliced apart again stay apart, each with its own scale and width.
+void undo_concats(Graph& graph);
+
 // Element-wise work on a Concat of Conv results moves into the parts.
 void hoist_above_concats(Graph& graph);
 
 // Of max pools that keep the size of one tensor, each larger one widens the result of the one before.
 void chain_pools(Graph& graph);
+
+// A max pool of such a pool needs only every few of its taps.
+void thin_pools(Graph& graph);
 
 // Arithmetic with a scalar or per-channel constant goes into the weights and bias of the Conv before it.
 void fold_into_conv(Graph& graph);

@@ -24,8 +24,9 @@ Graph simplify(Graph graph) {
                      hoist_rounding, tidy_views});
   run_passes(graph, {stay_in_dense_layout, stay_in_matrix_layout, tidy_views, fold_into_conv,
                      fold_round_norms, split_projections, put_shares_first, tidy_views});
-  run_passes(graph, {sink_transposes, tidy_views, fold_padding, hoist_above_views, tidy_views,
-                     hoist_above_concats, fold_into_conv, merge_duplicates, chain_pools});
+  run_passes(graph, {sink_transposes, undo_concats, tidy_views, fold_padding, hoist_above_views, tidy_views,
+                     hoist_above_concats, hoist_above_views, tidy_views, fold_into_conv, merge_duplicates,
+                     chain_pools, thin_pools});
   return graph;
 }
 

@@ -20,6 +20,7 @@ class Ring {
   // `kernel` asks for the block, and `last_kernel` is the last that will.
   Place find_or_take(int block, int64_t entries, int kernel = 0, int last_kernel = 0);
 
+  bool holds(int block) const { return residents_.contains(block); }
   int64_t capacity() const { return std::ssize(holders_); }
 
  private:

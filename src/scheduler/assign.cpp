@@ -5,7 +5,9 @@
 #include <map>
 
 #include "scheduler/dense_kernels.h"
+#include "scheduler/filled_slices.h"
 #include "scheduler/footprint.h"
+#include "scheduler/gathered_parts.h"
 #include "scheduler/selections.h"
 
 namespace nngen {
@@ -162,11 +164,30 @@ class Assigner : KernelWriter {
     const Window::Pair pool_size =
         pool ? std::get<IntegerMaxPool>(pool->op).window.kernel : Window::Pair{1, 1};
     const ValueId output = (pool ? take_in_reader(layer) : layer).output;
-    add_with_epilogue(
-        output, dense_views(layer, conv.epilogue, output, 1), conv.epilogue, [&](const KernelViews& views) {
-          return conv_kernel(conv, views, graph_.values[layer.inputs[0]].quantization.zero_point, pool_size,
-                             optimisations_.fold_kernel_rows ? hardware_.lanes : 0);
-        });
+    const auto make = [&](const KernelViews& views) {
+      return conv_kernel(conv, views, graph_.values[layer.inputs[0]].quantization.zero_point, pool_size);
+    };
+    const KernelViews views = dense_views(layer, conv.epilogue, output, 1);
+    if (!widens_only_apart(conv, views, make)) return add_with_epilogue(output, views, conv.epilogue, make);
+    const View apart = placement.new_view(output, 1);
+    add_with_epilogue(output, {views.input, views.operand, apart}, conv.epilogue, make);
+    copy(apart, views.output);
+  }
+
+  // In a Concat, a convolution's pixels do not lie side by side. A copy may cost less than its idle outputs.
+  bool widens_only_apart(const IntegerConv& conv, const KernelViews& views,
+                         const std::function<Kernel(const KernelViews&)>& make) {
+    const View apart = dense_view(views.output.buffer, views.output.shape, 1);
+    if (conv.groups > 1 || 2 * apart.shape[1] > hardware_.outputs ||
+        apart.strides[3] == views.output.strides[3])
+      return false;
+    const auto cycles = [&](Kernel kernel) {
+      return rough_cycles(with_filled_slices(std::move(kernel), result, hardware_, optimisations_), result,
+                          hardware_);
+    };
+    return cycles(make({views.input, views.operand, apart})) +
+               cycles(copy_kernel(apart, views.output, lanes)) <
+           cycles(make(views));
   }
 
   // A maximum over the rows cannot span two tiles, so a whole matrix must fit the banks.
@@ -281,9 +302,14 @@ class Assigner : KernelWriter {
 
   void assign(const Concat& concat, const Layer& layer) {
     const View whole = settled_result(layer);
+    std::vector<View> parts;
+    for (const ValueId part : placement.concat_parts(layer))
+      parts.push_back(placement.read(part, placement.innermost(layer.output)));
+    if (auto gathering =
+            optimisations_.array_shuffles ? gathering_kernel(parts, whole, concat.axis, lanes) : std::nullopt)
+      return add(std::move(*gathering));
     int64_t start = 0;
-    for (const ValueId part : placement.concat_parts(layer)) {
-      const View view = placement.read(part, placement.innermost(layer.output));
+    for (const View& view : parts) {
       copy(view, narrowed(whole, concat.axis, start, view.shape[concat.axis]));
       start += view.shape[concat.axis];
     }

@@ -83,14 +83,30 @@ class BandCutter {
 
   ValueId rows_in(const HeldRows& held, int64_t begin, int64_t end, int old_layer) {
     if (begin == held.begin && end == held.end) return held.value;
-    return make(Slice{{0, 0, begin - held.begin, 0}, Shape(4, 1), shape_with(held.value, end - begin)},
-                {held.value}, held.value, end - begin, old_layer);
+    const Shape shape = shape_with(held.value, end - begin);
+    Slice slice{Shape(shape.size(), 0), Shape(shape.size(), 1), shape};
+    slice.start[row_axis] = begin - held.begin;
+    return make(slice, {held.value}, held.value, end - begin, old_layer);
   }
 
   // The input's rows that the result's rows begin..end read, with the padding.
-  static std::pair<int64_t, int64_t> reach(const Window& window, int64_t begin, int64_t end) {
+  std::pair<int64_t, int64_t> reach(const Layer& layer, size_t input, int64_t begin, int64_t end) const {
+    if (const int64_t each = rows_from_each(graph_, layer); each > 1)
+      return {begin / each, ceil_div(end, each)};
+    const Window window = row_window(layer, input);
     return {begin * window.stride[0] - window.pad_begin[0],
             (end - 1) * window.stride[0] - window.pad_begin[0] + window.span(0)};
+  }
+
+  // Rows of a Resize come in whole sets. Those of its size follow suit, so that no rows are left over to be
+  // copied.
+  int64_t grain_of(const Chain& chain, ValueId value) const {
+    int64_t grain = 1;
+    for (int index = chain.first; index < chain.end; ++index) {
+      const Layer& layer = graph_.layers[index];
+      if (rows_of(layer.output) == rows_of(value)) grain = std::lcm(grain, rows_from_each(graph_, layer));
+    }
+    return grain;
   }
 
   void cut(const Chain& chain) {
@@ -123,11 +139,11 @@ class BandCutter {
       const Layer& layer = graph_.layers[index];
       int64_t& end = rolling_.at(layer.output).wanted_end;
       if (end < 0 || band == chain.bands) end = ceil_div(rows_of(layer.output) * band, chain.bands);
+      end = round_up(end, grain_of(chain, layer.output));
       for (size_t input = 0; input < layer.inputs.size(); ++input) {
         const auto source = rolling_.find(layer.inputs[input]);
         if (source == rolling_.end()) continue;
-        const int64_t needed =
-            std::min(reach(row_window(layer, input), 0, end).second, rows_of(source->first));
+        const int64_t needed = std::min(reach(layer, input, 0, end).second, rows_of(source->first));
         source->second.wanted_end = std::max(source->second.wanted_end, needed);
       }
     }
@@ -141,7 +157,7 @@ class BandCutter {
       const int64_t done = rolling_.at(reader.output).held.end;
       for (size_t input = 0; input < reader.inputs.size(); ++input) {
         if (reader.inputs[input] == value && done < rows_of(reader.output))
-          first = std::min(first, reach(row_window(reader, input), done, done + 1).first);
+          first = std::min(first, reach(reader, input, done, done + 1).first);
       }
     }
     return std::max<int64_t>(first, 0);
@@ -179,7 +195,7 @@ class BandCutter {
       const ValueId value = inputs[input];
       Window* window = input == 0 ? window_of(op) : nullptr;
       if (!window && rows_of(value) == 1) continue;
-      auto [first, last] = reach(row_window(layer, input), begin, end);
+      auto [first, last] = reach(layer, input, begin, end);
       if (window) {
         window->pad_begin[0] = std::max<int64_t>(-first, 0);
         window->pad_end[0] = std::max<int64_t>(last - rows_of(value), 0);
@@ -191,7 +207,11 @@ class BandCutter {
       if (window && last < held.end && held.end - last < window->stride[0]) last = held.end;
       inputs[input] = rows_in(held, std::max<int64_t>(first, 0), std::min(last, held.end), index);
     }
-    if (auto* slice = std::get_if<Slice>(&op)) slice->shape[row_axis] = end - begin;
+    std::visit(
+        [&](auto& view) {
+          if constexpr (requires { view.shape; }) view.shape[row_axis] = end - begin;
+        },
+        op);
     return make(std::move(op), std::move(inputs), layer.output, end - begin, index);
   }
 
@@ -204,11 +224,12 @@ class BandCutter {
 
 bool runs_by_rows(const IntegerGraph& graph, const Layer& layer) {
   const Shape& shape = graph.values[layer.output].shape;
-  if (shape.size() != 4 || shape[row_axis] < 2) return false;
+  const Shape& source = graph.values[layer.inputs[0]].shape;
+  if (shape.size() < 4 || source.size() < 4 || shape[row_axis] < 2) return false;
   const auto always_meets_input = [](const Window& window) {
     return std::max(window.pad_begin[0], window.pad_end[0]) < window.span(0);
   };
-  const auto has_all_rows = [&] { return graph.values[layer.inputs[0]].shape[row_axis] == shape[row_axis]; };
+  const auto has_all_rows = [&] { return source[row_axis] == shape[row_axis]; };
   return std::visit(
       Overloaded{[&](const IntegerConv& conv) { return always_meets_input(conv.window); },
                  [&](const IntegerMaxPool& pool) { return always_meets_input(pool.window); },
@@ -218,8 +239,18 @@ bool runs_by_rows(const IntegerGraph& graph, const Layer& layer) {
                  },
                  [&](const Slice& slice) { return has_all_rows() && slice.step[row_axis] == 1; },
                  [&](const Concat& concat) { return concat.axis != row_axis; },
+                 [&](const Expand&) { return has_all_rows(); },
+                 [&](const Reshape&) {
+                   return source[0] == shape[0] && source[1] == shape[1] && source[row_axis] > 1 &&
+                          shape[row_axis] % source[row_axis] == 0;
+                 },
                  [](const auto&) { return false; }},
       layer.op);
+}
+
+int64_t rows_from_each(const IntegerGraph& graph, const Layer& layer) {
+  if (!std::holds_alternative<Reshape>(layer.op)) return 1;
+  return graph.values[layer.output].shape[row_axis] / graph.values[layer.inputs[0]].shape[row_axis];
 }
 
 std::vector<int> find_last_readers(const IntegerGraph& graph) {
@@ -249,8 +280,8 @@ KernelGraph assign_in_bands(const IntegerGraph& graph, const std::vector<Chain>&
     if (kernel.graph_layer < 0) continue;
     const ValueId made = cutter.banded.layers[kernel.graph_layer].output;
     kernel.graph_layer = cutter.old_layers[kernel.graph_layer];
-    kernel.layer_share = static_cast<double>(element_count(cutter.banded.values[made].shape)) /
-                         static_cast<double>(element_count(graph.values[cutter.old_values[made]].shape));
+    kernel.layer_share *= static_cast<double>(element_count(cutter.banded.values[made].shape)) /
+                          static_cast<double>(element_count(graph.values[cutter.old_values[made]].shape));
   }
   return kernels;
 }

@@ -9,7 +9,6 @@
 namespace nngen {
 namespace {
 
-constexpr int most_chained_layers = 16;
 constexpr size_t most_chains = 8;
 constexpr int64_t most_bands = 40;
 constexpr double share_of_banks = 0.55;     // The rest is for tiles on their way to and from DRAM.
@@ -51,7 +50,7 @@ class ChainFinder {
   }
 
   // The chains, apart from one another, that save most together.
-  std::vector<Prospect> best(double least_saved) const {
+  std::vector<Prospect> best(double least_saved, int most_chained_layers) const {
     std::vector<double> saved(layers() + 1);
     std::vector<Prospect> last(layers() + 1);
     for (int end = 1; end <= layers(); ++end) {
@@ -81,6 +80,13 @@ class ChainFinder {
            costs_[index].kernels == 0;
   }
 
+  bool is_view(int index) const {
+    const IntegerOperator& op = graph_.layers[index].op;
+    return costs_[index].kernels == 0 &&
+           (std::holds_alternative<Slice>(op) || std::holds_alternative<Reshape>(op) ||
+            std::holds_alternative<Expand>(op));
+  }
+
   // None for a result that only a fused pool sees.
   double bytes_of(ValueId value) const {
     const IntegerValue& tensor = graph_.values[value];
@@ -95,8 +101,8 @@ class ChainFinder {
     std::map<ValueId, bool> on_chip;
     for (int index = first; index < end; ++index) {
       const Layer& layer = graph_.layers[index];
-      on_chip[layer.output] = last_readers_[layer.output] < end &&
-                              (!std::holds_alternative<Slice>(layer.op) || on_chip[layer.inputs[0]]);
+      on_chip[layer.output] =
+          last_readers_[layer.output] < end && (!is_view(index) || on_chip[layer.inputs[0]]);
     }
     for (int index = end; index-- > first;) {
       const Layer& layer = graph_.layers[index];
@@ -106,13 +112,40 @@ class ChainFinder {
     std::vector<double> live(end - first);
     for (int index = first; index < end; ++index) {
       const ValueId value = graph_.layers[index].output;
-      if (!on_chip[value] || std::holds_alternative<Slice>(graph_.layers[index].op)) continue;
+      if (!on_chip[value] || is_view(index)) continue;
       const bool is_part =
           std::holds_alternative<Concat>(graph_.layers[std::max(last_readers_[value], index)].op);
       for (int during = index; during <= last_readers_[value] - is_part; ++during)
         live[during - first] += bytes_of(value);
     }
     return {std::move(on_chip), std::ranges::max(live)};
+  }
+
+  // What a layer gains by running in so many bands, where it waits only for what still crosses the bus.
+  double cycles_saved(int index, std::map<ValueId, bool>& on_chip, double bands) const {
+    const Layer& layer = graph_.layers[index];
+    const LayerCost& cost = costs_[index];
+    const auto repeats = static_cast<double>(rows_from_each(graph_, layer));
+    double read = 0;
+    for (const ValueId input : layer.inputs)
+      read += on_chip[input] ? 0 : bytes_of(input) / (repeats * repeats);
+    const bool gathers = std::holds_alternative<Concat>(layer.op) && on_chip[layer.output];
+    const double saved = gathers ? -read / bytes_per_cycle_ : 0;
+    if (cost.kernels == 0) return saved;
+    const double moved =
+        cost.weight_bytes * bands + read + (on_chip[layer.output] ? 0 : bytes_of(layer.output));
+    return saved + cost.cycles - std::max(cost.array_cycles, moved / bytes_per_cycle_) -
+           cycles_a_kernel * bands * cost.kernels;
+  }
+
+  // To copy the rows that a layer's windows need again in the next band.
+  double halo_cycles(const Layer& layer, bool input_is_on_chip, double bands) const {
+    const Window window = row_window(layer, 0);
+    if (window.span(0) <= window.stride[0]) return 0;
+    const ValueId input = layer.inputs[0];
+    const double share = bands * static_cast<double>(window.span(0) - window.stride[0]) /
+                         static_cast<double>(graph_.values[input].shape[2]);
+    return copying_cycles(bytes_of(input) * (input_is_on_chip ? share : 1 + share)) + cycles_a_kernel * bands;
   }
 
   Prospect weigh(int first, int end) const {
@@ -123,28 +156,13 @@ class ChainFinder {
     double saved = 0, spared_bytes = 0;
     for (int index = first; index < end; ++index) {
       const Layer& layer = graph_.layers[index];
-      const LayerCost& cost = costs_[index];
       if (static_cast<double>(graph_.values[layer.output].shape[2]) < bands) return {};
       const double result_bytes = bytes_of(graph_.layers[index + is_fused_pool(index + 1)].output);
-      if (cost.stores && on_chip[layer.output]) spared_bytes += 2 * result_bytes;
-      spared_bytes -= cost.weight_bytes * (bands - 1);
-      double moved = cost.weight_bytes * bands + (on_chip[layer.output] ? 0 : bytes_of(layer.output));
-      for (const ValueId input : layer.inputs) {
-        if (on_chip[input]) continue;
-        moved += bytes_of(input);
-        if (std::holds_alternative<Concat>(layer.op) && on_chip[layer.output])
-          saved -= bytes_of(input) / bytes_per_cycle_;
-      }
-      if (cost.kernels > 0)
-        saved += cost.cycles - std::max(cost.array_cycles, moved / bytes_per_cycle_) -
-                 cycles_a_kernel * bands * cost.kernels;
-      const Window window = row_window(layer, 0);
-      const ValueId input = layer.inputs[0];
-      if (window.span(0) <= window.stride[0] || !is_made_in(input, first, index)) continue;
-      const double share = bands * static_cast<double>(window.span(0) - window.stride[0]) /
-                           static_cast<double>(graph_.values[input].shape[2]);
-      saved -=
-          copying_cycles(bytes_of(input) * (on_chip[input] ? share : 1 + share)) + cycles_a_kernel * bands;
+      if (costs_[index].stores && on_chip[layer.output]) spared_bytes += 2 * result_bytes;
+      spared_bytes -= costs_[index].weight_bytes * (bands - 1);
+      saved += cycles_saved(index, on_chip, bands);
+      if (is_made_in(layer.inputs[0], first, index))
+        saved -= halo_cycles(layer, on_chip[layer.inputs[0]], bands);
     }
     return {{first, end, static_cast<int64_t>(bands)}, std::min(saved, spared_bytes / bytes_per_cycle_)};
   }
@@ -163,17 +181,19 @@ class ChainFinder {
 
 }  // namespace
 
-std::vector<Chain> promising_chains(const IntegerGraph& graph, const Schedule& plain,
-                                    const Hardware& hardware, const DramTiming& dram) {
+std::set<std::vector<Chain>> promising_chains(const IntegerGraph& graph, const Schedule& plain,
+                                              const Hardware& hardware, const DramTiming& dram) {
   if (!graph.calls.empty()) return {};  // Layers then run by stage, and not in the graph's order.
-  std::vector<Prospect> prospects =
-      ChainFinder(graph, plain, hardware, dram).best(least_chain_gain * plain.cycles());
-  std::ranges::stable_sort(prospects, std::greater<>(), &Prospect::saved);
-  prospects.resize(std::min(prospects.size(), most_chains));
-  std::vector<Chain> chains;
-  chains.reserve(prospects.size());
-  for (const Prospect& prospect : prospects) chains.push_back(prospect.chain);
-  return chains;
+  const ChainFinder finder(graph, plain, hardware, dram);
+  std::set<std::vector<Chain>> proposals;
+  for (const int longest : {10, 16, 22}) {
+    std::vector<Prospect> prospects = finder.best(least_chain_gain * plain.cycles(), longest);
+    std::ranges::stable_sort(prospects, std::greater<>(), &Prospect::saved);
+    std::vector<Chain> chains(std::min(prospects.size(), most_chains));
+    for (size_t index = 0; index < chains.size(); ++index) chains[index] = prospects[index].chain;
+    if (!chains.empty()) proposals.insert(std::move(chains));
+  }
+  return proposals;
 }
 
 }  // namespace nngen

@@ -1,13 +1,24 @@
 #include "scheduler/constant_loads.h"
 
 namespace nngen {
+namespace {
 
-int64_t constant_unit_bytes(Target target, const Hardware& hardware) {
+// Bytes that one master reads for each row, entry or table.
+int64_t constant_unit_bytes(Target target, const Kernel& kernel, const Hardware& hardware) {
   constexpr int64_t channel_bytes = 8;
-  if (target == Target::weights) return hardware.weight_row_bytes();
   if (target == Target::channels) return hardware.lanes * channel_bytes;
-  return target == Target::table ? Table::size * word_bytes : word_bytes;
+  if (target == Target::table) return int64_t{Table::size} * word_bytes;
+  return stored_row_bytes(kernel, hardware) / (target == Target::lane_weights ? 1 : hardware.axi_ports);
 }
+
+std::vector<Use> ring_uses(const Ring& ring, Storage memory, int64_t start, int64_t count, bool writes) {
+  start %= ring.capacity();
+  std::vector<Use> uses{{memory, {start, std::min(start + count, ring.capacity())}, writes}};
+  if (start + count > ring.capacity()) uses.push_back({memory, {0, start + count - ring.capacity()}, writes});
+  return uses;
+}
+
+}  // namespace
 
 std::optional<Use> dram_use(const Schedule& schedule, int buffer, const Stripes& stripes, bool writes) {
   const Buffer& source = schedule.graph.buffers[buffer];
@@ -23,6 +34,7 @@ void ConstantLoader::load_for(Task& task) {
   const Kernel& kernel = schedule_.graph.kernels[task.kernel];
   const Walk walk = plan_walk(schedule_.graph, kernel, compute.box.extent, hardware_);
 
+  if (!kernel.lane_mode) load_reserved(task.kernel, INT64_MAX);
   if (kernel.epilogue.table) {
     if (table_kernel_ < 0 || schedule_.graph.kernels[table_kernel_].epilogue.table != kernel.epilogue.table) {
       table_kernel_ = task.kernel;
@@ -34,6 +46,8 @@ void ConstantLoader::load_for(Task& task) {
   compute.channel_entry = load(task, channels_, channel_memory, channels, of_channels.channel_entries());
   compute.weight_row = load(task, weights_, weight_memory,
                             block_of(weight_target(kernel), task.kernel, compute.box), walk.weight_rows());
+  // About what the bus can carry beside the next walk's own constants.
+  load_reserved(task.kernel, walk.cycles() * hardware_.axi_width / 16);
 }
 
 // Walks that differ only along axes that the constants do not depend on share a block.
@@ -42,7 +56,8 @@ int ConstantLoader::block_of(Target target, int kernel, Box box) {
   const bool of_channels = target == Target::channels;
   const bool varies = of_channels ? source.has_channels() : source.has_weights();
   for (int axis = 0; axis < box.start.size(); ++axis) {
-    if (varies && (axis <= lane_axis || (!of_channels && source.axes[axis].reduces()))) continue;
+    const bool has_own_weights = source.axes[axis].reduces() || source.axes[axis].role == Axis::Role::stack;
+    if (varies && (axis <= lane_axis || (!of_channels && has_own_weights))) continue;
     box.start[axis] = 0;
     box.extent[axis] =
         axis == lane_axis ? std::min(source.axes[axis].size, group_width(source, hardware_)) : 1;
@@ -58,38 +73,69 @@ int64_t ConstantLoader::load(Task& task, Ring& ring, Storage memory, int block, 
   const Kernel& kernel = schedule_.graph.kernels[task.kernel];
   const Ring::Place place =
       ring.find_or_take(block, entries, task.kernel, shared_.last_user(source.target, source.kernel));
-  const auto uses_of = [&](int64_t start, int64_t count, bool writes) {
-    start %= ring.capacity();
-    std::vector<Use> uses{{memory, {start, std::min(start + count, ring.capacity())}, writes}};
-    if (start + count > ring.capacity())
-      uses.push_back({memory, {0, start + count - ring.capacity()}, writes});
-    return uses;
-  };
-  std::ranges::copy(uses_of(place.first, entries, false), std::back_inserter(task.uses));
+  std::ranges::copy(ring_uses(ring, memory, place.first, entries, false), std::back_inserter(task.uses));
   if (!place.needs_loading) return place.first;
   if (source.target == Target::weights && kernel.weight_buffer >= 0) {
     load_computed_weights(task, plan_walk(schedule_.graph, kernel, source.box.extent, hardware_),
-                          uses_of(place.first, entries, true), place.first);
+                          ring_uses(ring, memory, place.first, entries, true), place.first);
     return place.first;
   }
   // Of a block larger than half the ring, the part that lies clear of the block before can load early.
   const int64_t early = std::min(entries, ring.capacity() - entries);
-  const int64_t unit = constant_unit_bytes(source.target, hardware_);
-  for (const Interval part : {Interval{0, early}, Interval{early, entries}}) {
-    if (part.size() == 0) continue;
-    const Transfer transfer{
-        source.target, -1, block, {part.begin * unit, part.size() * unit}, (place.first + part.begin) * unit};
-    list_.tasks.push_back(
-        {constants_queue, task.kernel, transfer, uses_of(place.first + part.begin, part.size(), true)});
-  }
+  std::ranges::move(loads_of(block, task.kernel, ring, memory, place.first, {0, early, entries}),
+                    std::back_inserter(list_.tasks));
   return place.first;
+}
+
+// One load from each cut to the next. The last is the block's end.
+std::vector<Task> ConstantLoader::loads_of(int block, int kernel, const Ring& ring, Storage memory,
+                                           int64_t first, const Shape& cuts) const {
+  const Target target = list_.blocks[block].target;
+  const int64_t unit = constant_unit_bytes(target, schedule_.graph.kernels[kernel], hardware_);
+  std::vector<Task> loads;
+  for (size_t index = 1; index < cuts.size(); ++index) {
+    const Interval part{cuts[index - 1], cuts[index]};
+    if (part.size() == 0) continue;
+    Transfer transfer{
+        target, -1, block, {part.begin * unit, part.size() * unit}, (first + part.begin) * unit};
+    if (hardware_.axi_ports == 2 && is_in_ring(target))
+      transfer.second_offset = (part.begin + (target == Target::lane_weights ? 0 : cuts.back())) * unit;
+    loads.push_back(
+        {constants_queue, kernel, transfer, ring_uses(ring, memory, first + part.begin, part.size(), true)});
+  }
+  return loads;
+}
+
+void ConstantLoader::reserve(int kernel_at_hand, int later_kernel, const Box& walk) {
+  constexpr int64_t rows_a_load = 8;
+  const int block = block_of(Target::weights, later_kernel, walk);
+  const int64_t rows =
+      plan_walk(schedule_.graph, schedule_.graph.kernels[later_kernel], walk.extent, hardware_).weight_rows();
+  const Ring::Place place =
+      weights_.find_or_take(block, rows, kernel_at_hand, shared_.last_user(Target::weights, later_kernel));
+  if (!place.needs_loading) return;
+  Shape cuts{0};
+  while (cuts.back() < rows) cuts.push_back(std::min(cuts.back() + rows_a_load, rows));
+  std::ranges::move(loads_of(block, later_kernel, weights_, weight_memory, place.first, cuts),
+                    std::back_inserter(reserved_));
+}
+
+void ConstantLoader::load_reserved(int kernel, int64_t bytes) {
+  for (; !reserved_.empty() && bytes > 0; reserved_.pop_front()) {
+    Task& load = reserved_.front();
+    const auto& transfer = std::get<Transfer>(load.work);
+    if (!weights_.holds(transfer.block)) continue;
+    bytes -= transfer.stripes.bytes();
+    load.kernel = kernel;
+    list_.tasks.push_back(std::move(load));
+  }
 }
 
 void ConstantLoader::load_computed_weights(const Task& task, const Walk& walk, const std::vector<Use>& uses,
                                            int64_t first_row) {
   const Kernel& kernel = schedule_.graph.kernels[task.kernel];
   const Box& box = std::get<Compute>(task.work).box;
-  const int64_t row = hardware_.weight_row_bytes();
+  const int64_t row = constant_unit_bytes(Target::weights, kernel, hardware_);
   Stripes stripes{0, row};
   for (const int axis : {select_axis, lane_axis, depth_axis})
     stripes.offset += box.start[axis] * kernel.axes[axis].weight_stride;
@@ -108,10 +154,13 @@ void ConstantLoader::load_computed_weights(const Task& task, const Walk& walk, c
     stripes.loops.pop_back();
   }
   for (int64_t pass = 0; pass < unrolled.count; ++pass, stripes.offset += unrolled.stride) {
-    const Transfer transfer{Target::weights, kernel.weight_buffer, -1, stripes,
-                            first_row * row + pass * stripes.bytes()};
+    Transfer transfer{Target::weights, kernel.weight_buffer, -1, stripes,
+                      first_row * row + pass * stripes.bytes()};
+    if (hardware_.axi_ports == 2) transfer.second_offset = stripes.offset + row;
+    Use read = dram_use(schedule_, kernel.weight_buffer, stripes, false).value();
+    read.range.end += (transfer.ports() - 1) * row;
     list_.tasks.push_back({constants_queue, task.kernel, transfer, uses});
-    list_.tasks.back().uses.push_back(dram_use(schedule_, kernel.weight_buffer, stripes, false).value());
+    list_.tasks.back().uses.push_back(read);
   }
 }
 

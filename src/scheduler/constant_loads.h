@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "ramplan/ring.h"
@@ -8,9 +9,6 @@
 #include "scheduler/task.h"
 
 namespace nngen {
-
-// Bytes that a block takes in the parameters, for each row, entry or table.
-int64_t constant_unit_bytes(Target target, const Hardware& hardware);
 
 // The use of DRAM, if any task could clash with it.
 std::optional<Use> dram_use(const Schedule& schedule, int buffer, const Stripes& stripes, bool writes);
@@ -29,9 +27,15 @@ class ConstantLoader {
   // Fills in where the task finds its constants.
   void load_for(Task& task);
 
+  // Sets rows aside for a walk of a later kernel. Their loads go between those of the walks until then.
+  void reserve(int kernel_at_hand, int later_kernel, const Box& walk);
+
  private:
   int block_of(Target target, int kernel, Box box);
   int64_t load(Task& task, Ring& ring, Storage memory, int block, int64_t entries);
+  std::vector<Task> loads_of(int block, int kernel, const Ring& ring, Storage memory, int64_t first,
+                             const Shape& cuts) const;
+  void load_reserved(int kernel, int64_t bytes);
   void load_computed_weights(const Task& task, const Walk& walk, const std::vector<Use>& uses,
                              int64_t first_row);
 
@@ -41,6 +45,7 @@ class ConstantLoader {
   SharedConstants shared_;
   Ring weights_, channels_{channel_entries}, tables_{table_slots};
   std::map<ConstantBlock, int> blocks_;
+  std::deque<Task> reserved_;
   int table_kernel_ = -1;  // The first of the latest kernels that share one table.
 };
 

@@ -13,7 +13,9 @@ constexpr double traffic_weight =
     0.02;  // Bus time that seems free here is taken from the next kernel's weights.
 
 double estimate_cycles(const Tiling& tiling, const std::array<int, 3>& slots) {
-  double bus = tiling.weight_cycles + command_bus_cycles * static_cast<double>(tiling.walks);
+  const double commands = command_bus_cycles * static_cast<double>(tiling.walks);
+  double bus = tiling.weight_cycles * tiling.weight_bus_share + commands;
+  double reads = tiling.weight_cycles + commands;
   double array = tiling.compute_cycles + tiling.exposed_weight_cycles;
   std::array<double, 2> queues{};  // Loads, stores.
   double ends = 0;                 // The first loads and the last store have nothing to hide behind.
@@ -23,15 +25,18 @@ double estimate_cycles(const Tiling& tiling, const std::array<int, 3>& slots) {
     const auto transfers = static_cast<double>(staging.transfers);
     const double alone = transfers * staging.fill * staging.each.alone;
     bus += transfers * staging.fill * staging.each.bus;
+    reads += transfers * staging.fill * staging.each.read_beats;
     queues[stream == output_stream ? 1 : 0] += std::max(alone, transfers * round_trip_cycles);
     ends += staging.each.alone + round_trip_cycles;
     if (slots[stream] == 1) array += (transfers - 1) * (staging.each.alone + round_trip_cycles);
   }
   // With two slots, a tile's transfer begins only when the array leaves the tile two before.
   const double paced = (array + std::max(queues[0], queues[1]) + round_trip_cycles * tiling.tiles) / 2;
+  bus = std::max(bus, reads);
   const double transfers = std::max({bus, queues[0], queues[1]});
-  return std::max({array + ends, paced, transfers + array / tiling.tiles}) + traffic_weight * bus +
-         friction * std::min(array, transfers);
+  const double after_weights = tiling.late_weight_cycles + array * tiling.share_after_weights;
+  return std::max({array + ends, paced, after_weights, transfers + (ends > 0 ? array / tiling.tiles : 0)}) +
+         traffic_weight * bus + friction * std::min(array, transfers);
 }
 
 // Each access to a bank that the array is reading costs it a cycle.

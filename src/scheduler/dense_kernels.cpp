@@ -19,25 +19,6 @@ std::shared_ptr<const CodeTensor> with_channels_last(const CodeTensor& weights) 
   return std::make_shared<const CodeTensor>(std::move(result));
 }
 
-bool folding_pays(const IntegerConv& conv, const View& input, int lanes) {
-  const int64_t channels = input.shape[1];
-  const int64_t width = conv.window.kernel[1];
-  return lanes > 0 && conv.groups == 1 && conv.window.dilation[1] == 1 && input.strides[3] == channels &&
-         ceil_div(width * channels, lanes) < width * ceil_div(channels, lanes);
-}
-
-// A kernel row is one stripe of bytes when pixels are dense, so its taps and channels can share the lanes.
-void fold_kernel_row(Kernel& kernel, Axis& row_tap, Axis& column_tap) {
-  Axis& depth = kernel.axes[depth_axis];
-  const int64_t channels = depth.size;
-  for (Axis& axis : kernel.axes) axis.track[0] *= channels;
-  kernel.tracks[0] = {kernel.tracks[0].size * channels, 1, kernel.tracks[0].origin * channels};
-  depth = {Role::depth, channels * column_tap.size, {}, {1, 0}, 1};
-  row_tap.weight_stride = depth.size;
-  column_tap = {Role::tap};
-  kernel.weights = with_channels_last(*kernel.weights);
-}
-
 // A cell holds lanes x lanes weights. The cells of one vector of the depth lie side by side, as in a row of
 // the ring, and fill whole rows.
 struct PackedStrides {
@@ -51,8 +32,7 @@ PackedStrides packed_strides(int64_t depth, int64_t columns, const Hardware& har
 
 }  // namespace
 
-Kernel conv_kernel(const IntegerConv& conv, const KernelViews& views, int32_t pad_code, Window::Pair pool,
-                   int fold_width) {
+Kernel conv_kernel(const IntegerConv& conv, const KernelViews& views, int32_t pad_code, Window::Pair pool) {
   const Shape& filter = conv.weights->shape;
   const Shape weight_strides = row_major_strides(filter);
   const int64_t group_outputs = filter[0] / conv.groups;
@@ -62,6 +42,7 @@ Kernel conv_kernel(const IntegerConv& conv, const KernelViews& views, int32_t pa
   kernel.epilogue = conv.epilogue;
   kernel.weights = conv.weights;
   kernel.weight_bytes = conv.weight_bits / 8;
+  kernel.weight_offsets = conv.weight_offsets;
   kernel.pad_code = pad_code;
   kernel.lane_mode = depthwise;
   kernel.macs = element_count(views.output.shape) * pool[0] * pool[1] * weight_strides[0];
@@ -82,15 +63,26 @@ Kernel conv_kernel(const IntegerConv& conv, const KernelViews& views, int32_t pa
                                 lane.channel_stride * group_outputs};
   }
   kernel.axes.push_back(axis_of(views, 0));
-  std::array<size_t, 2> taps{};
   for (const int direction : {0, 1}) {
     add_window(kernel, views, conv.window, direction, Role::tap, pool[direction]);
     kernel.axes.back().weight_stride = weight_strides[2 + direction];
-    taps[direction] = kernel.axes.size() - 1;
   }
-  if (folding_pays(conv, views.input, fold_width))
-    fold_kernel_row(kernel, kernel.axes[taps[0]], kernel.axes[taps[1]]);
   return kernel;
+}
+
+void fold_kernel_row(Kernel& conv, int lanes) {
+  Axis &depth = conv.axes[depth_axis], &column_tap = conv.axes[conv_tap_axis(1)];
+  const int64_t channels = depth.size, width = column_tap.size;
+  if (conv.lane_mode || conv.axes[select_axis].size > 1 || column_tap.track[0] != 1 ||
+      conv.tracks[0].stride != channels ||
+      ceil_div(width * channels, lanes) >= width * ceil_div(channels, lanes))
+    return;
+  for (Axis& axis : conv.axes) axis.track[0] *= channels;
+  conv.tracks[0] = {conv.tracks[0].size * channels, 1, conv.tracks[0].origin * channels};
+  depth = {Role::depth, channels * width, {}, {1, 0}, 1};
+  conv.axes[conv_tap_axis(0)].weight_stride = depth.size;
+  column_tap = {Role::tap};
+  conv.weights = with_channels_last(*conv.weights);
 }
 
 int64_t packed_matrix_bytes(const Shape& shape, const Hardware& hardware) {

@@ -8,10 +8,16 @@
 // Kernels that multiply by weights. All their views are contiguous along the channels.
 namespace nngen {
 
-// The output view is the one after `pool`, a max pool of disjoint windows. `fold_width` is the array's input
-// width if kernel rows may be folded into it, and 0 if not.
-Kernel conv_kernel(const IntegerConv& conv, const KernelViews& views, int32_t pad_code, Window::Pair pool,
-                   int fold_width);
+// Where a convolution's kernel has its loops along the rows (direction 0) or the columns (1).
+constexpr int conv_pixel_axis(int direction) { return depth_axis + 2 + 3 * direction; }
+constexpr int conv_tap_axis(int direction) { return conv_pixel_axis(direction) + 2; }
+
+// The output view is the one after `pool`, a max pool of disjoint windows.
+Kernel conv_kernel(const IntegerConv& conv, const KernelViews& views, int32_t pad_code, Window::Pair pool);
+
+// A kernel row is one stripe of bytes when pixels are dense, so its taps and channels share the lanes if that
+// pays.
+void fold_kernel_row(Kernel& conv, int lanes);
 
 // A computed right-hand side (B, K, N) is first copied into the layout of weight rows.
 int64_t packed_matrix_bytes(const Shape& shape, const Hardware& hardware);

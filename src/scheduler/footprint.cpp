@@ -138,7 +138,7 @@ ChipLayout resident_layout(const Kernel& kernel, Stream stream, int element_byte
 }
 
 TransferTime transfer_time(const Stripes& stripes, bool is_write, const Hardware& hardware,
-                           const DramTiming& dram) {
+                           const DramTiming& dram, int ports) {
   constexpr double port_cycles_per_burst = 3;
   constexpr double read_turnaround = 3;
   constexpr double write_turnaround = 14;  // A burst's data comes from the banks after its address has gone.
@@ -151,12 +151,15 @@ TransferTime transfer_time(const Stripes& stripes, bool is_write, const Hardware
   };
   const double beats = total(beat_bytes);
   const double bursts = total(beat_bytes * max_burst_beats);
-  const double bus = total(dram.line_bytes) * dram.line_bytes / dram.bytes_per_cycle;
+  const double paid_bytes = total(dram.line_bytes) * dram.line_bytes;
+  const double bus = ports * paid_bytes / dram.total_bytes_per_cycle(hardware.axi_ports);
   const double latency =
       is_write ? dram.write_latency + write_turnaround : dram.read_latency + read_turnaround;
   const double in_flight = std::min(dram.bursts_in_flight, max_outstanding_bursts);
   return {bus,
-          std::max({bus, beats, bursts * port_cycles_per_burst, (bursts * latency + beats) / in_flight})};
+          std::max({bus, paid_bytes / dram.bytes_per_cycle, beats, bursts * port_cycles_per_burst,
+                    (bursts * latency + beats) / in_flight}),
+          is_write ? 0 : beats};
 }
 
 }  // namespace nngen

@@ -57,10 +57,13 @@ Footprint footprint(const Kernel& kernel, Stream stream, const Box& box, const F
 ChipLayout resident_layout(const Kernel& kernel, Stream stream, int element_bytes);
 
 struct TransferTime {
-  double bus = 0;    // Cycles of the bandwidth that all transfers share.
-  double alone = 0;  // Cycles with the bus to itself: more, if bursts are short.
+  double bus = 0;         // Cycles of the bandwidth that all transfers share.
+  double alone = 0;       // Cycles with the bus to itself: more, if bursts are short.
+  double read_beats = 0;  // On the first master, which all reads share.
 };
+
+// Each of `ports` masters moves such stripes.
 TransferTime transfer_time(const Stripes& stripes, bool is_write, const Hardware& hardware,
-                           const DramTiming& dram);
+                           const DramTiming& dram, int ports = 1);
 
 }  // namespace nngen

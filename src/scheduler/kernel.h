@@ -40,6 +40,8 @@ struct Axis {
     lane,    // Results side by side in a vector.
     depth,   // Terms of a sum side by side in a vector.
     square,  // Results that trade places with their lanes. It is the last axis, and as long as the lane axis.
+    stack,   // Results of the same lanes in the array's slices, each with its own weights. It is the last
+             // axis.
   };
   Role role = Role::pixel;
   int64_t size = 1;
@@ -92,13 +94,21 @@ struct Kernel {
   std::shared_ptr<const CodeTensor> weights;  // Without these or a weight buffer, every weight is 1.
   int weight_buffer = -1;                     // Computed weights, packed in rows.
   int weight_bytes = 1;
+  std::vector<int16_t> weight_offsets;  // Like the epilogue's channels. The ring holds each weight less this.
   Epilogue epilogue;
   bool selects_smallest = false, selects_latest = false, selects_index = false;
   bool stores_ahead = false;  // Its result is not read until other kernels have run.
   bool skips_pauses = false;  // See the drain rule.
+  bool pairs_slices = false;  // Two drain at once.
 
+  Shape sizes() const {
+    Shape sizes;
+    for (const Axis& axis : axes) sizes.push_back(axis.size);
+    return sizes;
+  }
   bool uses(Stream stream) const { return access[stream].buffer >= 0; }
   bool transposes() const { return axes.back().role == Axis::Role::square; }
+  bool stacks() const { return axes.back().role == Axis::Role::stack; }
   bool has_weights() const { return weights || weight_buffer >= 0; }
   bool has_channels() const {
     return axes[select_axis].channel_stride != 0 || axes[lane_axis].channel_stride != 0;

@@ -37,6 +37,8 @@ std::string axis_line(const Kernel& kernel, size_t index) {
 
 std::string kernel_lines(const Kernel& kernel) {
   std::string text = kernel.lane_mode ? "  lane mode" : "  dense";
+  if (kernel.pairs_slices) text += ", in pairs";
+  if (!kernel.weight_offsets.empty()) text += ", with offsets";
   if (kernel.graph_layer >= 0) text += fmt::format(", for layer {}", kernel.graph_layer);
   text += fmt::format("{}\n", sources_text(kernel.sources));
   for (const Stream stream : all_streams) {
@@ -61,7 +63,7 @@ std::string kernel_lines(const Kernel& kernel) {
 }  // namespace
 
 std::string axis_label(const Kernel& kernel, size_t axis) {
-  constexpr std::array roles = {"pixel", "pool", "tap", "select", "lane", "depth", "square"};
+  constexpr std::array roles = {"pixel", "pool", "tap", "select", "lane", "depth", "square", "stack"};
   const std::string role = name_in(roles, kernel.axes[axis].role);
   return axis <= depth_axis ? role : role + std::to_string(axis);
 }

@@ -16,8 +16,8 @@ class KernelWriter {
       : placement(graph, optimisations.concat_in_place, result),
         lanes(hardware.lanes),
         has_row_operations(hardware.row_operations && optimisations.row_operations),
-        pixels_(hardware.pixels),
-        shuffles_(optimisations.array_shuffles) {}
+        hardware_(hardware),
+        optimisations_(optimisations) {}
 
   void add(Kernel kernel);
 
@@ -39,8 +39,10 @@ class KernelWriter {
   std::vector<std::string> sources;
 
  private:
-  int pixels_;
-  bool shuffles_;
+  void append(Kernel kernel);
+
+  const Hardware& hardware_;
+  const Optimisations& optimisations_;
 };
 
 }  // namespace nngen

@@ -13,6 +13,9 @@ struct Optimisations {
   bool row_operations = true;    // That unit is built where it pays, and used where it is built.
   bool array_shuffles = true;    // The array interleaves and picks elements that lanes would move one by one.
   bool bands = true;  // Chains of layers run on a few rows at a time, where tensors do not fit the banks.
+  bool widen_convs = true;  // A convolution of few filters makes neighbouring pixels on the idle outputs.
+  // Three more units that are built where they pay.
+  bool stacks = true, wide_epilogue = true, weight_offsets = true;
 };
 
 }  // namespace nngen

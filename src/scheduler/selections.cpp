@@ -10,6 +10,7 @@ namespace nngen {
 namespace {
 
 constexpr int64_t fewest_turned_rows = 4;
+constexpr int64_t most_pieces = 64;
 
 bool selects_index(const Reduce& reduce) {
   return reduce.kind == Reduce::Kind::arg_max || reduce.kind == Reduce::Kind::arg_min;
@@ -24,6 +25,25 @@ class SelectionWriter {
         longest_(longest_selection(selection_.reduce, hardware)),
         activation_bytes_(hardware.activation_bytes()) {}
 
+  // A turned copy that is too large for the banks would go through DRAM, so it is made a piece at a time.
+  void write_in_pieces(bool may_fold) {
+    const Selection whole = selection_;
+    const int across = axis_to_turn_to(whole.reduce.axes.front());
+    const int64_t bytes =
+        element_count(whole.input.shape) * writer_.result.buffers[whole.input.buffer].element_bytes;
+    if (across < 0 || !may_fold || 2 * bytes <= activation_bytes_) return write(may_fold);
+    const int64_t size = whole.input.shape[across];
+    const int64_t piece = round_up(
+        ceil_div(size, std::min(ceil_div(3 * bytes, activation_bytes_), most_pieces)), writer_.lanes);
+    for (int64_t first = 0; first < size; first += piece) {
+      selection_ = whole;
+      for (View* view : {&selection_.input, &selection_.output})
+        *view = narrowed(*view, across, first, std::min(piece, size - first));
+      write(may_fold);
+    }
+  }
+
+ private:
   void write(bool may_fold) {
     for (const int axis : selection_.reduce.axes) {
       if (selects_index(selection_.reduce) && input().shape[axis] > longest_) {
@@ -40,7 +60,6 @@ class SelectionWriter {
     pass_on(selection_.output);
   }
 
- private:
   View& input() { return selection_.input; }
 
   int axis_to_turn_to(int axis) {
@@ -110,7 +129,7 @@ int64_t longest_selection(const Reduce& reduce, const Hardware& hardware) {
 
 void write_selection(KernelWriter& writer, Selection selection, const Hardware& hardware,
                      const Optimisations& optimisations) {
-  SelectionWriter(writer, std::move(selection), hardware).write(optimisations.split_pools);
+  SelectionWriter(writer, std::move(selection), hardware).write_in_pieces(optimisations.split_pools);
 }
 
 }  // namespace nngen

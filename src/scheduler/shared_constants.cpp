@@ -22,6 +22,7 @@ ConstantsKey constants_key(const KernelGraph& graph, const Kernel& kernel, Targe
   for (const Axis& axis : kernel.axes)
     numbers.insert(numbers.end(),
                    {static_cast<int64_t>(axis.role), axis.size, axis.weight_stride, axis.channel_stride});
+  numbers.insert(numbers.end(), kernel.weight_offsets.begin(), kernel.weight_offsets.end());
   if (target == Target::channels) {
     numbers.push_back(graph.element_bytes(kernel, input_stream));
     for (const auto& [bias, multiplier, shift] : kernel.epilogue.channels)
@@ -39,12 +40,6 @@ std::vector<int> earlier_sharers(const KernelGraph& graph) {
       earlier[index] = std::exchange(latest.try_emplace(weights, -1).first->second, index);
   }
   return earlier;
-}
-
-int64_t rows_of_weights(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware) {
-  Shape whole;
-  for (const Axis& axis : kernel.axes) whole.push_back(axis.size);
-  return plan_walk(graph, kernel, whole, hardware).weight_rows();
 }
 
 }  // namespace
@@ -78,6 +73,7 @@ int SharedConstants::last_user(Target target, int kernel) const {
 }
 
 Target weight_target(const Kernel& kernel) {
+  if (kernel.stacks()) return Target::slice_weights;
   return kernel.has_weights() && !kernel.lane_mode ? Target::weights : Target::lane_weights;
 }
 
@@ -91,7 +87,8 @@ std::vector<double> weight_shares_to_load(const KernelGraph& graph, const Hardwa
     int64_t rows = 0;
     for (int other = earlier[index]; other < index; ++other) {
       const Kernel& kernel = graph.kernels[other];
-      if (counted.insert(kernel.weights.get()).second) rows += rows_of_weights(graph, kernel, hardware);
+      if (counted.insert(kernel.weights.get()).second)
+        rows += whole_walk(graph, kernel, hardware).weight_rows();
     }
     // The excess goes through a part of the ring, which then keeps nothing.
     const int64_t excess = rows - hardware.weight_rows, passage = hardware.weight_rows / 4;

@@ -21,8 +21,13 @@ enum class Target {
   weights = NNGEN_TO_WEIGHTS,
   lane_weights = NNGEN_TO_LANE_WEIGHTS,
   channels = NNGEN_TO_CHANNELS,
-  table = NNGEN_TO_TABLE
+  table = NNGEN_TO_TABLE,
+  slice_weights = NNGEN_TO_SLICE_WEIGHTS
 };
+
+constexpr bool is_in_ring(Target target) {
+  return target == Target::weights || target == Target::lane_weights || target == Target::slice_weights;
+}
 
 // Constants for one walk of a kernel, which lowering packs into the parameters.
 struct ConstantBlock {
@@ -39,6 +44,9 @@ struct Transfer {
   int block = -1;
   Stripes stripes;  // With at most two loops.
   int64_t chip_address = 0;
+  std::optional<int64_t> second_offset;  // Where a second master reads stripes of the same form.
+
+  int ports() const { return second_offset ? 2 : 1; }
 };
 
 struct Compute {

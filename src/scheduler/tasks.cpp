@@ -25,10 +25,8 @@ class TaskLister {
     for (index_ = 0; index_ < schedule_.graph.kernels.size(); ++index_) {
       const Tiling& tiling = schedule_.tilings[index_].tiling;
       const std::vector<int> order = loop_order(kernel(), tiling.groups_outermost);
-      Box whole{Shape(kernel().axes.size(), 0)};
-      for (const Axis& axis : kernel().axes) whole.extent.push_back(axis.size);
       place_streams();
-      for_each_piece(whole, tiling.tile, order, [&](const Box& tile) {
+      for_each_piece({Shape(order.size(), 0), kernel().sizes()}, tiling.tile, order, [&](const Box& tile) {
         for (const Stream stream : all_streams) stage(stream, tile);
         for_each_piece(tile, tiling.walk, order, [&](const Box& walk) { add_compute(walk); });
         if (ends_reduction(tile) && !streams_[output_stream].slots.empty()) add_transfers(output_stream);
@@ -161,6 +159,26 @@ class TaskLister {
     Task task{compute_queue, index_, std::move(compute), std::move(uses)};
     constants_.load_for(task);
     add(std::move(task));
+    if (index_ >= reserved_until_ && kernel().lane_mode && kernel().has_weights()) reserve_next_weights();
+  }
+
+  // Depthwise weights are few bytes but many rows. Passing through the whole ring, they would leave the bus
+  // idle, and the next dense kernel would then wait for its weights.
+  void reserve_next_weights() {
+    const std::vector<Kernel>& kernels = schedule_.graph.kernels;
+    int64_t rows = 0;
+    for (reserved_until_ = index_;
+         reserved_until_ < std::ssize(kernels) && kernels[reserved_until_].lane_mode; ++reserved_until_)
+      rows += whole_walk(schedule_.graph, kernels[reserved_until_], hardware_).weight_rows();
+    int64_t room = hardware_.weight_rows / 2;
+    if (rows <= room || reserved_until_ == std::ssize(kernels) || !kernels[reserved_until_].weights) return;
+    const Kernel& next = kernels[reserved_until_];
+    const Tiling& tiling = schedule_.tilings[reserved_until_].tiling;
+    for_each_piece({Shape(next.axes.size(), 0), tiling.tile}, tiling.walk,
+                   loop_order(next, tiling.groups_outermost), [&](const Box& walk) {
+                     room -= plan_walk(schedule_.graph, next, walk.extent, hardware_).weight_rows();
+                     if (room >= 0) constants_.reserve(index_, reserved_until_, walk);
+                   });
   }
 
   void add(Task task) {
@@ -177,7 +195,7 @@ class TaskLister {
   const Hardware& hardware_;
   TaskList list_;
   ConstantLoader constants_;
-  int index_ = 0;
+  int index_ = 0, reserved_until_ = 0;
   int64_t calls_ = 0;  // Listed so far.
   std::array<StreamState, 3> streams_;
 };

@@ -27,9 +27,8 @@ class TilingLister {
         kernel_(kernel),
         hardware_(hardware),
         dram_(dram),
-        width_(group_width(kernel, hardware)) {
-    for (const Axis& axis : kernel.axes) whole_.push_back(axis.size);
-  }
+        width_(group_width(kernel, hardware)),
+        whole_(kernel.sizes()) {}
 
   std::vector<Tiling> whole_sums() && {
     for (const Shape& tile : result_tiles()) consider(tile);
@@ -73,11 +72,23 @@ class TilingLister {
     return tiles;
   }
 
+  int64_t input_step(const Axis& axis) const {
+    return std::abs(axis.stride[input_stream] + axis.track[0] * kernel_.tracks[0].stride +
+                    axis.track[1] * kernel_.tracks[1].stride);
+  }
+
   std::set<Shape> result_tiles() const {
     constexpr int64_t narrowest_strip = 8;
     const std::vector<int> pixels = axes_with(Role::pixel);
+    // Where the input lies in another order than the output, its stripes may matter more.
+    std::vector<int> by_input = pixels;
+    if (kernel_.lane_mode && !kernel_.has_weights())
+      std::ranges::stable_sort(by_input, std::greater(),
+                               [&](int axis) { return input_step(kernel_.axes[axis]); });
     std::set<Shape> tiles;
     for (Shape tile : cuts(whole_, {select_axis, lane_axis})) {
+      for (Shape& cut : by_input == pixels ? std::vector<Shape>() : cuts(tile, by_input))
+        tiles.insert(std::move(cut));
       // Strips of columns keep a window's overlap small when whole rows are too long.
       const bool strips = pixels.size() > 1 && kernel_.axes[pixels.back()].track[0] != 0;
       while (true) {
@@ -89,7 +100,8 @@ class TilingLister {
     return tiles;
   }
 
-  // The largest command inside a tile. Its constants take a third of their rings, so that loads run ahead.
+  // The largest command inside a tile. Its constants take a share of their rings, so that loads run ahead.
+  // In lane mode the shares are smaller, since the next kernel's weights come meanwhile.
   Shape walk_within(const Shape& tile) const {
     Shape extent = tile;
     if (tile[lane_axis] > width_) extent[select_axis] = 1;
@@ -97,8 +109,10 @@ class TilingLister {
     for (size_t level = pixel_levels; level < walk.pixel_axes.size(); ++level)
       extent[walk.pixel_axes[level]] = 1;
     int64_t groups = walk.groups;
-    if (walk.group_rows > 0) groups = std::min(groups, hardware_.weight_rows / 3 / walk.group_rows);
-    if (walk.group_entries > 0) groups = std::min(groups, channel_entries / 3 / walk.group_entries);
+    if (walk.group_rows > 0)
+      groups = std::min(groups, hardware_.weight_rows / (kernel_.lane_mode ? 4 : 3) / walk.group_rows);
+    if (walk.group_entries > 0)
+      groups = std::min(groups, channel_entries / (kernel_.lane_mode ? 3 : 2) / walk.group_entries);
     groups = ceil_div(walk.groups, ceil_div(walk.groups, std::max<int64_t>(groups, 1)));
     extent[walk.group_axis] = std::min(extent[walk.group_axis], groups * grain(walk.group_axis));
     return extent;
@@ -195,9 +209,20 @@ class TilingLister {
     for (const int axis : axes_with(Role::pixel)) {
       if (kept_rows > hardware_.weight_rows) passes *= ceil_div(whole_[axis], tiling.walk[axis]);
     }
-    const int64_t row_bytes = kernel_.lane_mode ? word_bytes : hardware_.weight_row_bytes();
+    const int64_t row_bytes =
+        std::max<int64_t>(stored_row_bytes(kernel_, hardware_) / hardware_.axi_ports, word_bytes);
     const Stripes weights{0, groups_of(whole_) * all.group_rows * row_bytes * passes};
-    tiling.weight_cycles = transfer_time(weights, false, hardware_, dram_).alone;
+    const TransferTime time = transfer_time(weights, false, hardware_, dram_, hardware_.axi_ports);
+    tiling.weight_cycles = time.alone;
+    tiling.weight_bus_share = time.alone > 0 ? time.bus / time.alone : 1;
+    const double rows =
+        static_cast<double>(std::max<int64_t>(groups_of(whole_) * all.group_rows * passes, 1));
+    tiling.late_weight_cycles = time.alone * std::max(0.0, 1 - hardware_.weight_rows / 3.0 / rows);
+    double pixel_tiles = 1;
+    for (const int axis : axes_with(Role::pixel)) pixel_tiles *= static_cast<double>(pieces(tiling, axis));
+    const bool first_tile_loads_all = passes == 1 && !tiling.groups_outermost;
+    tiling.share_after_weights =
+        (first_tile_loads_all ? 1 - 1 / pixel_tiles : 0) + 1 / static_cast<double>(tiling.walks);
     const double shortage =
         2 - static_cast<double>(hardware_.weight_rows) / static_cast<double>(walk.weight_rows());
     tiling.exposed_weight_cycles = std::max(shortage, 0.0) * tiling.weight_cycles;

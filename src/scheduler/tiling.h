@@ -24,8 +24,11 @@ struct Tiling {
   int64_t tiles = 0;
   int64_t walks = 0;
   double compute_cycles = 0;
-  double weight_cycles = 0;          // Of the bus.
+  double weight_cycles = 0;          // With the bus to themselves.
+  double weight_bus_share = 1;       // Of all bandwidth, meanwhile.
   double exposed_weight_cycles = 0;  // While the array waits, because two walks' weights do not fit the ring.
+  double late_weight_cycles = 0;     // Of those that the kernel before has no room to bring,
+  double share_after_weights = 0;    // and the array's work that is left once the last have come.
   std::array<Staging, 3> staging;    // By Stream.
 };
 

@@ -7,12 +7,21 @@ namespace {
 
 // All that `list_tilings` reads, but for the partial sums.
 Shape tiling_key(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware) {
-  Shape key{hardware.lanes,       kernel.lane_mode ? 0 : hardware.outputs,
-            hardware.weight_rows, hardware.axi_width,
-            kernel.lane_mode,     group_width(kernel, hardware),
-            kernel.has_weights(), kernel.has_channels(),
-            kernel.weight_bytes,  hardware.pixels,
-            kernel.skips_pauses,  kernel.stores_ahead};
+  Shape key{hardware.lanes,
+            kernel.lane_mode ? 0 : hardware.outputs,
+            hardware.weight_rows,
+            hardware.axi_width,
+            kernel.lane_mode,
+            group_width(kernel, hardware),
+            kernel.has_weights(),
+            kernel.has_channels(),
+            kernel.weight_bytes,
+            hardware.pixels,
+            kernel.skips_pauses,
+            kernel.stores_ahead,
+            kernel.pairs_slices,
+            hardware.axi_ports,
+            stored_row_bytes(kernel, hardware)};
   for (const Stream stream : all_streams)
     key.insert(key.end(),
                {kernel.uses(stream), kernel.access[stream].offset, graph.element_bytes(kernel, stream)});
@@ -43,6 +52,7 @@ TilingMenu& TilingCatalogue::menu(const KernelGraph& graph, const Kernel& kernel
     std::vector<Tiling> tilings = list_tilings(graph, kernel, hardware, dram_, sums);
     for (Tiling& tiling : tilings) {
       tiling.weight_cycles *= weight_share;
+      tiling.late_weight_cycles *= weight_share;
       tiling.exposed_weight_cycles *= weight_share;
     }
     return tilings;

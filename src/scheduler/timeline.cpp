@@ -73,7 +73,7 @@ class TimelineEstimator {
   // Starts what can start, and moves on to the next moment at which anything starts or ends.
   void advance() {
     double next = never;
-    double demand = 0;
+    double demand = 0, read_demand = 0;
     for (QueueState& queue : queues_) {
       if (queue.waiting.empty()) continue;
       TaskTime& time = times_[queue.waiting.front()];
@@ -88,9 +88,11 @@ class TimelineEstimator {
         time.start = now_;
       }
       demand += time.bus / time.work;
+      read_demand += time.read_beats / time.work;
     }
     const auto slowdown = [&](const QueueState& queue) {
-      return times_[queue.waiting.front()].bus > 0 ? std::max(1.0, demand) : 1.0;
+      const TaskTime& time = times_[queue.waiting.front()];
+      return std::max({1.0, time.bus > 0 ? demand : 0, time.read_beats > 0 ? read_demand : 0});
     };
     for (const QueueState& queue : queues_) {
       if (queue.running) next = std::min(next, now_ + queue.left * slowdown(queue));
@@ -123,9 +125,11 @@ std::vector<TaskTime> estimate_timeline(const Schedule& schedule, const std::vec
   for (const Task& task : tasks) {
     TaskTime time{.end = never};
     if (const auto* transfer = std::get_if<Transfer>(&task.work)) {
-      const TransferTime cost = transfer_time(transfer->stripes, task.queue == store_queue, hardware, dram);
+      const TransferTime cost =
+          transfer_time(transfer->stripes, task.queue == store_queue, hardware, dram, transfer->ports());
       time.work = std::max(cost.alone, least_transfer_cycles);
       time.bus = cost.bus;
+      time.read_beats = cost.read_beats;
     } else if (std::holds_alternative<CallToHost>(task.work)) {
       time.work = least_transfer_cycles;  // The host's own time is no part of the estimate.
     } else {

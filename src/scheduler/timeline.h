@@ -8,6 +8,7 @@ namespace nngen {
 struct TaskTime {
   double work = 0;  // Cycles of its unit, were it alone.
   double bus = 0;   // Cycles of DRAM bandwidth.
+  double read_beats = 0;
   double start = 0, end = 0;
 };
 

@@ -166,6 +166,34 @@ Kernel sum_kernel(const IntegerSum& sum, const KernelViews& views, int lanes) {
   return vectorised(std::move(kernel), lanes);
 }
 
+std::vector<Kernel> by_runs_of_scales(Kernel kernel, int lanes) {
+  constexpr int64_t shortest_mean_run = 64;
+  const Axis select = kernel.axes[select_axis];
+  const std::vector<ChannelScale>& scales = kernel.epilogue.channels;
+  if (kernel.has_weights() || select.channel_stride == 0) return {std::move(kernel)};
+  Shape ends;
+  for (int64_t index = 1; index <= select.size; ++index) {
+    if (index == select.size || scales[index] != scales[index - 1]) ends.push_back(index);
+  }
+  if (std::ssize(ends) * shortest_mean_run > select.size) return {std::move(kernel)};
+  std::vector<Kernel> runs;
+  int64_t first = 0;
+  for (const int64_t end : ends) {
+    Kernel run = kernel;
+    run.epilogue.channels = {scales[first]};
+    for (const Stream stream : all_streams) run.access[stream].offset += first * select.stride[stream];
+    run.axes.push_back({Role::pixel, end - first, select.stride});
+    for (const auto& [slot, role] : {std::pair{lane_axis, Role::pixel}, {depth_axis, Role::tap}}) {
+      run.axes.push_back(kernel.axes[slot]);
+      run.axes.back().role = role;
+    }
+    std::ranges::copy(Kernel().axes, run.axes.begin());
+    runs.push_back(vectorised(std::move(run), lanes));
+    first = end;
+  }
+  return runs;
+}
+
 Kernel pool_kernel(const Window& window, int32_t pad_code, const KernelViews& views, int lanes) {
   Kernel kernel = kernel_over("pool", views);
   kernel.pad_code = pad_code;

@@ -40,6 +40,10 @@ void add_window(Kernel& kernel, const KernelViews& views, const Window& window, 
 Kernel copy_by_axes(const View& from, const View& to);
 Kernel copy_kernel(const View& from, const View& to, int lanes);
 Kernel sum_kernel(const IntegerSum& sum, const KernelViews& views, int lanes);
+// Where the scales change only a few times along an axis other than the lanes, each run gets a kernel with
+// one scale. Otherwise each position would load a vector of them.
+std::vector<Kernel> by_runs_of_scales(Kernel kernel, int lanes);
+
 Kernel pool_kernel(const Window& window, int32_t pad_code, const KernelViews& views, int lanes);
 
 // Selects along `axis`; each element of the output covers `chunk` of the input.

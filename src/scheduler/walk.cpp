@@ -8,6 +8,11 @@ int64_t group_width(const Kernel& kernel, const Hardware& hardware) {
   return !kernel.lane_mode && kernel.has_weights() ? hardware.outputs : hardware.lanes;
 }
 
+int64_t stored_row_bytes(const Kernel& kernel, const Hardware& hardware) {
+  if (kernel.stacks()) return int64_t{word_bytes} * hardware.slices();
+  return kernel.lane_mode || !kernel.has_weights() ? word_bytes : hardware.weight_row_bytes();
+}
+
 Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Shape& extent,
                const Hardware& hardware) {
   Walk walk;
@@ -25,7 +30,9 @@ Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Shape& exte
   for (int axis = static_cast<int>(extent.size()) - 1; axis > depth_axis; --axis) {
     if (extent[axis] == 1) continue;
     const Axis::Role role = kernel.axes[axis].role;
-    (role == Axis::Role::tap ? walk.taps : walk.pixels) *= extent[axis];
+    (role == Axis::Role::tap     ? walk.taps
+     : role == Axis::Role::stack ? walk.stack
+                                 : walk.pixels) *= extent[axis];
     if (role == Axis::Role::tap) walk.tap_axes.push_back(axis);
     if (role == Axis::Role::pixel || role == Axis::Role::square) walk.pixel_axes.push_back(axis);
     if (role == Axis::Role::pool) walk.pixel_axes.insert(walk.pixel_axes.begin() + walk.pool_levels++, axis);
@@ -34,7 +41,8 @@ Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Shape& exte
   const auto is_wide = [&](Stream stream) { return graph.element_bytes(kernel, stream) == 2; };
   const bool pauses = NNGEN_DRAIN_PAUSES(is_wide(input_stream), is_wide(output_stream),
                                          is_wide(operand_stream), kernel.skips_pauses);
-  walk.interval = NNGEN_DRAIN_CYCLES(hardware.pixels, walk.slices, pauses);
+  walk.picks = walk.stack * ceil_div(walk.slices, kernel.pairs_slices ? 2 : 1);
+  walk.interval = NNGEN_DRAIN_CYCLES(hardware.pixels, walk.picks, pauses);
   walk.bundles = ceil_div(walk.pixels * (is_wide(input_stream) ? 2 : 1), hardware.pixels);
   walk.group_rows = kernel.has_weights() ? walk.taps : 0;
   walk.group_entries = kernel.has_channels() ? walk.slices : 0;
@@ -42,10 +50,12 @@ Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Shape& exte
   return walk;
 }
 
+Walk whole_walk(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware) {
+  return plan_walk(graph, kernel, kernel.sizes(), hardware);
+}
+
 int64_t untiled_cycles(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware) {
-  Shape whole;
-  for (const Axis& axis : kernel.axes) whole.push_back(axis.size);
-  return plan_walk(graph, kernel, whole, hardware).cycles();
+  return whole_walk(graph, kernel, hardware).cycles();
 }
 
 }  // namespace nngen

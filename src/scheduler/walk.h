@@ -22,6 +22,8 @@ struct Walk {
   int64_t groups = 1;
   int64_t group_size = 1, last_group_size = 1;
   int64_t slices = 1;           // Vectors in a group.
+  int64_t stack = 1;            // Slices that hold further pixels.
+  int64_t picks = 1;            // The epilogue's turns for a pixel of a group.
   std::vector<int> pixel_axes;  // Innermost first; the pool axes lead.
   int pool_levels = 0;
   std::vector<int> tap_axes;  // Innermost first.
@@ -36,14 +38,19 @@ struct Walk {
 
   int64_t weight_rows() const { return std::max<int64_t>(groups * group_rows, 1); }
   int64_t channel_entries() const { return group_entries > 0 ? groups * group_entries : slices; }
-  int64_t results() const { return groups * slices * pixels; }
+  int64_t results() const { return groups * picks * pixels; }
   int64_t cycles() const { return groups * bundles * std::max(taps, interval) + tail + command_cycles; }
 };
 
 // The most results that the array makes for a pixel at once.
 int64_t group_width(const Kernel& kernel, const Hardware& hardware);
 
+// The bytes that one row of the ring takes in DRAM.
+int64_t stored_row_bytes(const Kernel& kernel, const Hardware& hardware);
+
 Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Shape& extent, const Hardware& hardware);
+
+Walk whole_walk(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware);
 
 // The array's own cycles for the kernel in one tile, which no memories can lower.
 int64_t untiled_cycles(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware);

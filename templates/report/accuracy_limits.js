@@ -22,7 +22,7 @@ function precisionNotes({auto, balanced, quantized_weights: kept, calibration, e
                     `${widened.wide_weights} 16-bit weights and ${widened.wide_inputs} a 16-bit input, for an estimated `,
                     `${count(cycles - widened.unwidened_estimated_cycles)} more cycles.`),
     kept.count > 0 && note(`${count(kept.changed)} of the model's ${count(kept.count)} quantized weights had to change; `,
-                           `${kept.wide_convolutions} of their ${kept.convolutions} convolutions take 16-bit weights.`),
+                           `${kept.wide_convolutions} of their ${kept.convolutions} convolutions have weights beyond a signed byte.`),
   ];
 }
 

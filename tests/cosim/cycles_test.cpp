@@ -9,6 +9,7 @@ namespace {
 Hardware small_hardware() {
   Hardware hardware = cramped_hardware(16, 16, 128);
   hardware.bank_words = 256;
+  hardware.weight_offsets = false;
   return hardware;
 }
 
@@ -88,6 +89,34 @@ TEST(Cycles, BandsKeepAWideTensorOnChip) {
   const SimulatedFrames without = simulate_program(graph, integers, hardware, plain);
   EXPECT_EQ(with.outputs, without.outputs);
   EXPECT_LT(with.write_bytes, without.write_bytes / 2);
+}
+
+TEST(Cycles, BandsReachAcrossANearestResize) {
+  Network net;
+  const ValueId small =
+      net.node(Reshape{{1, 32, 48, 1, 8, 1}}, {net.relu(net.conv(net.input({1, 8, 48, 8}), 32, 1))});
+  const ValueId large = net.node(Reshape{{1, 32, 96, 16}}, {net.node(Expand{{1, 32, 48, 2, 8, 2}}, {small})});
+  const Graph graph = net.with_outputs({net.conv(large, 4, 3, 2)});
+  const IntegerGraph integers = quantized(graph);
+  DramTiming slow_dram = ultra96_dram();
+  slow_dram.bytes_per_cycle = 2;
+  const Program program = lower_for(integers, small_hardware(), slow_dram);
+  EXPECT_LT(program.temporaries.bytes, 32 * 96 * 16 / 2);
+  EXPECT_TRUE(is_bit_exact(graph, integers, small_hardware(), program));
+}
+
+TEST(Cycles, AFewRunsOfEqualScalesLoadOnlyThose) {
+  Network net;
+  Graph graph = net.with_outputs(
+      {net.node(Binary{Binary::Kind::multiply},
+                {net.max_pool(net.input({1, 4, 600, 2}), 2, 1), net.constant({1, 1, 599, 1})})});
+  FloatTensor steps{{1, 1, 599, 1}, std::vector<float>(599, 8)};
+  std::fill(steps.data.begin() + 450, steps.data.end(), 16);
+  graph.values[graph.nodes.back().inputs[1]].constant = std::make_shared<const FloatTensor>(steps);
+  const IntegerGraph integers = quantized(graph);
+  const Program program = lower_for(integers, small_hardware(), ultra96_dram());
+  for (const KernelPlan& layer : program.layers) EXPECT_LT(layer.weight_bytes, 200);
+  EXPECT_TRUE(is_bit_exact(graph, integers, small_hardware(), program));
 }
 
 // Between two convolutions, so that the channels are innermost on both sides.

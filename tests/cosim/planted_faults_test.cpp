@@ -4,6 +4,7 @@
 #include "lower/command_lists.h"
 #include "tests/cosim/random_case.h"
 #include "tests/support/cosimulation.h"
+#include "tests/support/network.h"
 #include "tests/support/random_graph.h"
 
 namespace nngen::testing {
@@ -24,9 +25,8 @@ void expect_caught(const RandomBench& bench, const std::string& symptom,
 const std::string wrong_code = R"(\] is -?[0-9]+ for)";
 
 void expect_caught_in_verilog(const std::string& module, const std::string& right, const std::string& wrong,
-                              const std::string& symptom = wrong_code,
-                              Graph (*draw)(uint32_t) = random_graph) {
-  const Hardware hardware = cramped_hardware(4, 4);
+                              const std::string& symptom = wrong_code, Graph (*draw)(uint32_t) = random_graph,
+                              const Hardware& hardware = cramped_hardware(4, 4)) {
   RandomBench::Sources sources = verilog_files(hardware);
   std::string& text = sources.at("cramped__" + module + ".v");
   ASSERT_NE(text.find(right), std::string::npos);
@@ -45,6 +45,13 @@ void expect_caught_in_commands(Queue queue, const std::function<void(Command&)>&
     program.parameters.bytes = std::ssize(program.parameter_image);
   };
   expect_caught(bench, symptom);
+}
+
+// Its second tensor stays in the banks, and is longer than one.
+Graph residuals_across_banks() {
+  Network net;
+  const ValueId x = net.relu(net.conv(net.input({1, 3, 5, 5}), 48, 1));
+  return net.with_outputs({net.conv(net.relu(net.add(net.conv(x, 48, 1), x)), 4, 1)});
 }
 
 auto without_token(Queue other) {
@@ -75,6 +82,28 @@ TEST(PlantedFault, ASquareReadFromTheHalfThatIsBeingWritten) {
 TEST(PlantedFault, AnOperandTooLateForAMixBeforeTheTable) {
   expect_caught_in_verilog("epilogue", "mixes_first ? early_address : late_address", "late_address",
                            wrong_code, random_row_graph);
+}
+
+TEST(PlantedFault, AStackWhosePixelsAllLandOnTheFirst) {
+  expect_caught_in_verilog("drain", "stack_offset_q + stack_stride_i", "stack_offset_q", wrong_code,
+                           random_word_graph, cramped_hardware());
+}
+
+TEST(PlantedFault, AnOffsetWithoutItsSign) {
+  expect_caught_in_verilog("offset_adder", "{10{offset[7]}}", "10'd0");
+}
+
+TEST(PlantedFault, APairOfOperandsThatStaysInItsFirstBank) {
+  expect_caught_in_verilog(
+      "pair_reader", "next_word[WORD_BITS+:BANK_BITS]", "word_i[WORD_BITS+:BANK_BITS]", wrong_code,
+      [](uint32_t) { return residuals_across_banks(); }, large_board_hardware());
+}
+
+TEST(PlantedFault, WeightsThatCountAsLoadedBeforeTheSecondMasterHasThem) {
+  Hardware hardware = cramped_hardware();
+  hardware.axi_ports = 2;
+  expect_caught_in_verilog("fork_join", "!(oldest_shared && none_finished[1])", "1'b1",
+                           "only what was taken is returned", random_graph, hardware);
 }
 
 TEST(PlantedFault, AnAddressWithdrawnBeforeItIsTaken) {

@@ -99,6 +99,11 @@ std::string RandomBench::failure(const Graph& whole, uint32_t seed) const {
   }
   const auto mostly = [&] { return random() % 5 != 0; };
   Optimisations optimisations{mostly(), mostly(), mostly(), mostly(), mostly(), mostly(), mostly()};
+  std::mt19937 for_units(~seed);
+  for (bool* unit : {&optimisations.widen_convs, &optimisations.stacks, &optimisations.wide_epilogue,
+                     &optimisations.weight_offsets})
+    *unit = for_units() % 8 != 0;
+  if (for_units() % 4 == 0) give_weights_zero_points(graph, for_units);
   const auto precision = mostly() ? Precision::int8 : random() % 2 == 0 ? Precision::w8a16 : Precision::int16;
   TestbenchOptions options;
   if (!mostly()) options.stall_seed = seed;

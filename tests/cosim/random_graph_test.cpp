@@ -19,9 +19,10 @@ void check_random_graphs(const Hardware& hardware, uint32_t default_first_seed) 
   const RandomBench bench(hardware);
   const uint32_t first = from_environment("NNGEN_FIRST_SEED", default_first_seed);
   for (uint32_t seed = first; seed < first + from_environment("NNGEN_RANDOM_GRAPHS", 132); ++seed) {
-    const Graph drawn = seed % 4 == 3    ? random_row_graph(seed)
-                        : seed % 12 == 5 ? random_shuffle_graph(seed)
-                                         : random_graph(seed);
+    const Graph drawn = hardware.wide_epilogue && seed % 3 != 0 ? random_word_graph(seed)
+                        : seed % 4 == 3                         ? random_row_graph(seed)
+                        : seed % 12 == 5                        ? random_shuffle_graph(seed)
+                                                                : random_graph(seed);
     const std::string failure = bench.failure(drawn, seed);
     if (failure.empty()) continue;
     const Graph small = shrunk(drawn, [&](const Graph& graph) {
@@ -67,8 +68,11 @@ TEST(RandomGraphs, EightLanesOnTheDoubledClock) {
 TEST(RandomGraphs, FourPixelsOnTheDoubledClockUram) {
   Hardware hardware = doubled(cramped_hardware(4, 16), 4);
   hardware.banks_in_uram = true;
+  hardware.axi_ports = 2;
   check_random_graphs(hardware, 600'000);
 }
+
+TEST(RandomGraphs, WideEpilogueTwoPorts) { check_random_graphs(large_board_hardware(), 900'000); }
 
 // Each piece of hardware costs a compilation, so these are left to the long run.
 TEST(RandomGraphs, DISABLED_OneBankPlainMultipliers) {
@@ -89,6 +93,10 @@ TEST(RandomGraphs, DISABLED_FourPixelsOnOneClock) {
   Hardware hardware = cramped_hardware(4, 4);
   hardware.pixels = 4;
   check_random_graphs(hardware, 800'000);
+}
+
+TEST(RandomGraphs, DISABLED_TheArrayOfTheKv260) {
+  check_random_graphs(doubled(large_board_hardware(64), 4), 1'000'000);
 }
 
 TEST(RandomGraphs, ShrinkToTheNodeThatFails) {

@@ -33,7 +33,7 @@ namespace eval vivado {
         lappend pins $port $direction($port)
       }
     }
-    lappend pins [first $xml addressSpace name] space
+    foreach space [elements $xml addressSpace] {lappend pins [first $space name] space}
     lappend pins [first $xml memoryMap name]/[first $xml addressBlock name] segment
     set ::catalogue([join [lmap tag {vendor library name version} {first $xml $tag}] :]) [list always $pins]
   }
@@ -67,7 +67,8 @@ namespace eval vivado {
       dict set values PCW_FPGA_FCLK0_ENABLE [dict get $values PCW_EN_CLK0_PORT]
       set idle {PCW_FPGA_FCLK%d_ENABLE 0 PCW_FCLK%d_PERIPHERAL_DIVISOR0 1 PCW_FCLK%d_PERIPHERAL_DIVISOR1 1}
     } else {
-      foreach port {MAXIGP0 SAXIGP2} {
+      foreach port {MAXIGP0 SAXIGP2 SAXIGP5} {
+        if {![dict exists $values PSU__${port}__DATA_WIDTH]} continue
         dict set values C_${port}_DATA_WIDTH [dict get $values PSU__${port}__DATA_WIDTH]
       }
       set idle {PSU__FPGA_PL%d_ENABLE 0 PSU__CRL_APB__PL%d_REF_CTRL__DIVISOR0 4 PSU__CRL_APB__PL%d_REF_CTRL__DIVISOR1 1}

@@ -22,6 +22,7 @@ set catalogue(xilinx.com:ip:zynq_ultra_ps_e:3.5) {
   PSU__USE__M_AXI_GP0 {M_AXI_HPM0_FPD master maxihpm0_fpd_aclk in}
   PSU__USE__M_AXI_GP1 {M_AXI_HPM1_FPD master maxihpm1_fpd_aclk in}
   PSU__USE__S_AXI_GP2 {S_AXI_HP0_FPD slave saxihp0_fpd_aclk in SAXIGP2/HP0_DDR_LOW segment}
+  PSU__USE__S_AXI_GP5 {S_AXI_HP3_FPD slave saxihp3_fpd_aclk in SAXIGP5/HP3_DDR_LOW segment}
 }
 set catalogue(xilinx.com:ip:processing_system7:5.5) {
   always {Data space}

@@ -18,11 +18,12 @@ using ::testing::HasSubstr;
 
 class VivadoScript : public ::testing::Test {
  protected:
-  void generate(const Board& board, bool double_clock = false) {
+  void generate(const Board& board, bool double_clock = false, int axi_ports = 1) {
     CompiledDesign design{
         .board = board,
         .hardware = {.name = "net", .axi_width = board.axi_width, .default_addresses = {0, 64}}};
     design.hardware.double_clock = double_clock;
+    design.hardware.axi_ports = axi_ports;
     design.program.map_bytes = 3'000'000;
     files = vivado_files(design);
     files["ip/component.xml"] = ip_package(design.hardware).at("component.xml");
@@ -71,6 +72,14 @@ TEST_F(VivadoScript, WiresEachKindOfZynq) {
   generate(load_board("pynq-z2"));
   EXPECT_THAT(run(), AllOf(HasSubstr("bus memory_bus/M00_AXI zynq/S_AXI_HP0"),
                            HasSubstr("net zynq/FCLK_CLK0 net_0/CLK"), HasSubstr("-offset 0x40000000")));
+}
+
+TEST_F(VivadoScript, TheSecondMasterTakesHp3) {
+  generate(load_board("kv260"), true, 2);
+  EXPECT_THAT(run(), AllOf(HasSubstr("bus net_0/maxi zynq/S_AXI_HP0_FPD"),
+                           HasSubstr("bus net_0/maxi1 zynq/S_AXI_HP3_FPD"),
+                           HasSubstr("net clocks/slow zynq/saxihp3_fpd_aclk"), HasSubstr("timing is met")));
+  EXPECT_THAT(files.at("driver/linux/overlay.dtso"), HasSubstr("<5 0>, <10 0>, <11 0>, <14"));
 }
 
 TEST_F(VivadoScript, BothClocksComeFromOneMmcmThatHoldsTheReset) {

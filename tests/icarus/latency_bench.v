@@ -34,8 +34,14 @@ module latency_bench;
   wire [15:0] scaled, looked_up, mixed;
   nngen_scaler scaler_unit (
       .clk_i(clk), .enable_i(1'b1), .write_channel_i(filling), .write_entry_i(6'd0), .write_data_i(64'd0),
-      .read_partial_i(1'b0), .sum_i(data[37:0]), .low_bytes_i(1'b0), .channel_entry_i(6'd0), .scaled_o(scaled));
+      .read_partial_i(1'b0), .short_bias_i(1'b0), .sum_i(data[37:0]), .low_bytes_i(1'b0), .channel_entry_i(6'd0), .scaled_o(scaled));
   stopwatch #(`NNGEN_SCALER_CYCLES) scaler (`KNOWN(scaled));
+
+  wire [37:0] corrected;
+  nngen_offset_adder offset_unit (
+      .clk_i(clk), .write_channel_i(filling), .write_entry_i(6'd0), .write_offset_i(8'd1), .use_offsets_i(1'b1),
+      .channel_entry_i(6'd0), .sum_i(data[37:0]), .input_sum_i(data[24:0]), .sum_o(corrected));
+  stopwatch #(`NNGEN_OFFSET_CYCLES) offset (`KNOWN(corrected));
 
   nngen_table table_unit (
       .clk_i(clk), .enable_i(1'b1), .write_i(filling), .write_entry_i(9'd128), .write_data_i(33'd0), .bypass_i(1'b0),
@@ -73,7 +79,7 @@ module latency_bench;
 
   wire [127:0] weights;
   nngen_weight_memory #(.LANES(4), .OUTPUTS(4), .CHAIN(2), .ROW_BITS(5)) weight_unit (
-      .clk_i(clk), .write_i(filling), .write_everywhere_i(1'b1), .write_word_i(20'd0), .write_data_i(128'd0),
+      .clk_i(clk), .write_i(filling), .write_target_i(4'd`NNGEN_TO_LANE_WEIGHTS), .write_word_i(20'd0), .write_data_i(128'd0),
       .row_i(data[4:0]), .weights_o(weights));
   stopwatch #(`NNGEN_WEIGHT_READ_CYCLES) weight_read (`KNOWN(weights[31:0]));
 
@@ -92,7 +98,7 @@ module latency_bench;
       .clk_i(clk), .reset_i(reset), .result_valid_i(filling), .result_address_i(10'd0), .result_mask_i(16'hffff),
       .result_data_i(128'd0), .load_valid_i(1'b0), .store_valid_i(1'b0), .tap_valid_i(1'b1), .tap_hold_i(!go),
       .tap_addresses_i(20'd0), .tap_data_o(tap_data), .operand_valid_i(operand_valid),
-      .operand_address_i(operand_address), .operand_data_o(operand_data));
+      .operand_address_i(operand_address), .operand_pair_i(1'b0), .operand_data_o(operand_data));
   stopwatch #(`NNGEN_BANK_READ_CYCLES) bank_read (`KNOWN(tap_data));
 
   nngen_operand_reader #(.ADDRESS_BITS(10), .LANES(4)) operand_unit (

@@ -25,6 +25,17 @@ TEST_F(ChainPools, WidenOneAnotherInAnyOrder) {
   EXPECT_THAT(kernel_sizes(), ::testing::ElementsAre(5, 5, 5));
 }
 
+TEST_F(ChainPools, AreThinnedWithoutLosingTheBorders) {
+  const ValueId all = node(Concat{1}, {pool(1, 1), pool(3, 3), pool(7, 7), pool(12, 12)});
+  nodes_after(
+      [](Graph& each) {
+        chain_pools(each);
+        thin_pools(each);
+      },
+      all);
+  EXPECT_THAT(kernel_sizes(), ::testing::ElementsAre(3, 3, 3, 3));
+}
+
 TEST_F(ChainPools, NeedOneWindowWithinTheOther) {
   nodes_after(chain_pools, node(Concat{1}, {pool(0, 1), pool(2, 0), pool(2, 1)}));
   EXPECT_THAT(kernel_sizes(), ::testing::ElementsAre(2, 3, 2));

@@ -25,15 +25,16 @@ void expect_fields_fit(const Epilogue& epilogue) {
   EXPECT_TRUE(epilogue.output_shift >= 0 && epilogue.output_shift <= max_output_shift);
 }
 
-// Only a filter that came quantized may hold a few weights of -128.
+// Only a filter that came quantized may hold a few bytes of -128.
 void expect_legal_weights(const IntegerConv& conv, bool came_quantized) {
   const std::vector<int16_t>& weights = conv.weights->data;
   const int64_t length = std::ssize(weights) / conv.weights->shape[0];
-  const int most_lowest = came_quantized && conv.weight_bits == 8 ? QuantizeOptions{}.most_lowest_weights : 0;
+  const int most_lowest = came_quantized ? QuantizeOptions{}.most_lowest_weights : 0;
+  const auto is_lowest = [](int weight) { return std::abs(weight) == 128; };
   for (auto filter = weights.begin(); filter != weights.end(); filter += length) {
-    EXPECT_LE(std::count(filter, filter + length, -128), most_lowest);
+    EXPECT_LE(std::count_if(filter, filter + length, is_lowest), most_lowest);
     EXPECT_TRUE(std::all_of(filter, filter + length,
-                            [](int weight) { return weight == -128 || WeightBytes(weight).is_legal(); }));
+                            [&](int weight) { return is_lowest(weight) || WeightBytes(weight).is_legal(); }));
   }
 }
 

@@ -32,9 +32,9 @@ struct Traffic {
              bus.w.ready};
     bus.w.payload.data.fill(write_beats + 1);
     bus.r.ready = bus.b.ready = ready;
-    dram.drive(bus);
+    dram.drive(pins);
     checker.observe(pins);
-    dram.clock(bus);
+    dram.clock(pins);
     reads += bus.ar.fires();
     writes += bus.aw.fires();
     write_beats += bus.w.fires();
@@ -77,6 +77,41 @@ TEST(Dram, TheFirstReadBeatComesAfterTheLatency) {
   traffic.tick();
   ASSERT_TRUE(traffic.pins.maxi.ar.fires());
   EXPECT_EQ(traffic.cycles_until(traffic.pins.maxi.r.valid), 64);
+}
+
+// Bytes a cycle, with the first port reading, and the second reading and perhaps writing.
+double rate_of_two_ports(const DramTiming& timing, bool writes) {
+  constexpr int cycles = 40000;
+  Traffic traffic(16, timing);
+  for (int cycle = 0; cycle < cycles; ++cycle) {
+    for (AxiBus* bus : {&traffic.pins.maxi, &traffic.pins.maxi1}) {
+      bus->ar = {traffic.request(traffic.read_base, 0), true, bus->ar.ready};
+      bus->r.ready = bus->b.ready = true;
+    }
+    AxiBus& second = traffic.pins.maxi1;
+    second.aw = {traffic.request(traffic.write_base, 0), writes, second.aw.ready};
+    second.w.valid = writes;
+    traffic.dram.drive(traffic.pins);
+    traffic.dram.clock(traffic.pins);
+  }
+  return static_cast<double>(traffic.dram.read_bytes() + traffic.dram.write_bytes()) / cycles;
+}
+
+TEST(Dram, TheLargerBoardsMoveABeatEachWayWithinTheirLimits) {
+  for (const char* board : {"kv260", "zcu104"}) {
+    const DramTiming timing = load_board(board).dram;
+    Traffic reading(16, timing), mixed(16, timing);
+    reading.read_limit = mixed.read_limit = mixed.write_limit = Traffic::endless;
+    EXPECT_NEAR(reading.rates().first, 16, 0.1);
+    const auto [read, written] = mixed.rates();
+    EXPECT_NEAR(read + written, 23.9, 0.1);
+    EXPECT_NEAR(rate_of_two_ports(timing, false), 32, 0.2);
+    EXPECT_NEAR(rate_of_two_ports(timing, true), 35.5, 0.5);
+  }
+}
+
+TEST(Dram, WithoutAFigureForTwoPortsTheyShareThatOfOne) {
+  EXPECT_NEAR(rate_of_two_ports(ultra96_timing, true), 13.1, 0.1);
 }
 
 TEST(Dram, AWriteIsAnsweredAfterTheLatencyAndIsVisibleOnlyThen) {

@@ -1,5 +1,7 @@
 #include "tests/support/cosimulation.h"
 
+#include <span>
+
 #include "gen/verilog.h"
 #include "io/files.h"
 #include "passes/simplify.h"
@@ -26,7 +28,38 @@ Hardware cramped_hardware(int lanes, int outputs, int axi_width, DspKind dsp_kin
           .weight_rows = 32,
           .units = {true, true, true, true},
           .default_addresses = std::vector<uint32_t>(16),
-          .row_operations = true};
+          .row_operations = true,
+          .stacks = outputs > lanes,
+          .weight_offsets = true};
+}
+
+Hardware large_board_hardware(int outputs) {
+  Hardware hardware = cramped_hardware(16, outputs, 128);
+  hardware.bank_words = 64;
+  hardware.banks_in_uram = hardware.wide_epilogue = true;
+  hardware.axi_ports = 2;
+  return hardware;
+}
+
+void give_weights_zero_points(Graph& graph, std::mt19937& random) {
+  for (Node& node : graph.nodes) {
+    auto* conv = std::get_if<Conv>(&node.op);
+    if (conv == nullptr) continue;
+    FloatTensor weights = *graph.values[node.inputs[1]].constant;
+    const size_t row = weights.data.size() / weights.shape[0];
+    for (size_t start = 0; start < weights.data.size(); start += row) {
+      const auto filter = std::span(weights.data).subspan(start, row);
+      const float step =
+          std::max(std::abs(std::ranges::max(filter, {}, [](float w) { return std::abs(w); })), 1e-3F) / 160;
+      const auto zero_point = static_cast<float>(64 + random() % 128);
+      for (float& weight : filter) {
+        const float code = std::clamp(std::round(weight / step), -zero_point, 254 - zero_point);
+        weight = std::abs(code) == 128 ? 0 : step * code;  // Several of these would need two passes.
+      }
+    }
+    graph.values[node.inputs[1]].constant = std::make_shared<const FloatTensor>(std::move(weights));
+    conv->quantized_weights = true;
+  }
 }
 
 const DramTiming& ultra96_dram() {

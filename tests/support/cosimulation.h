@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <random>
+
 #include "lower/lower.h"
 #include "quantize/quantize.h"
 #include "sim/simulate.h"
@@ -11,6 +13,12 @@ namespace nngen::testing {
 // Every unit, with memories so small that graphs of a few thousand values take every tiling path.
 Hardware cramped_hardware(int lanes = 4, int outputs = 8, int axi_width = 64,
                           DspKind dsp_kind = DspKind::dsp48e2);
+
+// As cramped, with the wide epilogue and two masters.
+Hardware large_board_hardware(int outputs = 32);
+
+// As in a model that was quantized to unsigned bytes, filter by filter.
+void give_weights_zero_points(Graph& graph, std::mt19937& random);
 
 const DramTiming& ultra96_dram();
 

@@ -36,6 +36,10 @@ class GraphDrawer {
   Graph draw_shuffles() {
     const int64_t channels = between(2, 4) * between(2, 12);
     const ValueId x = input({one_in(4) ? 2 : 1, between(1, 8), between(3, 14), between(3, 14)});
+    if (shape(x)[1] <= 2) {
+      conv(focus(x));
+      return with_outputs();
+    }
     const ValueId wide = node(Conv{}, {x, constant({channels, shape(x)[1], 1, 1}), constant({channels})});
     const ValueId mixed =
         one_in(4)
@@ -43,6 +47,20 @@ class GraphDrawer {
                    {wide})
             : shuffle(wide);
     conv(mixed);
+    return with_outputs();
+  }
+
+  Graph draw_words() {
+    using G = GraphDrawer;
+    static constexpr std::array<Motif, 9> motifs{&G::conv,     &G::conv_block, &G::conv_block,
+                                                 &G::max_pool, &G::unary,      &G::binary,
+                                                 &G::expand,   &G::slice,      &G::matmul};
+    in_words_ = true;
+    ValueId x = conv_block(input({1, one_in(2) ? 3 : channel_count(), between(2, 9), between(2, 9)}));
+    for (int64_t count = between(1, 3); count > 0 && !is_final_; --count) {
+      readable_.push_back(x);
+      x = (this->*any_of(motifs))(x);
+    }
     return with_outputs();
   }
 
@@ -79,7 +97,7 @@ class GraphDrawer {
   int64_t between(int64_t low, int64_t high) { return low + random_() % (high - low + 1); }
   bool one_in(int64_t count) { return between(1, count) == 1; }
   int any_axis() { return static_cast<int>(between(0, 3)); }
-  int64_t channel_count() { return between(1, one_in(2) ? 8 : 40); }
+  int64_t channel_count() { return in_words_ ? 16 * between(1, 5) : between(1, one_in(2) ? 8 : 40); }
   template <typename Container>
   typename Container::value_type any_of(const Container& items) {
     return items[between(0, std::ssize(items) - 1)];
@@ -293,6 +311,17 @@ class GraphDrawer {
     return node(Reshape{size}, {node(Transpose{{0, 2, 1, 3, 4}}, {split})});
   }
 
+  // Pixels of each square of four become channels.
+  ValueId focus(ValueId x) {
+    const Shape size{shape(x)[0], shape(x)[1], shape(x)[2] / 2, shape(x)[3] / 2};
+    std::vector<ValueId> parts;
+    for (const int64_t corner : {0, 1, 2, 3})
+      parts.push_back(node(Slice{{0, 0, corner / 2, corner % 2}, {1, 1, 2, 2}, size}, {x}));
+    std::shuffle(parts.begin(), parts.end(), random_);
+    parts.resize(between(2, 4));
+    return node(Concat{1}, parts);
+  }
+
   ValueId slice(ValueId x) {
     Slice op{Shape(4), Shape(4, 1), shape(x)};
     for (int axis = 0; axis < 4; ++axis) {
@@ -340,6 +369,7 @@ class GraphDrawer {
   std::mt19937 random_;
   Graph graph_;
   std::vector<ValueId> readable_;
+  bool in_words_ = false;
   bool is_final_ = false;  // The last motif's result is an index or has another rank.
 };
 
@@ -347,6 +377,7 @@ class GraphDrawer {
 
 Graph random_graph(uint32_t seed) { return GraphDrawer(seed).draw(); }
 Graph random_row_graph(uint32_t seed) { return GraphDrawer(seed).draw_rows(); }
+Graph random_word_graph(uint32_t seed) { return GraphDrawer(seed).draw_words(); }
 Graph random_shuffle_graph(uint32_t seed) { return GraphDrawer(seed).draw_shuffles(); }
 
 std::vector<Frame> random_frames(const Graph& graph, int count, uint32_t seed) {

@@ -13,6 +13,9 @@ Graph random_graph(uint32_t seed);
 // Likewise, of norms, attention, and what turns or reduces rows.
 Graph random_row_graph(uint32_t seed);
 
+// With channels that fill whole words of the banks, as the wide epilogue needs.
+Graph random_word_graph(uint32_t seed);
+
 // Channels shuffled or picked between two convolutions.
 Graph random_shuffle_graph(uint32_t seed);
 

@@ -85,6 +85,7 @@ class GraphEncoder {
     std::shared_ptr<const CodeTensor> codes;
     int bits = 8;
     std::vector<SumMeaning> sums;
+    std::vector<int16_t> offsets;
   };
 
   IntegerOperator encode_conv(const FusedLayer& layer, const Conv& op) {
@@ -101,17 +102,21 @@ class GraphEncoder {
     for (const SumMeaning& sum : weights.sums)
       weight_scales_.back() = weight_scales_.back().with(std::abs(sum.unit) / scale);
     return IntegerConv{
-        op.window, op.groups, weights.bits, weights.codes, std::move(open).close(weights.sums), op.own_share};
+        op.window,    op.groups,      weights.bits, weights.codes, std::move(open).close(weights.sums),
+        op.own_share, weights.offsets};
   }
 
   EncodedWeights encode_weights(const FusedLayer& layer, const Conv& op, ValueId first,
                                 const ChannelAffine& after) {
-    const auto [steps, bits] =
+    const GivenWeights given =
         op.quantized_weights
             ? find_given_weights(*layer.weights, plan_.most_lowest_weights)
             : GivenWeights{{}, interpolates(layer.core) ? 16 : widths_.weight_bits_of(first)};
+    const int bits = given.bits;
     const ConvInput input{input_shape(layer), input_format(layer), statistics_[layer.inputs[0]].channels};
-    QuantizedWeights weights = quantize_weights(layer, input, bits, after, steps);
+    QuantizedWeights weights = quantize_weights(layer, input, bits, after, given);
+    std::vector<int16_t> offsets;
+    if (op.quantized_weights && bits == 16) offsets = byte_offsets(weights.codes, plan_.most_lowest_weights);
     // A step with a bias or an output of its own mostly gets the same codes still.
     std::shared_ptr<const CodeTensor>& codes = latest_codes_[first];
     if (!codes || codes->data != weights.codes.data) {
@@ -123,7 +128,7 @@ class GraphEncoder {
         kept_.widened += bits == 16;
       }
     }
-    return {codes, bits, std::move(weights.sums)};
+    return {codes, bits, std::move(weights.sums), std::move(offsets)};
   }
 
   IntegerOperator encode_matmul(const FusedLayer& layer, const MatMul& op) const {

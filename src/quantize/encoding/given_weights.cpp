@@ -39,8 +39,29 @@ GivenWeights find_given_weights(const FloatTensor& weights, int most_lowest) {
         steps == 128 ? count_of(128) == 0 && count_of(-128) <= most_lowest : steps > 0 && steps < 128;
     if (!fits) given.bits = 16;
     given.steps.push_back(step);
+    const auto [low, high] = std::ranges::minmax(filter);
+    // Hardware without offsets takes two passes, in which the low byte of 128 is -128.
+    given.spans_a_byte = given.spans_a_byte && steps > 0 &&
+                         high - low < (most_steps + 0.5) * std::abs(step) &&
+                         (steps < 128 || count_of(128) + count_of(-128) <= most_lowest);
   }
   return given;
+}
+
+std::vector<int16_t> byte_offsets(const CodeTensor& weights, int most_lowest) {
+  std::vector<int16_t> offsets;
+  const size_t row = weights.data.size() / weights.shape[0];
+  for (size_t start = 0; start < weights.data.size(); start += row) {
+    const auto filter = std::span(weights.data).subspan(start, row);
+    const auto [low, high] = std::ranges::minmax(filter);
+    const int offset = std::max(high - INT8_MAX, std::min(low + INT8_MAX, 0));
+    // Zero must be a byte too, as the scheduler may put zeros around a filter.
+    if (std::abs(offset) > INT8_MAX || low - offset < INT8_MIN ||
+        std::ranges::count(filter, offset + INT8_MIN) > most_lowest)
+      return {};
+    offsets.push_back(static_cast<int16_t>(offset));
+  }
+  return offsets;
 }
 
 }  // namespace nngen

@@ -34,7 +34,7 @@ void cancel_errors(std::span<int16_t> codes, std::span<const float> weights, dou
 
 // Each factor 2 is a margin: rounding at most doubles a weight, and bias correction moves a bias.
 double weight_scale(std::span<const float> weights, double bias, const Format& input, int bits,
-                    double given_step) {
+                    double given_step, bool keeps_step) {
   double largest = 0, total = 0;
   for (const float weight : weights) {
     largest = std::max<double>(largest, std::abs(weight));
@@ -45,6 +45,7 @@ double weight_scale(std::span<const float> weights, double bias, const Format& i
                                  2 * total * (input.highest() + 1) / sum_budget,
                                  2 * total * std::abs(input.quantization.zero_point) / (offset_budget / 2)});
   if (given_step == 0 || std::abs(given_step) < least) return std::max(finest, least);
+  if (keeps_step) return given_step;
   // A whole fraction of the step. At 16 bits, a multiple of 256 has no low byte that could be illegal.
   const double room = std::floor(std::abs(given_step) / std::max(finest, least) + 1e-3);
   return given_step / (room >= 256 ? room - std::fmod(room, 256) : std::max(room, 1.0));
@@ -70,7 +71,9 @@ std::vector<double> tap_shares(const Window& window, const Shape& input) {
 }
 
 QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input, int bits,
-                                  const ChannelAffine& after, const std::vector<double>& given_steps) {
+                                  const ChannelAffine& after, const GivenWeights& given) {
+  const std::vector<double>& given_steps = given.steps;
+  const bool keeps_steps = bits == 16 && !given_steps.empty() && given.spans_a_byte;
   const Conv& op = std::get<Conv>(conv.core);
   const FloatTensor& weights = *conv.weights;
   const int64_t outputs = weights.shape[0], depth = weights.shape[1],
@@ -81,17 +84,20 @@ QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input
     const double bias = conv.bias->data[output];
     const auto [gain, offset] = after.at(output);
     const double whole_bias = gain == 0 ? bias : bias + offset / gain;
-    const double scale = weight_scale(std::span(weights.data).subspan(output * row, row), whole_bias,
-                                      input.format, bits, given_steps.empty() ? 0 : given_steps[output]);
+    const double scale =
+        weight_scale(std::span(weights.data).subspan(output * row, row), whole_bias, input.format, bits,
+                     given_steps.empty() ? 0 : given_steps[output], keeps_steps);
     const double inverse = scale == 0 ? 0 : 1 / scale;
+    const bool is_as_given = keeps_steps && scale == given_steps[output];
     const int64_t first_channel = output / (outputs / op.groups) * depth;
     SumMeaning sum{scale * input.format.quantization.scale, 0, bias};
     for (int64_t channel = 0, at = output * row; channel < depth; ++channel) {
       const double mean = input.channels[first_channel + channel].mean;
       const auto kernel = std::span(weights.data).subspan(at, shares.size());
       const auto codes = std::span(result.codes.data).subspan(at, shares.size());
-      std::ranges::transform(kernel, codes.begin(),
-                             [&](float weight) { return nearest_legal_weight(weight * inverse, bits); });
+      std::ranges::transform(kernel, codes.begin(), [&](float weight) {
+        return nearest_legal_weight(weight * inverse, is_as_given ? 8 : bits);
+      });
       if (bits == 8 && given_steps.empty() && codes.size() > 1) cancel_errors(codes, kernel, inverse);
       for (const double share : shares) {
         const int16_t code = result.codes.data[at];

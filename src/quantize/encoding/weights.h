@@ -4,6 +4,7 @@
 
 #include "quantize/calibration/calibrate.h"
 #include "quantize/encoding/fixed_point.h"
+#include "quantize/encoding/given_weights.h"
 
 namespace nngen {
 
@@ -33,7 +34,6 @@ std::vector<double> tap_shares(const Window& window, const Shape& input);
 // bias, less the mean error that the rounded weights cause. The scales leave room in the bias
 // for the offsets of `after`. A filter with a given step keeps its weights if those limits allow.
 QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input, int bits,
-                                  const ChannelAffine& after = {},
-                                  const std::vector<double>& given_steps = {});
+                                  const ChannelAffine& after = {}, const GivenWeights& given = {});
 
 }  // namespace nngen

@@ -3,6 +3,8 @@
 // along the pixels, so no score is ever stored.
 #include "quantize/rows/softmax.h"
 
+#include <span>
+
 #include "graph/operator_kinds.h"
 #include "ops/evaluate.h"
 #include "ops/movement.h"
@@ -15,6 +17,7 @@ constexpr float lowest_exponent = -16;  // Its exponential is zero in 16 bits.
 // Reaching further would leave a sum of 1, which a confident softmax gives, under 5 bits.
 constexpr double sum_reach = 1024;
 constexpr int64_t deepest_repeated_product = 128;  // A deeper one takes longer than reading its result.
+constexpr int64_t most_weighed_bins = 32;          // The range of an undivided sum grows with them.
 constexpr size_t longest_chain = 8;
 
 }  // namespace
@@ -197,10 +200,27 @@ void SoftmaxWriter::write(const Node& softmax) {
     hints.reach[inverse = writer_.add_wide(multiplication, {inverse, mask.kept})] = share_reach;
   if (weighs_values) {
     undivided_[output] = {powers, inverse, shown_keys, values};
+  } else if (!has_mask && is_only_weighed(output, op.axis)) {
+    undivided_[output] = {powers, inverse};
   } else {
     hints.reach[output] = share_reach;
     writer_.finish(multiplication, {powers, inverse}, output);
   }
+}
+
+// An expected value, as of the bins of a box's side: a few weighted sums along the axis, which can be divided
+// afterwards.
+bool SoftmaxWriter::is_only_weighed(ValueId shares, int axis) const {
+  const Node* reader = uses_[shares] == 1 ? readers_[shares] : nullptr;
+  if (reader == nullptr) return false;
+  if (const auto* turn = std::get_if<Transpose>(&reader->op))
+    return turn->permutation.size() > 1 && turn->permutation[1] == axis && is_only_weighed(reader->output, 1);
+  const auto* conv = std::get_if<Conv>(&reader->op);
+  return conv && axis == 1 && conv->window == Window{} && conv->groups == 1 &&
+         graph_.shape(shares)[1] <= most_weighed_bins &&
+         2 * graph_.shape(reader->output)[1] <= graph_.shape(shares)[1] &&
+         std::ranges::all_of(graph_.values[reader->inputs[2]].constant->data,
+                             [](float bias) { return bias == 0; });
 }
 
 // All matrices that share a mask are one.
@@ -238,13 +258,31 @@ ValueId SoftmaxWriter::without_hidden_rows(ValueId values, ValueId shown, const 
   return value;
 }
 
-bool SoftmaxWriter::write_product(const Node& matmul) {
-  const auto shares = undivided_.find(matmul.inputs[0]);
+bool SoftmaxWriter::write_reader(const Node& reader) {
+  const auto shares = undivided_.find(reader.inputs[0]);
   if (shares == undivided_.end()) return false;
   auto [powers, inverse, shown_keys, values] = shares->second;
-  if (values < 0)
-    values = shown_keys < 0 ? matmul.inputs[1] : writer_.add(multiplication, {matmul.inputs[1], shown_keys});
-  writer_.finish(multiplication, {writer_.add(matmul.op, {powers, values}), inverse}, matmul.output);
+  if (std::holds_alternative<Transpose>(reader.op)) {
+    undivided_[reader.output] = {writer_.add_wide(reader.op, {powers}),
+                                 writer_.add_wide(reader.op, {inverse})};
+  } else if (std::holds_alternative<Conv>(reader.op)) {
+    const ValueId sums = writer_.add_wide(reader.op, {powers, reader.inputs[1], reader.inputs[2]});
+    // Even shares give far larger sums than the peaked ones that calibration may have seen alone.
+    const std::vector<float>& weights = graph_.values[reader.inputs[1]].constant->data;
+    const int64_t count = graph_.shape(reader.inputs[0])[1];
+    Range& range = writer_.hints.ranges[sums] = {0, 0};
+    for (size_t first = 0; first < weights.size(); first += count) {
+      std::array<double, 2> totals{};
+      for (const float weight : std::span(weights).subspan(first, count)) totals[weight > 0] += weight;
+      range = range.with(totals[0]).with(totals[1]);
+    }
+    writer_.finish(multiplication, {sums, inverse}, reader.output);
+  } else {
+    if (values < 0)
+      values =
+          shown_keys < 0 ? reader.inputs[1] : writer_.add(multiplication, {reader.inputs[1], shown_keys});
+    writer_.finish(multiplication, {writer_.add(reader.op, {powers, values}), inverse}, reader.output);
+  }
   return true;
 }
 

@@ -9,9 +9,9 @@ class SoftmaxWriter {
  public:
   SoftmaxWriter(NodeWriter& writer, const Graph& graph, std::map<ValueId, MaskFacts> facts, bool narrow);
 
-  // These take the nodes in order. A product is written only if it reads shares that are not yet divided.
+  // These take the nodes in order. A reader is written only if it reads shares that are not yet divided.
   void write(const Node& softmax);
-  bool write_product(const Node& matmul);
+  bool write_reader(const Node& reader);
 
  private:
   // The MatMul that makes some scores, and the element-wise nodes from there on.
@@ -29,6 +29,7 @@ class SoftmaxWriter {
   ValueId below_maximum(const Node& softmax, const CodedMask& mask, const Chain& chain);
   ValueId sum_of_shown(ValueId powers, ValueId shown);
   ValueId without_hidden_rows(ValueId values, ValueId shown, const Node& softmax);
+  bool is_only_weighed(ValueId shares, int axis) const;
   void write_logarithms(const Node& softmax, ValueId below);
 
   NodeWriter& writer_;

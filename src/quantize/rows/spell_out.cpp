@@ -69,7 +69,7 @@ Decomposition spell_out_rows(const Graph& graph, const FrameSource& frames, bool
       softmaxes.write(node);
     } else if (std::holds_alternative<Normalize>(node.op)) {
       write_norm(writer, node, narrow && before_array[node.output]);
-    } else if (!softmaxes.write_product(node)) {
+    } else if (!softmaxes.write_reader(node)) {
       std::vector<ValueId> operands = node.inputs;
       for (ValueId& operand : operands) {
         if (!narrow || !uses_array(node.op) || !stream[operand] || grids[operand]) continue;

@@ -9,12 +9,14 @@
 // Operands and results never wait, so the epilogue needs no back-pressure. Sharing a bank costs the other streams
 // cycles and never correctness. An operand's grant follows its request by one cycle.
 // A tap of four pixels needs two more ports, so it gets a second copy of the banks, which takes every write.
+// With two epilogues, an operand or a result that starts on a word may be a pair of words.
 module nngen_activation_memory #(
     parameter BANKS          = 4,
     parameter BANK_BITS      = 2,
     parameter WORD_BITS      = 11,
     parameter BANKS_IN_URAM  = 0,
     parameter PIXELS         = 2,
+    parameter EPILOGUES      = 1,
     parameter TAP_TAG_BITS   = 1,
     parameter STORE_TAG_BITS = 1
 ) (
@@ -31,11 +33,12 @@ module nngen_activation_memory #(
     output wire [                    128*PIXELS-1:0] tap_data_o,
     input  wire                                      operand_valid_i,
     input  wire [           BANK_BITS+WORD_BITS+3:0] operand_address_i,
-    output wire [                             127:0] operand_data_o,
-    input  wire                                      result_valid_i,
+    input  wire                                      operand_pair_i,
+    output wire [                 128*EPILOGUES-1:0] operand_data_o,
+    input  wire [                     EPILOGUES-1:0] result_valid_i,
     input  wire [           BANK_BITS+WORD_BITS+3:0] result_address_i,
     input  wire [                              15:0] result_mask_i,
-    input  wire [                             127:0] result_data_i,
+    input  wire [                 128*EPILOGUES-1:0] result_data_i,
     input  wire                                      load_valid_i,
     output wire                                      load_ready_o,
     input  wire [           BANK_BITS+WORD_BITS+3:0] load_address_i,
@@ -62,7 +65,7 @@ module nngen_activation_memory #(
   nngen_rotate #(.ITEM_BITS(1), .UP(1)) turn_load_mask (
       .items_i(load_mask_i), .by_i(load_address_i[3:0]), .items_o(load_column_mask));
   nngen_rotate #(.ITEM_BITS(8), .UP(1)) turn_result (
-      .items_i(result_data_i), .by_i(result_address_i[3:0]), .items_o(result_columns));
+      .items_i(result_data_i[127:0]), .by_i(result_address_i[3:0]), .items_o(result_columns));
   nngen_rotate #(.ITEM_BITS(1), .UP(1)) turn_result_mask (
       .items_i(result_mask_i), .by_i(result_address_i[3:0]), .items_o(result_column_mask));
 
@@ -70,19 +73,22 @@ module nngen_activation_memory #(
   wire [BANKS-1:0] operand_claim, result_claim;
   reg [BANKS-1:0] operand_claim_q, result_claim_q;
   reg [ADDRESS_BITS-1:0] operand_address_q, result_address_q;
-  reg [127:0] result_data_q;
+  reg [127:0] result_data_q, result_pair_data_q;
   reg [15:0] result_mask_q;
-  reg operand_valid_q;
+  reg operand_valid_q, result_pair_q;
+  wire result_pair = EPILOGUES == 2 && result_valid_i[EPILOGUES-1];
+  // A pair touches the same words as sixteen bytes that start one later.
   nngen_bank_claim #(.BANKS(BANKS), .BANK_BITS(BANK_BITS), .WORD_BITS(WORD_BITS)) claim_operand (
-      .address_i(operand_address_i), .claim_o(operand_claim));
+      .address_i({operand_address_i[ADDRESS_BITS-1:1], operand_address_i[0] || operand_pair_i}), .claim_o(operand_claim));
   nngen_bank_claim #(.BANKS(BANKS), .BANK_BITS(BANK_BITS), .WORD_BITS(WORD_BITS)) claim_result (
-      .address_i(result_address_i), .claim_o(result_claim));
+      .address_i({result_address_i[ADDRESS_BITS-1:1], result_address_i[0] || result_pair}), .claim_o(result_claim));
   always @(posedge clk_i) begin
     operand_valid_q <= operand_valid_i;
     operand_claim_q <= operand_valid_i ? operand_claim : NONE;
     operand_address_q <= operand_address_i;
-    result_claim_q <= result_valid_i ? result_claim : NONE;
+    result_claim_q <= result_valid_i[0] ? result_claim : NONE;
     {result_address_q, result_mask_q, result_data_q} <= {result_address_i, result_column_mask, result_columns};
+    {result_pair_q, result_pair_data_q} <= {result_pair, result_data_i[128*(EPILOGUES-1)+:128]};
   end
 
   // The streams that may wait.
@@ -123,8 +129,12 @@ module nngen_activation_memory #(
     for (pair = 0; pair < PIXELS / 2; pair = pair + 1) begin : g_pair
       localparam A = 2 * pair, B = A + 1;
       wire [BANKS*128-1:0] a_words, b_words;
-      wire unused = &{1'b0, a_words, b_words};
-      nngen_bank_set #(.BANKS(BANKS), .BANK_BITS(BANK_BITS), .WORD_BITS(WORD_BITS), .BANKS_IN_URAM(BANKS_IN_URAM)) banks (
+      wire [BANKS*256-1:0] a_pairs;
+      wire unused = &{1'b0, a_words, b_words, a_pairs};
+      nngen_bank_set #(
+          .BANKS(BANKS), .BANK_BITS(BANK_BITS), .WORD_BITS(WORD_BITS), .BANKS_IN_URAM(BANKS_IN_URAM),
+          .HAS_PAIRS(EPILOGUES - 1)
+      ) banks (
           .clk_i(clk_i), .tap_grant_i(tap_grant_o),
           .tap_claim_a_i(tap_claims[BANKS*A+:BANKS]), .tap_address_a_i(tap_addresses[ADDRESS_BITS*A+:ADDRESS_BITS]),
           .tap_claim_b_i(tap_claims[BANKS*B+:BANKS]), .tap_address_b_i(tap_addresses[ADDRESS_BITS*B+:ADDRESS_BITS]),
@@ -133,13 +143,20 @@ module nngen_activation_memory #(
           .store_grant_i(store_grant_o), .store_claim_i(pair == 0 ? store_claim : NONE), .store_address_i(store_address),
           .load_grant_i(load_grant), .load_claim_i(load_claim), .load_address_i(load_address), .load_mask_i(load_mask),
           .load_data_i(load_data), .result_claim_i(result_claim_q), .result_address_i(result_address_q),
-          .result_mask_i(result_mask_q), .result_data_i(result_data_q), .a_words_o(a_words), .b_words_o(b_words));
+          .result_mask_i(result_mask_q), .result_data_i(result_data_q), .result_pair_i(result_pair_q),
+          .result_pair_data_i(result_pair_data_q), .a_pairs_o(a_pairs), .a_words_o(a_words), .b_words_o(b_words));
+    end
+
+    if (EPILOGUES == 2) begin : g_pair_reader
+      nngen_pair_reader #(.BANKS(BANKS), .BANK_BITS(BANK_BITS), .WORD_BITS(WORD_BITS)) read_pair (
+          .clk_i(clk_i), .word_i(operand_address_q[ADDRESS_BITS-1:4]), .pairs_i(g_pair[0].a_pairs),
+          .data_o(operand_data_o[128+:128]));
     end
   endgenerate
 
   nngen_bank_reader #(.BANKS(BANKS), .BANK_BITS(BANK_BITS), .WORD_BITS(WORD_BITS)) read_operand (
       .clk_i(clk_i), .grant_i(operand_valid_q), .address_i(operand_address_q), .banks_i(g_pair[0].a_words),
-      .data_o(operand_data_o));
+      .data_o(operand_data_o[127:0]));
   nngen_bank_reader #(.BANKS(BANKS), .BANK_BITS(BANK_BITS), .WORD_BITS(WORD_BITS)) read_store (
       .clk_i(clk_i), .grant_i(store_grant_o), .address_i(store_address), .banks_i(g_pair[0].b_words),
       .data_o(store_data_o));
@@ -147,13 +164,16 @@ module nngen_activation_memory #(
 `ifndef SYNTHESIS
   initial begin
     `NNGEN_ASSERT(BANKS >= 1 && BANKS <= 1 << BANK_BITS, "BANK_BITS can name every bank")
+    `NNGEN_ASSERT(EPILOGUES == 1 || BANKS_IN_URAM != 0, "only UltraRAM moves pairs of words")
   end
 
   reg writes_result_q;
-  always @(posedge clk_i) writes_result_q <= !reset_i && result_valid_i && result_mask_i != 0;
+  always @(posedge clk_i) writes_result_q <= !reset_i && result_valid_i[0] && result_mask_i != 0;
 
   `NNGEN_AFTER_RESET begin
     `NNGEN_ASSERT(result_claim_q != 0 || !writes_result_q, "results go to a bank that exists")
+    `NNGEN_ASSERT(!result_pair || (result_address_i[3:0] == 0 && &result_mask_i), "a pair of results is two whole words")
+    `NNGEN_ASSERT(!(operand_pair_i && operand_valid_i) || operand_address_i[3:0] == 0, "a pair of operands starts on a word")
     `NNGEN_ASSERT(load_claim != 0 || !load_waiting, "loads go to a bank that exists")
     `NNGEN_ASSERT(store_claim != 0 || !store_waiting, "stores come from a bank that exists")
   end

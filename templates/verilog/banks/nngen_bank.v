@@ -2,6 +2,7 @@
 
 // One activation bank, whose two ports each reach sixteen consecutive bytes at any alignment: from a block RAM for each
 // byte column, or from UltraRAMs for the even words and for the odd ones. Read data comes two cycles after the request.
+// UltraRAMs can also move a pair of whole words at once, since one is even and the other odd.
 module nngen_bank #(
     parameter WORD_BITS = 11,
     parameter IN_URAM   = 0
@@ -14,12 +15,15 @@ module nngen_bank #(
     input  wire [         15:0] a_writes_i,
     input  wire [        127:0] a_data_i,
     output wire [        127:0] a_data_o,
+    output wire [        255:0] a_pair_o,       // The even word, then the odd one.
     input  wire                 b_enable_i,
     input  wire [WORD_BITS-1:0] b_word_i,
     input  wire [WORD_BITS-1:0] b_next_word_i,
     input  wire [         15:0] b_wraps_i,
     input  wire [         15:0] b_writes_i,
+    input  wire                 b_pair_i,       // Writes the next word too.
     input  wire [        127:0] b_data_i,
+    input  wire [        127:0] b_odd_data_i,   // For an odd word of UltraRAM.
     output wire [        127:0] b_data_o
 );
   reg a_enable_q, b_enable_q;
@@ -40,7 +44,8 @@ module nngen_bank #(
 
       for (odd = 0; odd < 2; odd = odd + 1) begin : g_parity
         wire [15:0] a_writes = a_writes_i & (odd == 1 ? a_odd : ~a_odd);
-        wire [15:0] b_writes = b_writes_i & (odd == 1 ? b_odd : ~b_odd);
+        wire [15:0] b_writes = b_writes_i & (odd == 1 ? b_odd : ~b_odd) | {16{b_pair_i && b_word_i[0] != odd[0]}};
+        wire [127:0] b_data = odd == 1 ? b_odd_data_i : b_data_i;
         wire [127:0] a_read, b_read;
         for (column = 0; column < 16; column = column + 8) begin : g_half
           nngen_uram #(.ROW_BITS(WORD_BITS - 1)) bytes (
@@ -49,7 +54,7 @@ module nngen_bank #(
               .a_writes_i(a_writes[column+:8]), .a_data_i(a_data_i[8*column+:64]), .a_deliver_i(a_enable_q),
               .a_data_o(a_read[8*column+:64]),
               .b_enable_i(b_enable_i), .b_row_i(odd == 1 ? b_word_i[WORD_BITS-1:1] : b_next_word_i[WORD_BITS-1:1]),
-              .b_writes_i(b_writes[column+:8]), .b_data_i(b_data_i[8*column+:64]), .b_deliver_i(b_enable_q),
+              .b_writes_i(b_writes[column+:8]), .b_data_i(b_data[8*column+:64]), .b_deliver_i(b_enable_q),
               .b_data_o(b_read[8*column+:64]));
         end
       end
@@ -58,7 +63,10 @@ module nngen_bank #(
         assign a_data_o[8*column+:8] = a_odd_q2[column] ? g_parity[1].a_read[8*column+:8] : g_parity[0].a_read[8*column+:8];
         assign b_data_o[8*column+:8] = b_odd_q2[column] ? g_parity[1].b_read[8*column+:8] : g_parity[0].b_read[8*column+:8];
       end
+      assign a_pair_o = {g_parity[1].a_read, g_parity[0].a_read};
     end else begin : g_block_ram
+      wire unused = &{1'b0, b_pair_i, b_odd_data_i};
+      assign a_pair_o = 0;
       reg [127:0] a_read_q, a_read_q2, b_read_q, b_read_q2;
 
       for (column = 0; column < 16; column = column + 1) begin : g_column

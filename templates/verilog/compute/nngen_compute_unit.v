@@ -3,6 +3,7 @@
 `include "nngen_commands.vh"
 `include "nngen_dsp_kinds.vh"
 `include "nngen_latencies.vh"
+`include "nngen_limits.vh"
 `include "nngen_pixel.vh"
 
 // Runs one compute command at a time: walks pixels and taps, feeds the array, and drains it into the epilogue.
@@ -21,7 +22,11 @@ module nngen_compute_unit #(
     parameter HAS_LOG_TABLES = 1,
     parameter HAS_MIX        = 1,
     parameter HAS_ARG_SELECT = 1,
-    parameter HAS_ROW_OPS    = 1
+    parameter HAS_ROW_OPS    = 1,
+    parameter HAS_STACKS     = 1,
+    parameter HAS_OFFSETS    = 1,
+    parameter EPILOGUES      = 1,
+    parameter AXI_PORTS      = 1
 ) (
     input  wire                                clk_i,
     input  wire                                fast_clk_i,
@@ -29,12 +34,10 @@ module nngen_compute_unit #(
     input  wire                                valid_i,
     input  wire [128*`NNGEN_COMPUTE_WORDS-1:0] command_i,
     output wire                                done_o,
-    input  wire                                write_weights_i,
-    input  wire                                write_lane_weights_i,
-    input  wire                                write_channels_i,
-    input  wire                                write_table_i,
-    input  wire [                        19:0] write_word_i,
-    input  wire [                       127:0] write_data_i,
+    input  wire [               AXI_PORTS-1:0] word_valid_i,
+    input  wire [             4*AXI_PORTS-1:0] word_target_i,
+    input  wire [            20*AXI_PORTS-1:0] word_index_i,
+    input  wire [           128*AXI_PORTS-1:0] word_i,
     output wire                                tap_valid_o,
     input  wire                                tap_ready_i,
     output wire [     ADDRESS_BITS*PIXELS-1:0] tap_addresses_o,
@@ -45,11 +48,12 @@ module nngen_compute_unit #(
     input  wire [              128*PIXELS-1:0] tap_data_i,
     output wire                                operand_valid_o,
     output wire [            ADDRESS_BITS-1:0] operand_address_o,
-    input  wire [                       127:0] operand_data_i,
-    output wire                                result_valid_o,
+    output wire                                operand_pair_o,
+    input  wire [           128*EPILOGUES-1:0] operand_data_i,
+    output wire [               EPILOGUES-1:0] result_valid_o,
     output wire [            ADDRESS_BITS-1:0] result_address_o,
     output wire [                        15:0] result_mask_o,
-    output wire [                       127:0] result_data_o
+    output wire [           128*EPILOGUES-1:0] result_data_o
 );
   // The command's layout. The compiler reads these lines: they are its only definition.
   wire [79:0] pixel_repeats = command_i[128+:80];
@@ -106,10 +110,16 @@ module nngen_compute_unit #(
   wire table_last = command_i[1354+:1];
   wire transpose = command_i[1355+:1];
   wire skip_pauses = command_i[1356+:1];
+  wire pair_slices = command_i[1357+:1];
+  wire use_offsets = command_i[1358+:1];
+  wire [2:0] stack_repeats = command_i[1359+:3];
+  wire [23:0] stack_stride = command_i[1362+:24];
 
   wire unused = &{1'b0, command_i, input_address, output_address, operand_address, weight_row, group_rows,
-                  tap_data_i, operand_data_i};
+                  stack_stride, tap_data_i, operand_data_i};
 
+  wire [2:0] stacked = HAS_STACKS != 0 ? stack_repeats : 3'd0;
+  wire pairs = EPILOGUES == 2 && pair_slices;
   wire hurries = HAS_ROW_OPS != 0 && skip_pauses;
   wire pauses = `NNGEN_DRAIN_PAUSES(wide_input, wide_output, wide_operand, hurries);
 
@@ -191,18 +201,19 @@ module nngen_compute_unit #(
   wire finished, pick;
   wire [1:0] pick_pixel;
   wire [2:0] pick_slice;
-  wire [38*LANES-1:0] sums;
+  wire [38*LANES*EPILOGUES-1:0] sums;
+  wire [`NNGEN_INPUT_SUM_BITS*LANES-1:0] input_sums;
   nngen_mac_array #(
       .DSP_KIND(DSP_KIND), .DOUBLE_CLOCK(DOUBLE_CLOCK), .PIXELS(PIXELS), .LANES(LANES), .OUTPUTS(OUTPUTS),
-      .ROW_BITS(ROW_BITS)
+      .ROW_BITS(ROW_BITS), .AXI_PORTS(AXI_PORTS), .EPILOGUES(EPILOGUES), .HAS_STACKS(HAS_STACKS), .HAS_OFFSETS(HAS_OFFSETS)
   ) array (
-      .clk_i(clk_i), .fast_clk_i(fast_clk_i), .reset_i(reset_i), .write_i(write_weights_i || write_lane_weights_i),
-      .write_everywhere_i(write_lane_weights_i), .write_word_i(write_word_i), .write_data_i(write_data_i),
+      .clk_i(clk_i), .fast_clk_i(fast_clk_i), .reset_i(reset_i), .word_valid_i(word_valid_i),
+      .word_target_i(word_target_i), .word_index_i(word_index_i), .word_i(word_i),
       .lane_mode_i(lane_mode), .valid_i(array_valid), .first_i(array_first), .promote_i(array_promote),
-      .last_i(array_last), .row_i(array_row), .pixels_i(pixels),
+      .last_i(array_last), .row_i(array_row), .pixels_i(pixels), .input_sums_o(input_sums),
       .finished_o(finished), .pick_i(pick), .pick_pixel_i(pick_pixel), .pick_slice_i(pick_slice), .sums_o(sums));
 
-  wire sums_valid, sums_low_bytes, sums_end_pool, sums_final;
+  wire sums_valid, pair_valid, sums_low_bytes, sums_end_pool, sums_final;
   wire [ADDRESS_BITS-1:0] sums_output_address, sums_operand_address;
   wire [5:0] sums_entry;
   wire [4:0] sums_lanes;
@@ -210,44 +221,67 @@ module nngen_compute_unit #(
   nngen_drain #(.ADDRESS_BITS(ADDRESS_BITS), .PIXELS(PIXELS), .LANES(LANES)) drain (
       .clk_i(clk_i), .reset_i(reset_i), .group_lanes_i(group_lanes), .last_group_lanes_i(last_group_lanes),
       .wide_input_i(wide_input), .wide_output_i(wide_output), .wide_operand_i(wide_operand),
-      .splat_operand_i(splat_operand), .pauses_i(pauses), .bundle_issued_i(bundle_valid && bundle_ready), .filled_i(filled),
+      .splat_operand_i(splat_operand), .pauses_i(pauses), .pairs_i(pairs), .stack_repeats_i(stacked),
+      .stack_stride_i(stack_stride[ADDRESS_BITS-1:0]), .bundle_issued_i(bundle_valid && bundle_ready), .filled_i(filled),
       .targets_i(targets), .channel_entry_i(bundle_entry), .last_group_i(bundle_last_group), .final_i(bundle_final),
       .finished_i(finished), .pick_o(pick), .pick_pixel_o(pick_pixel), .pick_slice_o(pick_slice),
-      .valid_o(sums_valid), .low_bytes_o(sums_low_bytes), .channel_entry_o(sums_entry),
+      .valid_o(sums_valid), .pair_valid_o(pair_valid), .low_bytes_o(sums_low_bytes), .channel_entry_o(sums_entry),
       .output_address_o(sums_output_address), .operand_address_o(sums_operand_address), .lanes_o(sums_lanes),
       .slice_o(sums_slice), .ends_pool_o(sums_end_pool), .final_o(sums_final));
 
-  nngen_epilogue #(
-      .DSP_KIND(DSP_KIND), .ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES), .SLICES(OUTPUTS / LANES),
-      .PARTIAL_BITS(PARTIAL_BITS),
-      .HAS_TABLES(HAS_TABLES), .HAS_LOG_TABLES(HAS_LOG_TABLES), .HAS_MIX(HAS_MIX), .HAS_ARG_SELECT(HAS_ARG_SELECT),
-      .HAS_ROW_OPS(HAS_ROW_OPS)
-  ) epilogue (
-      .clk_i(clk_i), .reset_i(reset_i), .write_channels_i(write_channels_i), .write_table_i(write_table_i),
-      .write_word_i(write_word_i[8:0]), .write_data_i(write_data_i), .start_i(start_q),
-      .read_partial_i(read_partial), .write_partial_i(write_partial), .use_table_i(use_table),
-      .log_table_i(log_table), .mirrored_table_i(mirrored_table), .table_slot_i(table_slot),
-      .mix_add_i(mix_add), .mix_multiply_i(mix_multiply),
-      .wide_operand_i(wide_operand), .splat_operand_i(splat_operand), .operand_zero_i(operand_zero),
-      .operand_multiplier_i(operand_multiplier), .output_shift_i(output_shift), .output_zero_i(output_zero),
-      .low_i(low), .high_i(high), .select_smallest_i(select_smallest), .select_latest_i(select_latest),
-      .select_index_i(select_index), .wide_output_i(wide_output),
-      .table_last_i(table_last), .transpose_i(transpose), .side_i(group_lanes[4:0]), .hurries_i(hurries),
-      .arriving_i(pick), .valid_i(sums_valid), .sums_i(sums), .low_bytes_i(sums_low_bytes),
-      .channel_entry_i(sums_entry), .output_address_i(sums_output_address),
-      .operand_address_i(sums_operand_address), .lanes_i(sums_lanes), .slice_i(sums_slice),
-      .ends_pool_i(sums_end_pool), .final_i(sums_final),
-      .operand_valid_o(operand_valid_o), .operand_address_o(operand_address_o),
-      .operand_data_i(operand_data_i[8*LANES-1:0]), .result_valid_o(result_valid_o),
-      .result_address_o(result_address_o), .result_mask_o(result_mask_o), .result_data_o(result_data_o),
-      .done_o(done_o));
+  // The second epilogue takes the odd slice of a pair. It has only the units that dense layers mostly use, and its
+  // operands and results are the word after the first's.
+  genvar side;
+  generate
+    for (side = 0; side < EPILOGUES; side = side + 1) begin : g_side
+      localparam FIRST = side == 0;
+      wire [ADDRESS_BITS-1:0] reads_at, writes_at;
+      wire [127:0] word;
+      wire [15:0] mask;
+      wire [8:0] word_index;
+      wire to_channels, to_table, reads, ends;
+      wire unused_by_second = &{1'b0, pair_valid, reads, reads_at, writes_at, mask, ends};
+      nngen_delay #(.WIDTH(139), .CYCLES(side)) constants (
+          .clk_i(clk_i), .clear_i(1'b0), .data_o({to_channels, to_table, word_index, word}),
+          .data_i({word_valid_i[0] && word_target_i[3:0] == `NNGEN_TO_CHANNELS,
+                   word_valid_i[0] && word_target_i[3:0] == `NNGEN_TO_TABLE, word_index_i[8:0], word_i[127:0]}));
+
+      nngen_epilogue #(
+          .DSP_KIND(DSP_KIND), .ADDRESS_BITS(ADDRESS_BITS), .LANES(LANES), .SLICES(OUTPUTS / LANES >> side),
+          .PARTIAL_BITS(PARTIAL_BITS), .HAS_TABLES(HAS_TABLES), .HAS_MIX(HAS_MIX), .HAS_OFFSETS(HAS_OFFSETS),
+          .HAS_LOG_TABLES(FIRST ? HAS_LOG_TABLES : 0), .HAS_ARG_SELECT(FIRST ? HAS_ARG_SELECT : 0),
+          .HAS_ROW_OPS(FIRST ? HAS_ROW_OPS : 0), .TABLES_IN_LUTS(FIRST ? 0 : `NNGEN_PAIR_TABLES_IN_LUTS)
+      ) epilogue (
+          .clk_i(clk_i), .reset_i(reset_i), .write_channels_i(to_channels), .write_table_i(to_table),
+          .write_word_i(word_index), .write_data_i(word), .start_i(start_q && (FIRST || pairs)),
+          .read_partial_i(read_partial), .write_partial_i(write_partial), .use_offsets_i(use_offsets),
+          .use_table_i(use_table), .log_table_i(log_table), .mirrored_table_i(mirrored_table), .table_slot_i(table_slot),
+          .mix_add_i(mix_add), .mix_multiply_i(mix_multiply), .wide_operand_i(FIRST && wide_operand),
+          .splat_operand_i(FIRST && splat_operand), .operand_zero_i(operand_zero),
+          .operand_multiplier_i(operand_multiplier), .output_shift_i(output_shift), .output_zero_i(output_zero),
+          .low_i(low), .high_i(high), .select_smallest_i(select_smallest), .select_latest_i(select_latest),
+          .select_index_i(select_index), .wide_output_i(FIRST && wide_output), .table_last_i(table_last),
+          .transpose_i(transpose), .side_i(group_lanes[4:0]), .hurries_i(hurries), .arriving_i(pick && (FIRST || pairs)),
+          .valid_i(FIRST ? sums_valid : pair_valid), .sums_i(sums[38*LANES*side+:38*LANES]), .input_sums_i(input_sums),
+          .low_bytes_i(sums_low_bytes), .channel_entry_i(FIRST ? sums_entry : sums_entry + 1'b1),
+          .output_address_i(sums_output_address), .operand_address_i(sums_operand_address), .lanes_i(sums_lanes),
+          .slice_i(sums_slice >> side), .ends_pool_i(sums_end_pool), .final_i(sums_final), .operand_valid_o(reads),
+          .operand_address_o(reads_at), .operand_data_i(operand_data_i[128*side+:8*LANES]),
+          .result_valid_o(result_valid_o[side]), .result_address_o(writes_at), .result_mask_o(mask),
+          .result_data_o(result_data_o[128*side+:128]), .done_o(ends));
+    end
+  endgenerate
+  assign {operand_valid_o, operand_address_o, operand_pair_o} = {g_side[0].reads, g_side[0].reads_at, pairs};
+  assign {result_address_o, result_mask_o, done_o} = {g_side[0].writes_at, g_side[0].mask, g_side[0].ends};
 
 `ifndef SYNTHESIS
   localparam FLUSH_CYCLES = `NNGEN_ARRAY_CYCLES(`NNGEN_CHAIN(DSP_KIND, LANES), DOUBLE_CLOCK) + `NNGEN_EPILOGUE_CYCLES +
-                            (HAS_TABLES != 0 ? `NNGEN_TABLE_CYCLES : 0);
+                            (HAS_TABLES != 0 ? `NNGEN_TABLE_CYCLES : 0) + (HAS_OFFSETS != 0 ? `NNGEN_OFFSET_CYCLES : 0);
+
+  wire [31:0] pick_lanes = LANES << pairs;
 
   function [31:0] drain_cycles(input [7:0] lanes);
-    drain_cycles = `NNGEN_DRAIN_CYCLES(PIXELS, ({24'd0, lanes} + LANES - 1) / LANES, pauses);
+    drain_cycles = `NNGEN_DRAIN_CYCLES(PIXELS, ({24'd0, lanes} + pick_lanes - 1) / pick_lanes + {29'd0, stacked}, pauses);
   endfunction
 
   reg [31:0] age_q, since_tap_q;
@@ -261,6 +295,11 @@ module nngen_compute_unit #(
   `NNGEN_AFTER_RESET begin
     `NNGEN_ASSERT(!start_q || !(table_last || transpose || skip_pauses) || HAS_ROW_OPS != 0,
                   "only hardware with the row operations is asked for one")
+    `NNGEN_ASSERT(!start_q || stack_repeats == 0 || (HAS_STACKS != 0 && !mix_add && !mix_multiply),
+                  "only hardware with stacks is asked for one, and without a second tensor")
+    `NNGEN_ASSERT(!start_q || !pair_slices || (EPILOGUES == 2 && !(wide_output || wide_operand || table_last || transpose) &&
+                                               !(splat_operand && (mix_add || mix_multiply))),
+                  "only a wide epilogue is asked for pairs, and only for vectors of bytes")
     `NNGEN_ASSERT(!running_q || valid_i, "a command stays until it is done")
     `NNGEN_ASSERT(!start_q || {25'd0, interval} >= drain_cycles(group_lanes),
                   "the interval of a command lets each bundle drain")

@@ -1,6 +1,7 @@
 `default_nettype none
 `include "nngen_assertions.vh"
 `include "nngen_latencies.vh"
+`include "nngen_limits.vh"
 
 // Turns sums into output codes, LANES a cycle: scale, table, second tensor, clamp, selection. With the row
 // operations the table may come after the clamp, and results may be transposed.
@@ -15,67 +16,73 @@ module nngen_epilogue #(
     parameter HAS_LOG_TABLES = 1,
     parameter HAS_MIX        = 1,
     parameter HAS_ARG_SELECT = 1,
-    parameter HAS_ROW_OPS    = 1
+    parameter HAS_ROW_OPS    = 1,
+    parameter HAS_OFFSETS    = 1,
+    parameter TABLES_IN_LUTS = 0,   // Of so many lanes.
+    parameter INPUT_SUM_BITS = `NNGEN_INPUT_SUM_BITS * LANES
 ) (
-    input  wire                    clk_i,
-    input  wire                    reset_i,
-    input  wire                    write_channels_i,
-    input  wire                    write_table_i,
-    input  wire [             8:0] write_word_i,
-    input  wire [           127:0] write_data_i,
-    input  wire                    start_i,
-    input  wire                    read_partial_i,
-    input  wire                    write_partial_i,
-    input  wire                    use_table_i,
-    input  wire                    log_table_i,
-    input  wire                    mirrored_table_i,
-    input  wire                    table_slot_i,
-    input  wire                    mix_add_i,
-    input  wire                    mix_multiply_i,
-    input  wire                    wide_operand_i,
-    input  wire                    splat_operand_i,
-    input  wire [            15:0] operand_zero_i,
-    input  wire [            24:0] operand_multiplier_i,
-    input  wire [             4:0] output_shift_i,
-    input  wire [            15:0] output_zero_i,
-    input  wire [            15:0] low_i,
-    input  wire [            15:0] high_i,
-    input  wire                    select_smallest_i,
-    input  wire                    select_latest_i,
-    input  wire                    select_index_i,
-    input  wire                    wide_output_i,
-    input  wire                    table_last_i,
-    input  wire                    transpose_i,
-    input  wire [             4:0] side_i,
-    input  wire                    hurries_i,             // The drain makes no pauses.
-    input  wire                    arriving_i,            // Sums come in two cycles.
-    input  wire [    38*LANES-1:0] sums_i,
-    input  wire                    valid_i,               // From here on, one cycle before the sums.
-    input  wire                    low_bytes_i,
-    input  wire [             5:0] channel_entry_i,
-    input  wire [ADDRESS_BITS-1:0] output_address_i,
-    input  wire [ADDRESS_BITS-1:0] operand_address_i,
-    input  wire [             4:0] lanes_i,
-    input  wire [             2:0] slice_i,
-    input  wire                    ends_pool_i,
-    input  wire                    final_i,
-    output wire                    operand_valid_o,
-    output wire [ADDRESS_BITS-1:0] operand_address_o,
-    input  wire [     8*LANES-1:0] operand_data_i,
-    output wire                    result_valid_o,
-    output wire [ADDRESS_BITS-1:0] result_address_o,
-    output wire [            15:0] result_mask_o,
-    output wire [           127:0] result_data_o,
-    output wire                    done_o
+    input  wire                      clk_i,
+    input  wire                      reset_i,
+    input  wire                      write_channels_i,
+    input  wire                      write_table_i,
+    input  wire [               8:0] write_word_i,
+    input  wire [             127:0] write_data_i,
+    input  wire                      start_i,
+    input  wire                      read_partial_i,
+    input  wire                      write_partial_i,
+    input  wire                      use_offsets_i,
+    input  wire                      use_table_i,
+    input  wire                      log_table_i,
+    input  wire                      mirrored_table_i,
+    input  wire                      table_slot_i,
+    input  wire                      mix_add_i,
+    input  wire                      mix_multiply_i,
+    input  wire                      wide_operand_i,
+    input  wire                      splat_operand_i,
+    input  wire [              15:0] operand_zero_i,
+    input  wire [              24:0] operand_multiplier_i,
+    input  wire [               4:0] output_shift_i,
+    input  wire [              15:0] output_zero_i,
+    input  wire [              15:0] low_i,
+    input  wire [              15:0] high_i,
+    input  wire                      select_smallest_i,
+    input  wire                      select_latest_i,
+    input  wire                      select_index_i,
+    input  wire                      wide_output_i,
+    input  wire                      table_last_i,
+    input  wire                      transpose_i,
+    input  wire [               4:0] side_i,
+    input  wire                      hurries_i,             // The drain makes no pauses.
+    input  wire                      arriving_i,            // Sums come in two cycles.
+    input  wire [      38*LANES-1:0] sums_i,
+    input  wire [INPUT_SUM_BITS-1:0] input_sums_i,
+    input  wire                      valid_i,               // From here on, one cycle before the sums.
+    input  wire                      low_bytes_i,
+    input  wire [               5:0] channel_entry_i,
+    input  wire [  ADDRESS_BITS-1:0] output_address_i,
+    input  wire [  ADDRESS_BITS-1:0] operand_address_i,
+    input  wire [               4:0] lanes_i,
+    input  wire [               2:0] slice_i,
+    input  wire                      ends_pool_i,
+    input  wire                      final_i,
+    output wire                      operand_valid_o,
+    output wire [  ADDRESS_BITS-1:0] operand_address_o,
+    input  wire [       8*LANES-1:0] operand_data_i,
+    output wire                      result_valid_o,
+    output wire [  ADDRESS_BITS-1:0] result_address_o,
+    output wire [              15:0] result_mask_o,
+    output wire [             127:0] result_data_o,
+    output wire                      done_o
 );
   // Cycles from valid_i to each stage's input.
   localparam TABLE_CYCLES = HAS_TABLES != 0 ? `NNGEN_TABLE_CYCLES : 0;
-  localparam AT_MIXER = 1 + `NNGEN_SCALER_CYCLES + TABLE_CYCLES;
+  localparam OFFSET_CYCLES = HAS_OFFSETS != 0 ? `NNGEN_OFFSET_CYCLES : 0;
+  localparam AT_MIXER = 1 + OFFSET_CYCLES + `NNGEN_SCALER_CYCLES + TABLE_CYCLES;
   localparam AT_EARLY_OPERAND_READER = AT_MIXER - TABLE_CYCLES - `NNGEN_OPERAND_CYCLES;
   localparam MAY_SWAP = HAS_ROW_OPS != 0 && HAS_TABLES != 0 && HAS_MIX != 0;
   localparam AT_SELECTOR = AT_MIXER + `NNGEN_MIXER_CYCLES;
   localparam AT_WRITER = AT_SELECTOR + `NNGEN_SELECTOR_CYCLES;
-  localparam [31:0] AWAKE_CYCLES = `NNGEN_SCALER_CYCLES + `NNGEN_TABLE_CYCLES + `NNGEN_MIXER_CYCLES + 2;
+  localparam [31:0] AWAKE_CYCLES = OFFSET_CYCLES + `NNGEN_SCALER_CYCLES + `NNGEN_TABLE_CYCLES + `NNGEN_MIXER_CYCLES + 2;
   localparam ENTRY_WORD_BITS = $clog2(LANES / 2);
 
   // The lanes stand still between bursts of results, which saves power and simulation time.
@@ -88,14 +95,21 @@ module nngen_epilogue #(
     enable_q <= arriving_i || awake_q != 0;
   end
 
+  wire [5:0] scaler_entry;
+  wire scaler_valid, scaler_low_bytes;
+  nngen_delay #(.CYCLES(OFFSET_CYCLES)) scaling_due (
+      .clk_i(clk_i), .clear_i(reset_i), .data_i(valid_i), .data_o(scaler_valid));
+  nngen_delay #(.WIDTH(7), .CYCLES(OFFSET_CYCLES)) to_scalers (
+      .clk_i(clk_i), .clear_i(1'b0), .data_i({low_bytes_i, channel_entry_i}), .data_o({scaler_low_bytes, scaler_entry}));
+
   reg [PARTIAL_BITS-1:0] partial_entry_q;
   wire [PARTIAL_BITS-1:0] kept_entry;
   wire keep_partial;
   always @(posedge clk_i)
     if (start_i) partial_entry_q <= 0;
-    else if (valid_i) partial_entry_q <= partial_entry_q + 1'b1;
+    else if (scaler_valid) partial_entry_q <= partial_entry_q + 1'b1;
   nngen_delay #(.CYCLES(3)) partial_due (
-      .clk_i(clk_i), .clear_i(1'b0), .data_i(valid_i && write_partial_i), .data_o(keep_partial));
+      .clk_i(clk_i), .clear_i(1'b0), .data_i(scaler_valid && write_partial_i), .data_o(keep_partial));
   nngen_delay #(.WIDTH(PARTIAL_BITS), .CYCLES(2)) to_partials (
       .clk_i(clk_i), .clear_i(1'b0), .data_i(partial_entry_q), .data_o(kept_entry));
 
@@ -114,7 +128,7 @@ module nngen_epilogue #(
       wire [4:0] shift;
       wire scales, read_partial, low_bytes, mixes, use_table, log_table, mirrored_table, mix_add, mix_multiply;
       nngen_replica #(.WIDTH(2 * PARTIAL_BITS + 9)) for_scaler (
-          .clk_i(clk_i), .data_i({enable_q, read_partial_i, low_bytes_i, channel_entry_i, partial_entry_q, kept_entry}),
+          .clk_i(clk_i), .data_i({enable_q, read_partial_i, scaler_low_bytes, scaler_entry, partial_entry_q, kept_entry}),
           .data_o({scales, read_partial, low_bytes, channel_entry, own_partial_entry, own_kept_entry}));
       nngen_replica #(.WIDTH(11)) for_mixer (
           .clk_i(clk_i),
@@ -128,16 +142,29 @@ module nngen_epilogue #(
         assign swaps = 1'b0;
       end
 
+      wire write_channel = write_channels_i && write_word_i[ENTRY_WORD_BITS-1:0] == WORD[ENTRY_WORD_BITS-1:0];
+      wire [63:0] written_channel = write_data_i[64*(lane%2)+:64];
+      wire [`NNGEN_INPUT_SUM_BITS-1:0] input_sum = input_sums_i[`NNGEN_INPUT_SUM_BITS*lane+:`NNGEN_INPUT_SUM_BITS];
+      wire [37:0] sum;
+      if (HAS_OFFSETS != 0) begin : g_offsets
+        nngen_offset_adder #(.DSP_KIND(DSP_KIND)) adder (
+            .clk_i(clk_i), .write_channel_i(write_channel), .write_entry_i(write_word_i[ENTRY_WORD_BITS+:6]),
+            .write_offset_i(written_channel[`NNGEN_SHORT_BIAS_BITS+:8]), .use_offsets_i(use_offsets_i),
+            .channel_entry_i(channel_entry_i), .sum_i(sums_i[38*lane+:38]), .input_sum_i(input_sum), .sum_o(sum));
+      end else begin : g_no_offsets
+        wire unused = &{1'b0, input_sum};
+        assign sum = sums_i[38*lane+:38];
+      end
+
       nngen_scaler #(.DSP_KIND(DSP_KIND), .PARTIAL_BITS(PARTIAL_BITS)) scaler (
-          .clk_i(clk_i), .enable_i(scales),
-          .write_channel_i(write_channels_i && write_word_i[ENTRY_WORD_BITS-1:0] == WORD[ENTRY_WORD_BITS-1:0]),
-          .write_entry_i(write_word_i[ENTRY_WORD_BITS+:6]), .write_data_i(write_data_i[64*(lane%2)+:64]),
-          .read_partial_i(read_partial), .sum_i(sums_i[38*lane+:38]), .low_bytes_i(low_bytes),
-          .channel_entry_i(channel_entry), .partial_entry_i(own_partial_entry),
+          .clk_i(clk_i), .enable_i(scales), .write_channel_i(write_channel),
+          .write_entry_i(write_word_i[ENTRY_WORD_BITS+:6]), .write_data_i(written_channel),
+          .read_partial_i(read_partial), .short_bias_i(HAS_OFFSETS != 0 && use_offsets_i), .sum_i(sum),
+          .low_bytes_i(low_bytes), .channel_entry_i(channel_entry), .partial_entry_i(own_partial_entry),
           .keep_partial_i(keep_partial), .kept_entry_i(own_kept_entry), .scaled_o(scaled));
 
       if (HAS_TABLES != 0) begin : g_table
-        nngen_table #(.DSP_KIND(DSP_KIND), .HAS_LOG_TABLES(HAS_LOG_TABLES)) lookup (
+        nngen_table #(.DSP_KIND(DSP_KIND), .HAS_LOG_TABLES(HAS_LOG_TABLES), .IN_LUTS(lane < TABLES_IN_LUTS ? 1 : 0)) lookup (
             .clk_i(clk_i), .enable_i(mixes), .write_i(write_table_i), .write_entry_i(write_word_i),
             .write_data_i(write_data_i[32:0]), .bypass_i(!use_table), .logarithmic_i(log_table),
             .mirrored_i(mirrored_table), .slot_i(table_slot_i), .value_i(swaps ? mixed : scaled),
@@ -236,18 +263,19 @@ module nngen_epilogue #(
 
   reg partials_full_q, read_wide_q;
   always @(posedge clk_i) begin
-    partials_full_q <= !start_i && (partials_full_q || (valid_i && &partial_entry_q));
+    partials_full_q <= !start_i && (partials_full_q || (scaler_valid && &partial_entry_q));
     read_wide_q <= reads_operand && wide_operand_i && !(hurries_i && splat_operand_i);
   end
 
   `NNGEN_AFTER_RESET begin
     `NNGEN_ASSERT(!start_i || !use_table_i || HAS_TABLES != 0, "only hardware with tables is asked for one")
+    `NNGEN_ASSERT(!start_i || !use_offsets_i || HAS_OFFSETS != 0, "only hardware with offsets is asked for them")
     `NNGEN_ASSERT(!start_i || !log_table_i || HAS_LOG_TABLES != 0,
                   "only hardware with logarithmic tables is asked for one")
     `NNGEN_ASSERT(!start_i || !(mix_add_i || mix_multiply_i) || HAS_MIX != 0,
                   "only hardware with a mixer is given a second tensor")
     `NNGEN_ASSERT(!start_i || !select_index_i || HAS_ARG_SELECT != 0, "only hardware with ArgMax is asked for an index")
-    `NNGEN_ASSERT(!valid_i || !(read_partial_i || write_partial_i) || !partials_full_q,
+    `NNGEN_ASSERT(!scaler_valid || !(read_partial_i || write_partial_i) || !partials_full_q,
                   "the partial sums of a command fit their memory")
     `NNGEN_ASSERT(!(reads_operand && read_wide_q), "16-bit operands come at most every other cycle")
     `NNGEN_ASSERT(!selects || enable_q, "the lanes stay awake while a result is in them")

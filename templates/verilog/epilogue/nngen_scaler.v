@@ -13,6 +13,7 @@ module nngen_scaler #(
     input  wire [             5:0] write_entry_i,
     input  wire [            63:0] write_data_i,
     input  wire                    read_partial_i,
+    input  wire                    short_bias_i,
     input  wire [            37:0] sum_i,
     input  wire                    low_bytes_i,
     input  wire [             5:0] channel_entry_i,
@@ -30,10 +31,13 @@ module nngen_scaler #(
   reg [5:0] shift_q, shift_q2, shift_q3, shift_q4, shift_q5, shift_q6, shift_q7;
   wire [47:0] low_product, high_product;
 
-  wire [`NNGEN_BIAS_BITS-1:0] bias;
+  localparam BIAS_BITS = `NNGEN_BIAS_BITS, SHORT_BITS = `NNGEN_SHORT_BIAS_BITS;
+  wire [BIAS_BITS-1:0] stored;
   wire [`NNGEN_MULTIPLIER_BITS-1:0] multiplier;
   wire [5:0] shift;
-  assign {shift, multiplier, bias} = channels[channel_entry_i];
+  assign {shift, multiplier, stored} = channels[channel_entry_i];
+  wire [44:0] bias = short_bias_i ? {{45 - SHORT_BITS{stored[SHORT_BITS-1]}}, stored[SHORT_BITS-1:0]} :
+                                    {{45 - BIAS_BITS{stored[BIAS_BITS-1]}}, stored};
 
   wire signed [44:0] sum = {{7{sum_i[37]}}, sum_i};
   wire signed [44:0] high_bytes = low_bytes_i ? {sum_q[36:0], 8'd0} : 45'd0;
@@ -56,7 +60,7 @@ module nngen_scaler #(
           {shift_q6, shift_q5, shift_q4, shift_q3, shift_q2, shift_q};
       total_q2 <= sum_q + start_q;
       sum_q <= sum + high_bytes;
-      start_q <= read_partial_i ? partials[partial_entry_i] : {{45 - `NNGEN_BIAS_BITS{bias[`NNGEN_BIAS_BITS-1]}}, bias};
+      start_q <= read_partial_i ? partials[partial_entry_i] : bias;
       {shift_q, multiplier_q} <= {shift, multiplier};
     end
 

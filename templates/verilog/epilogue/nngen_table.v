@@ -5,7 +5,8 @@
 // on each side of zero.
 module nngen_table #(
     parameter DSP_KIND       = 0,
-    parameter HAS_LOG_TABLES = 1
+    parameter HAS_LOG_TABLES = 1,
+    parameter IN_LUTS        = 0
 ) (
     input  wire        clk_i,
     input  wire        enable_i,
@@ -19,7 +20,8 @@ module nngen_table #(
     input  wire [15:0] value_i,
     output wire [15:0] value_o
 );
-  (* ram_style = "block" *) reg [32:0] segments[0:`NNGEN_TABLE_SLOTS*`NNGEN_TABLE_SEGMENTS-1];
+  localparam ENTRIES = `NNGEN_TABLE_SLOTS * `NNGEN_TABLE_SEGMENTS;
+
   reg [32:0] segment_q3, segment_q4;
   reg [15:0] value_q, value_q2, value_q3, value_q4, position_q2, base_q5;
   reg [7:0] fraction_q3, fraction_q4;
@@ -47,19 +49,37 @@ module nngen_table #(
   wire [47:0] sum;
   wire unused = &{1'b0, normal[14], normal[1:0], sum[47:24], sum[7:0]};
 
-  always @(posedge clk_i) begin
+  always @(posedge clk_i)
     if (enable_i) begin
       base_q5 <= bypass_i ? value_q4 : base;
       segment_q4 <= segment_q3;
-      segment_q3 <= segments[{slot_i, segment}];
       fraction_q4 <= fraction_q3;
       fraction_q3 <= fraction;
       position_q2 <= logarithmic ? by_octave : value_q ^ 16'h8000;
       {value_q4, value_q3, value_q2, value_q} <= {value_q3, value_q2, value_q, magnitude};
       if (logarithmic) {negative_q, width_q} <= {value_i[15], width_of(magnitude)};
     end
-    if (write_i) segments[write_entry_i] <= write_data_i;
-  end
+
+  generate
+    if (IN_LUTS != 0) begin : g_luts
+      (* ram_style = "distributed" *) reg [32:0] segments[0:ENTRIES-1];
+      wire [32:0] data;
+      wire [8:0] entry;
+      wire write, slot;
+      nngen_replica #(.WIDTH(44)) near (
+          .clk_i(clk_i), .data_i({slot_i, write_i, write_entry_i, write_data_i}), .data_o({slot, write, entry, data}));
+      always @(posedge clk_i) begin
+        if (enable_i) segment_q3 <= segments[{slot, segment}];
+        if (write) segments[entry] <= data;
+      end
+    end else begin : g_block_ram
+      (* ram_style = "block" *) reg [32:0] segments[0:ENTRIES-1];
+      always @(posedge clk_i) begin
+        if (enable_i) segment_q3 <= segments[{slot_i, segment}];
+        if (write_i) segments[write_entry_i] <= write_data_i;
+      end
+    end
+  endgenerate
 
   wire [47:0] unused_cascade;
   nngen_dsp #(.DSP_KIND(DSP_KIND), .CHAINED(0)) interpolate (

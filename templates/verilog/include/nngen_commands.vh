@@ -11,11 +11,12 @@
 `define NNGEN_PIXEL_LEVELS 4  // Loops of a compute command, inside that over groups.
 `define NNGEN_TAP_LEVELS 2  // Between the loop along the depth and that over a weight's bytes.
 
-// Where a burst's data goes. A command names one of the first five.
+// Where a burst's data goes. A command names one of those below the queues.
 `define NNGEN_TO_ACTIVATIONS 0
 `define NNGEN_TO_WEIGHTS 1
 `define NNGEN_TO_LANE_WEIGHTS 2
 `define NNGEN_TO_CHANNELS 3
 `define NNGEN_TO_TABLE 4
+`define NNGEN_TO_SLICE_WEIGHTS 5
 `define NNGEN_TO_FIRST_QUEUE 8  // Plus the queue's number.
 `define NNGEN_TO_HEADER 12

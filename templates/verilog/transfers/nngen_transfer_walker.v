@@ -6,7 +6,8 @@
 // Turns a load or store command into bursts. In DRAM a tile is runs of bytes in two strided loops; on chip it is dense.
 module nngen_transfer_walker #(
     parameter AXI_BYTES = 16,
-    parameter REGIONS   = 4
+    parameter REGIONS   = 4,
+    parameter PORT      = 0    // Each port has its own offset in a command.
 ) (
     input  wire                                 clk_i,
     input  wire                                 reset_i,
@@ -15,6 +16,7 @@ module nngen_transfer_walker #(
     output wire                                 ready_o,
     input  wire [128*`NNGEN_TRANSFER_WORDS-1:0] command_i,
     output reg                                  invalid_o,
+    output wire                                 to_weights_o,
     output wire                                 burst_valid_o,
     input  wire                                 burst_ready_i,
     output wire [        `NNGEN_BURST_BITS-1:0] burst_o
@@ -27,6 +29,7 @@ module nngen_transfer_walker #(
   wire [23:0] last_byte = command_i[280+:24];
   wire [7:0] region = command_i[304+:8];
   wire [2:0] target = command_i[312+:3];
+  wire [31:0] second_offset = command_i[352+:32];
 
   wire unused = &{1'b0, command_i};
 
@@ -43,12 +46,13 @@ module nngen_transfer_walker #(
   wire last_run = carry[LEVELS];
   wire step = walking_q && run_ready;
   assign ready_o = step && last_run;
+  assign to_weights_o = target != `NNGEN_TO_CHANNELS && target != `NNGEN_TO_TABLE;
 
   nngen_loop_nest #(.LEVELS(LEVELS)) nest (
       .clk_i(clk_i), .restart_i(!walking_q), .step_i(step), .repeats_i(repeats), .carry_o(carry));
   nngen_loop_value #(.LEVELS(LEVELS), .WIDTH(32), .FIELD_BITS(32)) walk (
-      .clk_i(clk_i), .restart_i(!walking_q), .step_i(step), .carry_i(carry), .start_i(offset), .jumps_i(jumps),
-      .value_o(address));
+      .clk_i(clk_i), .restart_i(!walking_q), .step_i(step), .carry_i(carry), .start_i(PORT == 0 ? offset : second_offset),
+      .jumps_i(jumps), .value_o(address));
 
   always @(posedge clk_i) begin
     if (!walking_q) begin
@@ -69,7 +73,7 @@ module nngen_transfer_walker #(
 `ifndef SYNTHESIS
   `NNGEN_AFTER_RESET begin
     `NNGEN_ASSERT(!walking_q || valid_i, "a command stays until it is walked")
-    `NNGEN_ASSERT(!walking_q || target <= `NNGEN_TO_TABLE, "the target of a command is a memory")
+    `NNGEN_ASSERT(!walking_q || target <= `NNGEN_TO_SLICE_WEIGHTS, "the target of a command is a memory")
   end
 `endif
 endmodule
