@@ -85,6 +85,7 @@ std::string top_module(const Hardware& hardware) {
   set_number("has_row_operations", hardware.row_operations);
   set_number("has_stacks", hardware.stacks);
   set_number("has_offsets", hardware.weight_offsets);
+  set_number("weight_bits", hardware.weight_bits);
   set_number("epilogues", hardware.epilogues());
   set_number("axi_ports", hardware.axi_ports);
   set_number("has_host_calls", hardware.host_calls);

@@ -84,9 +84,9 @@ lint_verilog() {
   local lint=(verilator --lint-only -Wall --top-module nngen_core -Itemplates/verilog/include
     templates/verilog/*.v templates/verilog/*/*.v)
   "${lint[@]}"
-  "${lint[@]}" -GHAS_ROW_OPS=0 -GHAS_STACKS=0 -GHAS_OFFSETS=0
-  "${lint[@]}" -GLANES=4 -GOUTPUTS=4 -GHAS_TABLES=0 -GHAS_LOG_TABLES=0
-  "${lint[@]}" -GDOUBLE_CLOCK=1 -GPIXELS=4 -GOUTPUTS=32 -GBANKS_IN_URAM=1 -GBANK_WORDS=8192 -GAXI_PORTS=2 -GEPILOGUES=2
+  "${lint[@]}" -GHAS_ROW_OPS=0 -GHAS_STACKS=0 -GHAS_OFFSETS=0 -GWEIGHT_BITS=4
+  "${lint[@]}" -GLANES=4 -GOUTPUTS=4 -GHAS_TABLES=0 -GHAS_LOG_TABLES=0 -GWEIGHT_BITS=8
+  "${lint[@]}" -GDOUBLE_CLOCK=1 -GPIXELS=4 -GOUTPUTS=32 -GBANKS_IN_URAM=1 -GBANK_WORDS=8192 -GAXI_PORTS=2 -GEPILOGUES=2 -GWEIGHT_BITS=2
 }
 
 lint_shell() {

@@ -9,6 +9,8 @@ namespace nngen {
 std::string accuracy_advice(const BuildRecord& record, const AccuracyGoal& goal) {
   if (record.own_scales) return "Build from the float model, as this one's own widths and scales are kept";
   if (record.synthetic_calibration) return "Give `calibrate` real data";
+  if (goal.four_bit_weights)
+    return "See with `evaluate` whether the task suffers; if so, keep nodes at int8 with `config`";
   if (goal.search == WidthSearch::balanced)
     return "Try `precision=auto` `min_sqnr=25`, or widen single nodes with `config`";
   if (goal.search == WidthSearch::until_goal) {

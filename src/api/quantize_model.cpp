@@ -6,6 +6,8 @@
 #include "api/calibration_frames.h"
 #include "quantize/choices/widths.h"
 #include "quantize/correct_biases.h"
+#include "quantize/four_bits/layer_choice.h"
+#include "quantize/four_bits/round_network.h"
 #include "quantize/layers/plan_text.h"
 #include "quantize/measuring/layer_accuracy.h"
 #include "quantize/widen.h"
@@ -42,7 +44,8 @@ void warn_of_unsuited_options(const CalibratedNetwork& network, const AccuracyGo
         has_scales ? "the model has no scale for some tensors: " : ""));
   }
   if ((has_scales || has_weights) &&
-      (goal.search == WidthSearch::until_goal || goal.precision != Precision::int8 || !goal.nodes.empty())) {
+      (goal.search == WidthSearch::until_goal || goal.precision != Precision::int8 || goal.four_bit_weights ||
+       !goal.nodes.empty())) {
     job.diagnostics.warn(
         "the model is quantized, and keeps its own widths and scales; `precision` applies only where it has "
         "none");
@@ -66,25 +69,24 @@ Quantized quantize_for(const AccuracyGoal& goal, CalibratedNetwork observed, con
     return quantize_balanced(observed, goal.nodes, options, cycles_of);
   const WidthChoice observed_widths = widths_by_node(observed.plan, goal.precision, goal.nodes);
   Quantized result{settle_network(std::move(observed), observed_widths, options)};
-  const WidthChoice asked = widths_by_node(result.network.plan, goal.precision, goal.nodes);
-  result.encoded = encode_network(result.network, asked);
+  result.widths = widths_by_node(result.network.plan, goal.precision, goal.nodes);
+  result.encoded = encode_network(result.network, result.widths);
   if (goal.search == WidthSearch::none) return result;
   result.unwidened_cycles = cycles_of(result.encoded.graph);
-  result.encoded = encode_network(
-      result.network,
-      widen_until(result.network, asked, yardstick, goal.min_sqnr_db.value_or(0), options.progress));
+  result.widths =
+      widen_until(result.network, result.widths, yardstick, goal.min_sqnr_db.value_or(0), options.progress);
+  result.encoded = encode_network(result.network, result.widths);
   return result;
 }
 
-AccuracyVerdict judge(const Quantized& quantized, const Yardstick& yardstick, const BuildRecord& record,
-                      const AccuracyGoal& goal, const Diagnostics& diagnostics) {
+AccuracyVerdict judge(const Graph& unrounded, const Quantized& quantized, const Yardstick& yardstick,
+                      const BuildRecord& record, const AccuracyGoal& goal, const Diagnostics& diagnostics) {
   AccuracyVerdict verdict{.output = worst_output(record.outputs)};
   verdict.grade = grade_of(record.outputs[verdict.output], record.own_scales,
                            record.own_scales ? std::nullopt : goal.min_sqnr_db);
   if (verdict.grade == AccuracyGrade::good) return verdict;
   diagnostics.report("looking for the noisiest layer");
-  if (const Layer* layer =
-          noisiest_layer(quantized.network.decomposition.graph, quantized.encoded, yardstick, verdict.output))
+  if (const Layer* layer = noisiest_layer(unrounded, quantized.encoded, yardstick, verdict.output))
     verdict.noisiest_layer = static_cast<int>(layer - quantized.encoded.graph.layers.data());
   return verdict;
 }
@@ -92,10 +94,12 @@ AccuracyVerdict judge(const Quantized& quantized, const Yardstick& yardstick, co
 }  // namespace
 
 void sketch_model(Build& build, const Graph& simplified, const QuantizeJob& job) {
-  const CalibratedNetwork network = calibrate_network(simplified, {}, job.quantizing);
+  CalibratedNetwork network = calibrate_network(simplified, {}, job.quantizing);
+  const AccuracyGoal goal = accuracy_goal(job.options);
+  round_to_four_bits(network, choose_four_bit_layers(network, goal.four_bit_weights, goal.nodes), {}, {});
   job.dump.write(Stage::layers, [&] { return plan_text(network.plan); });
-  EncodedGraph encoded = encode_network(
-      network, widths_by_node(network.plan, job.quantizing.precision, accuracy_goal(job.options).nodes));
+  EncodedGraph encoded =
+      encode_network(network, widths_by_node(network.plan, job.quantizing.precision, goal.nodes));
   build.record.own_scales = !network.needs_data;
   build.record.kept_weights = encoded.kept;
   build.design.graph = std::move(encoded.graph);
@@ -126,8 +130,16 @@ void quantize_model(Build& build, Graph simplified, const QuantizeJob& job) {
       yardstick.add(imported, frames.fitting[index]);
   }
   record.sqnr_frames = std::ssize(yardstick.frames());
+  const std::set<ValueId> four_bits = choose_four_bit_layers(observed, goal.four_bit_weights, goal.nodes);
+  weigh_four_bit_noise(observed.statistics, four_bits);
   Quantized quantized = quantize_for(goal, std::move(observed), yardstick, options, job.cycles_of);
-  auto& [network, encoded, unwidened_cycles] = quantized;
+  auto& [network, encoded, unwidened_cycles, widths] = quantized;
+  const Graph unrounded = network.decomposition.graph;
+  if (!four_bits.empty()) {
+    round_to_four_bits(network, four_bits, options.synthetic_frames ? FrameSource() : frames.fitting,
+                       options.progress);
+    encoded = encode_network(network, widths);
+  }
   job.dump.write(Stage::layers, [&] { return plan_text(quantized.network.plan); });
   warn_of_unsuited_options(network, goal, job);
 
@@ -142,8 +154,7 @@ void quantize_model(Build& build, Graph simplified, const QuantizeJob& job) {
   }
   const FrameSource originals = std::exchange(frames, {}).measuring_originals;
 
-  MeasuredAccuracy accuracy =
-      measure_accuracy(network.decomposition.graph, encoded, yardstick, options.progress);
+  MeasuredAccuracy accuracy = measure_accuracy(unrounded, encoded, yardstick, options.progress);
   record.outputs = std::move(accuracy.outputs);
   encoded.graph.calls = calls_of(design.host, encoded.graph);
   if (!encoded.graph.calls.empty()) {  // Only so does noise pass through the host.
@@ -159,7 +170,7 @@ void quantize_model(Build& build, Graph simplified, const QuantizeJob& job) {
   record.weight_scales = encoded.weight_scales;
   if (unwidened_cycles && std::isfinite(*unwidened_cycles))
     record.widening = count_widening(encoded.graph, goal.search, *unwidened_cycles);
-  record.verdict = judge(quantized, yardstick, record, goal, diagnostics);
+  record.verdict = judge(unrounded, quantized, yardstick, record, goal, diagnostics);
   if (record.verdict.grade != AccuracyGrade::good) {
     record.verdict.advice = accuracy_advice(record, goal);
     diagnostics.warn(accuracy_warning(encoded.graph, record));

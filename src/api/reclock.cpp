@@ -7,6 +7,7 @@
 #include "api/stage_options.h"
 #include "base/error.h"
 #include "design/folder.h"
+#include "graph/weight_forms.h"
 
 namespace nngen {
 namespace {
@@ -38,6 +39,7 @@ Build reclocked(const std::filesystem::path& folder, const Options& options, con
   if (design.hardware.double_clock) check_double_clock(design.board);
 
   diagnostics.report("scheduling");
+  find_weight_forms(design.graph, dsp_chain_length(design.hardware.dsp_kind) - 1);
   Lowered lowered{design.hardware, lower_for(design.graph, design.hardware, design.board.dram,
                                              recorded_lowering(record).optimisations)};
   if (!record.options.contains("hardware")) adopt_memory_map(lowered);

@@ -32,6 +32,7 @@ const std::map<std::string, bool Optimisations::*>& optimisation_switches() {
       {"widen-convs", &Optimisations::widen_convs},
       {"wide-epilogue", &Optimisations::wide_epilogue},
       {"weight-offsets", &Optimisations::weight_offsets},
+      {"pack-weights", &Optimisations::pack_weights},
       {"bands", &Optimisations::bands},
       {"overlap", &Optimisations::overlap}};
   return switches;
@@ -87,15 +88,16 @@ AccuracyGoal accuracy_goal(const Options& options) {
   NodePrecisions nodes;
   for (const auto& [node, name] : options.node_precisions) {
     const std::optional<Precision> precision = precision_named(name);
-    if (!precision) refuse("the precision of node '{}' is int8, w8a16 or int16, not '{}'", node, name);
+    if (!precision) refuse("the precision of node '{}' is w4a8, int8, w8a16 or int16, not '{}'", node, name);
     nodes[node] = *precision;
   }
   const std::string name = precision_name(options);
   if (name == "balanced") return {Precision::int8, WidthSearch::balanced, options.min_sqnr, nodes};
   if (name == "auto")
     return {Precision::int8, WidthSearch::until_goal, options.min_sqnr.value_or(default_min_sqnr_db), nodes};
+  if (name == "w4a8") return {Precision::int8, WidthSearch::none, options.min_sqnr, nodes, true};
   const std::optional<Precision> precision = precision_named(name);
-  if (!precision) refuse("`precision` takes balanced, int8, w8a16, int16 or auto, not '{}'", name);
+  if (!precision) refuse("`precision` takes balanced, w4a8, int8, w8a16, int16 or auto, not '{}'", name);
   return {*precision, WidthSearch::none, options.min_sqnr, nodes};
 }
 

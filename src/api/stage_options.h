@@ -17,6 +17,7 @@ struct AccuracyGoal {
   WidthSearch search = WidthSearch::none;
   std::optional<double> min_sqnr_db;
   NodePrecisions nodes;
+  bool four_bit_weights = false;  // Wherever they cost little.
 };
 
 Board chosen_board(const Options& options);

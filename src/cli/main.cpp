@@ -61,7 +61,7 @@ void add_design_options(CLI::App& command, BuildArguments& arguments) {
   command
       .add_option("--precision", options.precision,
                   "Operand widths (default: balanced with --calibrate, else int8)")
-      ->type_name("balanced|int8|w8a16|int16|auto");
+      ->type_name("balanced|w4a8|int8|w8a16|int16|auto");
   command
       .add_option("--min-sqnr", options.min_sqnr,
                   "What each output must reach; auto widens operands for it (default: 25)")

@@ -46,8 +46,9 @@ struct IntegerConv {
   std::shared_ptr<const CodeTensor> weights;  // (M, C / groups, kh, kw)
   Epilogue epilogue;
   double own_share = 1;  // See Conv. It is not stored: the program holds the count.
-  // For each filter, if 16-bit weights are bytes once this is taken off them. It is not stored either.
-  std::vector<int16_t> weight_offsets;
+  // These follow from the weights, and are not stored either; see weight_forms.h.
+  std::vector<int16_t> weight_offsets;  // For each filter, if taking it off leaves bytes, or few levels.
+  std::vector<int16_t> weight_levels;   // All values that are then left, if they are few.
 };
 
 // The array takes a low byte less this. So 16-bit codes with this zero point need no pass to make up for it.

@@ -12,7 +12,7 @@ uint64_t hardware_id(const Hardware& hardware) {
   // The bindings stop compiling when a field is added, so that none is left out of the hash.
   const auto& [name, dsp_kind, axi_width, lanes, outputs, banks, bank_words, weight_rows, units, addresses,
                map_bytes, spare_registers, banks_in_uram, partial_sums, pixels, double_clock, host_calls,
-               row_operations, stacks, weight_offsets, wide_epilogue, axi_ports] = hardware;
+               row_operations, stacks, weight_offsets, wide_epilogue, axi_ports, weight_bits] = hardware;
   const auto& [tables, logarithmic_tables, mix, arg_select] = units;
   std::string text =
       fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} [{}] {} {} {} {}", verilog_version, name,
@@ -28,6 +28,7 @@ uint64_t hardware_id(const Hardware& hardware) {
   if (weight_offsets) text += " weight_offsets";
   if (wide_epilogue) text += " wide_epilogue";
   if (axi_ports != 1) text += fmt::format(" axi_ports={}", axi_ports);
+  if (weight_bits != 8) text += fmt::format(" weight_bits={}", weight_bits);
   return std::stoull(sha256_hex(text).substr(0, 16), nullptr, 16);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -64,11 +65,16 @@ struct Hardware {
   bool weight_offsets = false;  // Weights that span a byte, but not around zero, take one pass.
   bool wide_epilogue = false;   // Two slices drain at once.
   int axi_ports = 1;            // Each master brings the weights of its share of the slices.
+  int weight_bits = 8;          // The fewest that a weight may have in DRAM: 8, 4, 2 or 1.
 
   ArrayShape array() const { return {pixels, lanes, outputs}; }
   int slices() const { return outputs / lanes; }
   int epilogues() const { return wide_epilogue ? 2 : 1; }
   bool can_pair_slices() const { return banks_in_uram && lanes == word_bytes && slices() > 1; }
+  // A packed word must not reach beyond its master's share of a row.
+  int fewest_possible_weight_bits() const {
+    return std::clamp(8 * word_bytes * axi_ports / (lanes * outputs), 1, 8);
+  }
   int bank_copies() const { return pixels / 2; }  // A bank's two ports serve two pixels.
   int parameters_register() const { return static_cast<int>(default_addresses.size()) - 1 - spare_registers; }
   int64_t bank_bytes() const { return int64_t{bank_words} * word_bytes; }

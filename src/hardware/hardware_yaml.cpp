@@ -39,7 +39,7 @@ void read_memories(const YamlMap& yaml, Hardware& hardware) {
 }
 
 void read_units(const YamlMap& file, Hardware& hardware) {
-  YamlMap::Names keys = {"tables", "logarithmic_tables", "mix", "arg_select"};
+  YamlMap::Names keys = {"tables", "logarithmic_tables", "mix", "arg_select", "weight_bits"};
   for (const auto& unit : later_units) keys.emplace_back(unit.first);
   const YamlMap yaml = file.map("units", keys);
   hardware.units = {.tables = yaml.flag("tables"),
@@ -47,6 +47,9 @@ void read_units(const YamlMap& file, Hardware& hardware) {
                     .mix = yaml.flag("mix"),
                     .arg_select = yaml.flag("arg_select")};
   for (const auto& [key, field] : later_units) hardware.*field = yaml.has(key) && yaml.flag(key);
+  if (yaml.has("weight_bits"))
+    hardware.weight_bits =
+        static_cast<int>(yaml.power_of_two("weight_bits", hardware.fewest_possible_weight_bits(), 8));
   yaml.require(!hardware.wide_epilogue || hardware.can_pair_slices(), "wide_epilogue",
                "false, unless the banks are in UltraRAM and the array has 16 inputs and more outputs");
 }
@@ -92,6 +95,8 @@ std::string hardware_yaml(const Hardware& hardware) {
     if (hardware.*field) built.emplace_back(TemplateObject{{"unit", key}});
   }
   data.set("later_units", built);
+  data.set("packs", hardware.weight_bits < 8);
+  set("weight_bits", hardware.weight_bits);
   data.set("two_masters", hardware.axi_ports == 2);
   set("addresses", fmt::format("{:#x}", fmt::join(hardware.default_addresses, ", ")));
   set("map_bytes", hardware.default_map_bytes);
@@ -114,10 +119,10 @@ Hardware parse_hardware_yaml(const std::string& text, const std::string& file) {
   read_memories(yaml.map("memories", {"activation_banks", "words_per_bank", "banks_in_uram", "weight_rows",
                                       "partial_sums"}),
                 hardware);
-  read_units(yaml, hardware);
   if (yaml.has("axi_ports")) hardware.axi_ports = static_cast<int>(yaml.integer("axi_ports", 1, 2));
   yaml.require(hardware.axi_ports <= hardware.slices(), "axi_ports",
                "1, unless the array has more outputs than inputs");
+  read_units(yaml, hardware);
   read_default_map(yaml.map("default_map", {"addresses", "spare_registers", "bytes"}), hardware);
   return hardware;
 }

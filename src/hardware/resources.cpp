@@ -36,9 +36,11 @@ int64_t estimate_luts(const Hardware& hardware) {
   const int64_t pair = 680 * depth * hardware.banks + output * hardware.outputs;
   const int64_t offsets =
       hardware.weight_offsets ? hardware.lanes * (50 * hardware.pixels + 30 * hardware.epilogues()) : 0;
-  return 4'900 + 15 * hardware.axi_width + pair * hardware.bank_copies() + lane * hardware.lanes + offsets +
-         (hardware.stacks ? 200 : 0) + second_epilogue_luts(hardware) + (hardware.axi_ports - 1) * 1'200 +
-         (hardware.banks_in_uram ? 190 * hardware.banks : 0) + 110 * std::ssize(hardware.default_addresses);
+  const int64_t widener = hardware.weight_bits < 8 ? 1'100 + 280 * 8 / hardware.weight_bits : 0;
+  return 4'900 + widener * hardware.axi_ports + 15 * hardware.axi_width + pair * hardware.bank_copies() +
+         lane * hardware.lanes + offsets + (hardware.stacks ? 200 : 0) + second_epilogue_luts(hardware) +
+         (hardware.axi_ports - 1) * 1'200 + (hardware.banks_in_uram ? 190 * hardware.banks : 0) +
+         110 * std::ssize(hardware.default_addresses);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "graph/operator_kinds.h"
 #include "graph/shape_rules.h"
+#include "graph/weight_forms.h"
 #include "import/fold.h"
 #include "import/integer_arithmetic.h"
 #include "passes/mask_terms.h"
@@ -137,12 +138,23 @@ ValueId GraphBuilder::place(const Operand& operand) {
   return placed_[identity] = static_cast<ValueId>(graph_.values.size()) - 1;
 }
 
+// Plain floats, as a network that was trained for few levels may be exported. A handful of weights may be so
+// by chance.
+static bool has_few_levels(const Operand& weights) {
+  constexpr int64_t fewest_in_a_filter = 8;
+  const Shape& shape = weights.shape;
+  return weights.is_stored && shape[0] > 1 && shape[1] > 1 &&
+         element_count(shape) >= fewest_in_a_filter * shape[0] &&
+         !steps_of_few_levels(*weights.as_reals()).empty();
+}
+
 Operand GraphBuilder::apply(const Operator& op, const std::vector<Operand>& operands) {
   if (operands.empty()) refuse("it has no operands");
   if (!std::ranges::all_of(operands, &Operand::is_constant)) return apply_unfolded(op, operands);
   budget.count_folded(work_of(op, operands));
   Operand result = fold_constants(op, operands);
   result.was_quantized = std::ranges::any_of(operands, &Operand::was_quantized);
+  result.is_stored = operands.front().is_stored;
   return result;
 }
 
@@ -161,7 +173,7 @@ Operand GraphBuilder::apply_unfolded(const Operator& op, const std::vector<Opera
       },
       op);
   if (auto* conv = std::get_if<Conv>(&graph_.nodes.back().op))
-    conv->quantized_weights = operands[1].was_quantized;
+    conv->quantized_weights = operands[1].was_quantized || has_few_levels(operands[1]);
   const auto computed = std::ranges::find_if_not(operands, &Operand::is_constant);
   Operand result{graph_.shape(value), (computed == operands.end() ? operands.front() : *computed).type,
                  value};

@@ -26,12 +26,18 @@ struct Operand {
   // Minus infinity has no code, so a Pad with it leaves its pads here, for a MaxPool to add to its own.
   Shape pool_pad_begin, pool_pad_end;
   std::shared_ptr<Coding> coding;
-  bool was_quantized = false;                         // Of a constant.
+  bool was_quantized = false;  // Of a constant.
+  bool is_stored = false;      // It comes from the model's file, and no converter made it up.
   std::shared_ptr<const std::vector<Operand>> items;  // Of a sequence.
 
   static Operand constant(FloatTensor tensor, ElementType type = ElementType::float32);
   static Operand constant(IntegerTensor tensor, ElementType type = ElementType::int64);
   static Operand scalar(float value) { return constant(FloatTensor{{}, {value}}); }
+
+  Operand stored() && {
+    is_stored = true;
+    return std::move(*this);
+  }
 
   bool is_constant() const { return reals || integers; }
   int rank() const { return static_cast<int>(shape.size()); }

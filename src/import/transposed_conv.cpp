@@ -93,6 +93,7 @@ Operand transposed_conv(GraphBuilder& builder, const Operand& x, const Operand& 
                       .pad_end = {rows.last_block + 1 - x.shape[2], columns.last_block + 1 - x.shape[3]}};
   Operand phased = phase_weights(builder.budget, *reals, groups, rows, columns);
   phased.was_quantized = weights.was_quantized;
+  phased.is_stored = weights.is_stored;
   const int64_t n = x.shape[0], outputs = weights.shape[1];
   // The model multiplies each input pixel by each weight.
   const auto count = [](const Shape& shape) { return static_cast<double>(element_count(shape)); };

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "scheduler/walk.h"
+
 namespace nngen {
 namespace {
 
@@ -103,13 +105,25 @@ void describe_operands(KernelPlan& plan, const Kernel& kernel, const IntegerGrap
   const bool is_copy = kernel.graph_layer < 0 || kernel.kind == "copy";
   plan.input_shape = is_copy ? plan.shape : graph.values[graph.layers[kernel.graph_layer].inputs[0]].shape;
   plan.input_bits = 8 * kernels.element_bytes(kernel, input_stream);
-  plan.weight_bits = kernel.has_weights() ? 8 * kernel.weight_bytes : 0;
   plan.output_bits = 8 * kernels.element_bytes(kernel, output_stream);
   for (const int buffer :
        {kernel.access[input_stream].buffer, kernel.access[operand_stream].buffer, kernel.weight_buffer}) {
     if (buffer >= 0) plan.reads.push_back(tensor_of[buffer]);
   }
   plan.writes = {tensor_of[kernel.access[output_stream].buffer]};
+}
+
+// Of the layer's own weights, to which a kernel may add zeros.
+double zero_share(const IntegerGraph& graph, const Kernel& kernel,
+                  std::map<const CodeTensor*, double>& known) {
+  const auto* conv =
+      kernel.macs > 0 ? std::get_if<IntegerConv>(&graph.layers[kernel.graph_layer].op) : nullptr;
+  if (conv == nullptr) return 0;
+  const std::vector<int16_t>& weights = conv->weights->data;
+  const auto [entry, is_new] = known.try_emplace(conv->weights.get());
+  if (is_new)
+    entry->second = static_cast<double>(std::ranges::count(weights, 0)) / static_cast<double>(weights.size());
+  return entry->second;
 }
 
 std::optional<StoredValue> result_of(const Kernel& kernel, const Schedule& schedule) {
@@ -142,14 +156,18 @@ void describe_timeline(Program& program, const std::vector<Task>& tasks, const s
 }  // namespace
 
 void describe_program(Program& program, const IntegerGraph& graph, const Schedule& schedule,
-                      const ParameterImage& image, const std::vector<Task>& tasks,
+                      const Hardware& hardware, const ParameterImage& image, const std::vector<Task>& tasks,
                       const std::vector<TaskTime>& times) {
   program.layers = describe_kernels(graph, schedule, tasks, times);
   const std::vector<int> tensor_of = describe_buffers(program, graph, schedule, image);
+  program.weights_bytes = image.weights_bytes;
+  std::map<const CodeTensor*, double> zero_shares;
   for (int index = 0; index < std::ssize(program.layers); ++index) {
     KernelPlan& plan = program.layers[index];
     const Kernel& kernel = schedule.graph.kernels[index];
     describe_operands(plan, kernel, graph, schedule.graph, tensor_of);
+    plan.weight_bits = kernel.has_weights() ? stored_weight_bits(kernel, hardware) : 0;
+    plan.zero_share = zero_share(graph, kernel, zero_shares);
     plan.result = result_of(kernel, schedule);
     program.macs += plan.macs;
     program.estimated_cycles += plan.estimated_cycles;

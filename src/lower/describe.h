@@ -9,7 +9,7 @@ namespace nngen {
 
 // Fills in the layers, the tensors and the timeline.
 void describe_program(Program& program, const IntegerGraph& graph, const Schedule& schedule,
-                      const ParameterImage& image, const std::vector<Task>& tasks,
+                      const Hardware& hardware, const ParameterImage& image, const std::vector<Task>& tasks,
                       const std::vector<TaskTime>& times);
 
 }  // namespace nngen

@@ -55,6 +55,9 @@ Hardware grown(Hardware hardware, const Resources& budget) {
   const bool short_ring = !grow(&Hardware::weight_rows, 2 * least_weight_rows);
   if (short_ring && is_wide_array(hardware)) grow(&Hardware::partial_sums, many_partial_sums);
   while (hardware.banks < max_banks && grow(&Hardware::banks, hardware.banks + 1)) continue;
+  for (const int bits : {4, 2, 1}) {
+    if (bits >= hardware.fewest_possible_weight_bits()) grow(&Hardware::weight_bits, bits);
+  }
   for (const auto unit : optional_units) {
     Hardware larger = hardware;
     larger.*unit = true;
@@ -130,6 +133,7 @@ std::vector<Family> designs_within(const Hardware& base, const Board& board,
                                    const std::optional<ArrayShape>& array) {
   std::vector<Family> families;
   for (const ArrayShape& shape : array_shapes(base, array)) {
+    if (with_array(base, shape).fewest_possible_weight_bits() > base.weight_bits) continue;
     for (const int bank_words : {2 * uram_bank_words, uram_bank_words, block_ram_bank_words}) {
       Hardware hardware = with_array(base, shape);
       hardware.banks_in_uram = bank_words != block_ram_bank_words;

@@ -37,6 +37,8 @@ std::vector<int64_t> append_blocks(ParameterImage& image, const KernelGraph& gra
     Interval& weights = image.weights[block.kernel];
     if (is_in_ring(block.target) && (known == shared.end() || weights.size() == 0))
       weights = {weights.size() == 0 ? offsets.back() : weights.begin, offsets.back() + std::ssize(bytes)};
+    if (is_in_ring(block.target) && known == shared.end() && graph.kernels[block.kernel].macs > 0)
+      image.weights_bytes += std::ssize(bytes);
     if (bytes.size() <= largest_shared) shared.emplace(bytes, offsets.back());
   }
   // Kernels with one tensor of weights may share its blocks.

@@ -11,6 +11,7 @@ struct ParameterImage {
   Bytes bytes;
   std::vector<int64_t> buffer_offsets;  // Of each buffer in its region.
   std::vector<Interval> weights;        // For each kernel, the weights that were first stored for it.
+  int64_t weights_bytes = 0;            // Of the model's own, without scales, tables and commands.
 };
 
 ParameterImage link_image(const Schedule& schedule, const TaskList& list, const Dependencies& dependencies,

@@ -56,7 +56,7 @@ Program lower(const IntegerGraph& graph, const Schedule& schedule, const Hardwar
   ParameterImage image = link_image(schedule, list, dependencies, hardware);
 
   Program program;
-  describe_program(program, graph, schedule, image, list.tasks, times);
+  describe_program(program, graph, schedule, hardware, image, list.tasks, times);
   program.parameter_image = std::move(image.bytes);
   map_memory(program, schedule);
   return program;

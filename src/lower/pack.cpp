@@ -53,7 +53,7 @@ class BlockPacker {
         }
       }
     }
-    return by_port(std::move(bytes));
+    return by_port(kernel_.weight_levels.empty() ? std::move(bytes) : as_indices(bytes));
   }
 
   Bytes channels() const {
@@ -90,6 +90,18 @@ class BlockPacker {
     return start;
   }
 
+  // The places that no weight takes get the first level: they meet zeros, or give results that are dropped.
+  Bytes as_indices(const Bytes& bytes) const {
+    std::array<uint8_t, 256> indices{};
+    for (size_t index = 0; index < kernel_.weight_levels.size(); ++index)
+      indices[kernel_.weight_levels[index] & UINT8_MAX] = index;
+    const int bits = stored_weight_bits(kernel_, hardware_);
+    Bytes packed(bytes.size() * bits / 8);
+    for (size_t place = 0; place < bytes.size(); ++place)
+      packed[place * bits / 8] |= indices[bytes[place]] << (place * bits % 8);
+    return packed;
+  }
+
   // The first half of every row for the first master, and then the second halves.
   Bytes by_port(Bytes rows) const {
     if (hardware_.axi_ports == 1 || weight_target(kernel_) == Target::lane_weights) return rows;
@@ -105,7 +117,7 @@ class BlockPacker {
     const size_t end = bytes.size() + stored_row_bytes(kernel_, hardware_);
     for (int64_t slice = 0; slice < walk_.stack; ++slice)
       append_row(bytes, weights + slice * kernel_.axes.back().weight_stride, group, vector, pass);
-    bytes.resize(end);
+    if (kernel_.stacks()) bytes.resize(end);
   }
 
   void append_row(Bytes& bytes, const int16_t* weights, int64_t group, int64_t vector, int pass) const {
@@ -188,6 +200,11 @@ void append_little_endian(Bytes& bytes, uint64_t value, int count) {
 
 Bytes pack_block(const KernelGraph& graph, const ConstantBlock& block, const Hardware& hardware) {
   if (block.target == Target::table) return pack_table(graph.kernels[block.kernel].epilogue.table.value());
+  if (block.target == Target::levels) {
+    Bytes levels(word_bytes);
+    std::ranges::copy(graph.kernels[block.kernel].weight_levels, levels.begin());
+    return levels;
+  }
   const BlockPacker packer(graph, block, hardware);
   return block.target == Target::channels ? packer.channels() : packer.weights();
 }

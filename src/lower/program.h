@@ -50,6 +50,7 @@ struct KernelPlan {
   Shape input_shape;
   int input_bits = 0, weight_bits = 0, output_bits = 0;  // 0 without weights.
   std::vector<int> reads, writes;                        // Indices of tensors.
+  double zero_share = 0;                                 // Of its weights.
   std::optional<StoredValue> result;                     // The value that this kernel completes, if any.
 };
 
@@ -81,6 +82,7 @@ struct Program {
   std::vector<KernelPlan> layers;
   std::vector<TensorPlan> tensors;
   std::array<std::vector<Activity>, 4> timeline;  // For each queue.
+  int64_t weights_bytes = 0;
 };
 
 }  // namespace nngen

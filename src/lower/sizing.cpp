@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <map>
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "graph/weight_forms.h"
 #include "hardware/resources.h"
 #include "lower/banding.h"
 #include "lower/designs_within.h"
@@ -142,12 +144,45 @@ class Sizer {
   std::exception_ptr refusal_;  // Of the largest design that could not run the graph.
 };
 
+// Packing is built down to the fewest bits that still take a share off the weights' bytes.
+void add_packing(Hardware& hardware, const IntegerGraph& graph) {
+  constexpr double least_share = 0.02;
+  std::map<int, double> weights_by_bits;
+  double bits = 0, with_offsets = 0;
+  for (const Layer& layer : graph.layers) {
+    const auto* conv = std::get_if<IntegerConv>(&layer.op);
+    if (conv == nullptr) continue;
+    const bool packs = !conv->weight_levels.empty() && (conv->groups == 1 || conv->weights->shape[1] > 1);
+    const int width = packs ? bits_for_levels(conv->weight_levels.size()) : conv->weight_bits;
+    const auto count = static_cast<double>(conv->weights->data.size());
+    for (const int fewest : {4, 2, 1}) weights_by_bits[fewest] += width <= fewest ? count : 0;
+    with_offsets += packs && !conv->weight_offsets.empty() ? count : 0;
+    bits += count * width;
+  }
+  for (const int fewest : {4, 2, 1}) {
+    if (weights_by_bits[fewest] * fewest > least_share * bits) hardware.weight_bits = fewest;
+  }
+  hardware.weight_offsets = 4 * with_offsets > least_share * bits;
+}
+
+// Those that hold the weights in the bits that `base` asks for. Failing that, any that fit.
+std::vector<Family> packing_designs(Hardware& base, const Board& board,
+                                    const std::optional<ArrayShape>& array) {
+  while (true) {
+    std::vector<Family> families = designs_within(base, board, array);
+    if (!families.empty() || base.weight_bits == 8) return families;
+    base.weight_bits *= 2;
+    base.weight_offsets = base.weight_offsets && base.weight_bits < 8;
+  }
+}
+
 Hardware hardware_without_sizes(const IntegerGraph& graph, const Board& board,
                                 const LoweringOptions& options) {
   const bool all_units = options.all_units;
   Hardware base{
       .dsp_kind = board.dsp_kind, .axi_width = board.axi_width, .double_clock = options.double_clock};
   base.axi_ports = options.axi_ports;
+  if (options.optimisations.pack_weights && !all_units) add_packing(base, graph);
   base.row_operations = all_units;
   base.host_calls = all_units || !graph.calls.empty();
   const int registers = static_cast<int>(graph.inputs.size() + graph.outputs.size()) + 2;
@@ -230,13 +265,13 @@ Sized schedule_for(const IntegerGraph& graph, const Hardware& hardware, const Dr
 }
 
 Sized size_hardware(const IntegerGraph& graph, const Board& board, const LoweringOptions& options) {
-  const Hardware base = hardware_without_sizes(graph, board, options);
+  Hardware base = hardware_without_sizes(graph, board, options);
   if (options.all_units) {
     const Hardware hardware = general_design(base, board, options.array);
     return schedule_for(graph, hardware, board.dram, options.optimisations);
   }
   Sizer sizer(graph, board, options);
-  const std::vector<Family> plain = designs_within(base, board, options.array);
+  const std::vector<Family> plain = packing_designs(base, board, options.array);
   if (plain.empty()) refuse_board(base, board, options.array);
   for (const Hardware& choice :
        unit_choices(base, paying_units(graph, plain.front().front(), options.optimisations))) {

@@ -13,7 +13,8 @@ namespace nngen {
 namespace {
 
 std::string transfer_work_text(const Transfer& transfer, bool stores) {
-  constexpr std::array targets = {"banks", "weights", "lane weights", "channels", "table", "slice weights"};
+  constexpr std::array targets = {"banks", "weights",       "lane weights", "channels",
+                                  "table", "slice weights", "levels",       "packed weights"};
   const Stripes& stripes = transfer.stripes;
   std::string in_dram = transfer.block >= 0 ? fmt::format("block {}", transfer.block)
                                             : fmt::format("buffer {}", transfer.buffer);

@@ -66,6 +66,9 @@ void thin_pools(Graph& graph);
 // Arithmetic with a scalar or per-channel constant goes into the weights and bias of the Conv before it.
 void fold_into_conv(Graph& graph);
 
+// Filters of zeros, and channels that only zeros multiply, go where whole vectors of them can.
+void drop_zero_channels(Graph& graph);
+
 // Zeros concatenated round an image go into the window of the Conv or MaxPool that reads it.
 void fold_padding(Graph& graph);
 

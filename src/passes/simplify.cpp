@@ -26,7 +26,7 @@ Graph simplify(Graph graph) {
                      fold_round_norms, split_projections, put_shares_first, tidy_views});
   run_passes(graph, {sink_transposes, undo_concats, tidy_views, fold_padding, hoist_above_views, tidy_views,
                      hoist_above_concats, hoist_above_views, tidy_views, fold_into_conv, merge_duplicates,
-                     chain_pools, thin_pools});
+                     drop_zero_channels, chain_pools, thin_pools});
   return graph;
 }
 

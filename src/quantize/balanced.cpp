@@ -80,7 +80,8 @@ Quantized quantize_balanced(const CalibratedNetwork& observed, const NodePrecisi
       return widened(widths_by_node(plan, Precision::int8, nodes), sites);
     };
     Quantized result{settle_network(observed, widths_for(observed.plan), options)};
-    result.encoded = encode_network(result.network, widths_for(result.network.plan));
+    result.widths = widths_for(result.network.plan);
+    result.encoded = encode_network(result.network, result.widths);
     return result;
   };
   Quantized best = quantize_with({});

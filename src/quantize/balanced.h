@@ -11,6 +11,7 @@ struct Quantized {
   CalibratedNetwork network;
   EncodedGraph encoded;
   std::optional<double> unwidened_cycles;  // If anything was widened.
+  WidthChoice widths;
 };
 
 // 8 bits, but for the nodes named, and for the few places where more bits save much accuracy for few cycles.

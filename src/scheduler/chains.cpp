@@ -45,7 +45,8 @@ class ChainFinder {
       cost.cycles += plain.tilings[index].cycles;
       cost.array_cycles += static_cast<double>(untiled_cycles(plain.graph, kernel, hardware));
       if (kernel.weights)
-        cost.weight_bytes += static_cast<double>(kernel.weights->data.size()) * kernel.weight_bytes;
+        cost.weight_bytes +=
+            static_cast<double>(kernel.weights->data.size()) * stored_weight_bits(kernel, hardware) / 8;
     }
   }
 

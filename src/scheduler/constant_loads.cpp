@@ -69,7 +69,7 @@ int ConstantLoader::block_of(Target target, int kernel, Box box) {
 }
 
 int64_t ConstantLoader::load(Task& task, Ring& ring, Storage memory, int block, int64_t entries) {
-  const ConstantBlock& source = list_.blocks[block];
+  const ConstantBlock source = list_.blocks[block];
   const Kernel& kernel = schedule_.graph.kernels[task.kernel];
   const Ring::Place place =
       ring.find_or_take(block, entries, task.kernel, shared_.last_user(source.target, source.kernel));
@@ -82,8 +82,8 @@ int64_t ConstantLoader::load(Task& task, Ring& ring, Storage memory, int block, 
   }
   // Of a block larger than half the ring, the part that lies clear of the block before can load early.
   const int64_t early = std::min(entries, ring.capacity() - entries);
-  std::ranges::move(loads_of(block, task.kernel, ring, memory, place.first, {0, early, entries}),
-                    std::back_inserter(list_.tasks));
+  for (Task& part : loads_of(block, task.kernel, ring, memory, place.first, {0, early, entries}))
+    append(std::move(part));
   return place.first;
 }
 
@@ -106,13 +106,32 @@ std::vector<Task> ConstantLoader::loads_of(int block, int kernel, const Ring& ri
   return loads;
 }
 
+// Packed weights come behind their levels, unless those are there already.
+void ConstantLoader::append(Task load) {
+  const ConstantBlock block = list_.blocks[std::get<Transfer>(load.work).block];
+  const Kernel& kernel = schedule_.graph.kernels[block.kernel];
+  if (block.target == Target::packed_weights && kernel.weight_levels != levels_) {
+    levels_ = kernel.weight_levels;
+    const int64_t doublings = std::countr_zero<unsigned>(8 / stored_weight_bits(kernel, hardware_));
+    Transfer transfer{Target::levels,
+                      -1,
+                      block_of(Target::levels, block.kernel, {}),
+                      {0, word_bytes},
+                      doublings * word_bytes};
+    if (hardware_.axi_ports == 2) transfer.second_offset = 0;
+    list_.tasks.push_back({constants_queue, load.kernel, transfer});
+  }
+  list_.tasks.push_back(std::move(load));
+}
+
 void ConstantLoader::reserve(int kernel_at_hand, int later_kernel, const Box& walk) {
   constexpr int64_t rows_a_load = 8;
-  const int block = block_of(Target::weights, later_kernel, walk);
+  const Target target = weight_target(schedule_.graph.kernels[later_kernel]);
+  const int block = block_of(target, later_kernel, walk);
   const int64_t rows =
       plan_walk(schedule_.graph, schedule_.graph.kernels[later_kernel], walk.extent, hardware_).weight_rows();
   const Ring::Place place =
-      weights_.find_or_take(block, rows, kernel_at_hand, shared_.last_user(Target::weights, later_kernel));
+      weights_.find_or_take(block, rows, kernel_at_hand, shared_.last_user(target, later_kernel));
   if (!place.needs_loading) return;
   Shape cuts{0};
   while (cuts.back() < rows) cuts.push_back(std::min(cuts.back() + rows_a_load, rows));
@@ -127,7 +146,7 @@ void ConstantLoader::load_reserved(int kernel, int64_t bytes) {
     if (!weights_.holds(transfer.block)) continue;
     bytes -= transfer.stripes.bytes();
     load.kernel = kernel;
-    list_.tasks.push_back(std::move(load));
+    append(std::move(load));
   }
 }
 

@@ -35,6 +35,7 @@ class ConstantLoader {
   int64_t load(Task& task, Ring& ring, Storage memory, int block, int64_t entries);
   std::vector<Task> loads_of(int block, int kernel, const Ring& ring, Storage memory, int64_t first,
                              const Shape& cuts) const;
+  void append(Task load);
   void load_reserved(int kernel, int64_t bytes);
   void load_computed_weights(const Task& task, const Walk& walk, const std::vector<Use>& uses,
                              int64_t first_row);
@@ -46,7 +47,8 @@ class ConstantLoader {
   Ring weights_, channels_{channel_entries}, tables_{table_slots};
   std::map<ConstantBlock, int> blocks_;
   std::deque<Task> reserved_;
-  int table_kernel_ = -1;  // The first of the latest kernels that share one table.
+  std::vector<int16_t> levels_;  // That the loads so far leave in the hardware.
+  int table_kernel_ = -1;        // The first of the latest kernels that share one table.
 };
 
 }  // namespace nngen

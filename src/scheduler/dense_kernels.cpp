@@ -43,6 +43,7 @@ Kernel conv_kernel(const IntegerConv& conv, const KernelViews& views, int32_t pa
   kernel.weights = conv.weights;
   kernel.weight_bytes = conv.weight_bits / 8;
   kernel.weight_offsets = conv.weight_offsets;
+  if (!depthwise) kernel.weight_levels = conv.weight_levels;
   kernel.pad_code = pad_code;
   kernel.lane_mode = depthwise;
   kernel.macs = element_count(views.output.shape) * pool[0] * pool[1] * weight_strides[0];

@@ -95,6 +95,7 @@ struct Kernel {
   int weight_buffer = -1;                     // Computed weights, packed in rows.
   int weight_bytes = 1;
   std::vector<int16_t> weight_offsets;  // Like the epilogue's channels. The ring holds each weight less this.
+  std::vector<int16_t> weight_levels;   // If DRAM holds each weight as an index of these.
   Epilogue epilogue;
   bool selects_smallest = false, selects_latest = false, selects_index = false;
   bool stores_ahead = false;  // Its result is not read until other kernels have run.

@@ -23,10 +23,14 @@ bool offsets_fit(const Kernel& kernel, bool wide_input) {
 
 void KernelWriter::add(Kernel kernel) {
   const bool wide_input = result.element_bytes(kernel, input_stream) == 2;
-  if (hardware_.weight_offsets && optimisations_.weight_offsets && offsets_fit(kernel, wide_input)) {
+  if (hardware_.weight_bits == 8 || !optimisations_.pack_weights) kernel.weight_levels.clear();
+  const bool gains_from_offsets = kernel.weight_bytes == 2 || !kernel.weight_levels.empty();
+  if (gains_from_offsets && hardware_.weight_offsets && optimisations_.weight_offsets &&
+      offsets_fit(kernel, wide_input)) {
     kernel.weight_bytes = 1;
-  } else {
+  } else if (!kernel.weight_offsets.empty()) {
     kernel.weight_offsets.clear();
+    kernel.weight_levels.clear();
   }
   for (Kernel& run : by_runs_of_scales(std::move(kernel), lanes)) {
     for (Kernel& piece : with_filled_slices(std::move(run), result, hardware_, optimisations_))

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "graph/weight_forms.h"
 #include "scheduler/dense_kernels.h"
 
 namespace nngen {
@@ -88,6 +89,9 @@ Kernel in_blocks(Kernel conv, const Neighbours& neighbours) {
   lane.channel_stride = 1;
   repeat_items(conv.epilogue.channels, neighbours.count);
   repeat_items(conv.weight_offsets, neighbours.count);
+  std::vector<int16_t>& levels = conv.weight_levels;
+  if (!levels.empty() && levels.front() != 0) levels.insert(levels.begin(), 0);
+  if (levels.size() > most_weight_levels || !conv.weight_offsets.empty()) levels.clear();
   return conv;
 }
 

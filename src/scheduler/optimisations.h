@@ -16,6 +16,7 @@ struct Optimisations {
   bool widen_convs = true;  // A convolution of few filters makes neighbouring pixels on the idle outputs.
   // Three more units that are built where they pay.
   bool stacks = true, wide_epilogue = true, weight_offsets = true;
+  bool pack_weights = true;  // Weights of few levels take 4, 2 or 1 bits in DRAM.
 };
 
 }  // namespace nngen

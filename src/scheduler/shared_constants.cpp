@@ -23,6 +23,7 @@ ConstantsKey constants_key(const KernelGraph& graph, const Kernel& kernel, Targe
     numbers.insert(numbers.end(),
                    {static_cast<int64_t>(axis.role), axis.size, axis.weight_stride, axis.channel_stride});
   numbers.insert(numbers.end(), kernel.weight_offsets.begin(), kernel.weight_offsets.end());
+  numbers.insert(numbers.end(), kernel.weight_levels.begin(), kernel.weight_levels.end());
   if (target == Target::channels) {
     numbers.push_back(graph.element_bytes(kernel, input_stream));
     for (const auto& [bias, multiplier, shift] : kernel.epilogue.channels)
@@ -73,6 +74,7 @@ int SharedConstants::last_user(Target target, int kernel) const {
 }
 
 Target weight_target(const Kernel& kernel) {
+  if (!kernel.weight_levels.empty()) return Target::packed_weights;
   if (kernel.stacks()) return Target::slice_weights;
   return kernel.has_weights() && !kernel.lane_mode ? Target::weights : Target::lane_weights;
 }

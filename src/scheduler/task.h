@@ -22,11 +22,14 @@ enum class Target {
   lane_weights = NNGEN_TO_LANE_WEIGHTS,
   channels = NNGEN_TO_CHANNELS,
   table = NNGEN_TO_TABLE,
-  slice_weights = NNGEN_TO_SLICE_WEIGHTS
+  slice_weights = NNGEN_TO_SLICE_WEIGHTS,
+  levels = NNGEN_TO_LEVELS,
+  packed_weights = NNGEN_TO_PACKED_WEIGHTS
 };
 
 constexpr bool is_in_ring(Target target) {
-  return target == Target::weights || target == Target::lane_weights || target == Target::slice_weights;
+  return target == Target::weights || target == Target::lane_weights || target == Target::slice_weights ||
+         target == Target::packed_weights;
 }
 
 // Constants for one walk of a kernel, which lowering packs into the parameters.

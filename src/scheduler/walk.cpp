@@ -1,6 +1,7 @@
 #include "scheduler/walk.h"
 
 #include "base/integers.h"
+#include "graph/weight_forms.h"
 
 namespace nngen {
 
@@ -8,9 +9,15 @@ int64_t group_width(const Kernel& kernel, const Hardware& hardware) {
   return !kernel.lane_mode && kernel.has_weights() ? hardware.outputs : hardware.lanes;
 }
 
+int stored_weight_bits(const Kernel& kernel, const Hardware& hardware) {
+  if (kernel.weight_levels.empty()) return 8 * kernel.weight_bytes;
+  return std::max(bits_for_levels(kernel.weight_levels.size()), hardware.weight_bits);
+}
+
 int64_t stored_row_bytes(const Kernel& kernel, const Hardware& hardware) {
   if (kernel.stacks()) return int64_t{word_bytes} * hardware.slices();
-  return kernel.lane_mode || !kernel.has_weights() ? word_bytes : hardware.weight_row_bytes();
+  if (kernel.lane_mode || !kernel.has_weights()) return word_bytes;
+  return hardware.weight_row_bytes() * std::min(stored_weight_bits(kernel, hardware), 8) / 8;
 }
 
 Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Shape& extent,

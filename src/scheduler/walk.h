@@ -45,6 +45,9 @@ struct Walk {
 // The most results that the array makes for a pixel at once.
 int64_t group_width(const Kernel& kernel, const Hardware& hardware);
 
+// The bits that a weight takes in DRAM.
+int stored_weight_bits(const Kernel& kernel, const Hardware& hardware);
+
 // The bytes that one row of the ring takes in DRAM.
 int64_t stored_row_bytes(const Kernel& kernel, const Hardware& hardware);
 

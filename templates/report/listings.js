@@ -9,6 +9,7 @@ function layerListing({layers, simulation}) {
     textColumn('Input', layer => shapeText(layer.input_shape)),
     textColumn('Result', layer => shapeText(layer.shape)),
     textColumn('Bits', bitsText),
+    numberColumn('Zero weights', layer => layer.zero_share, share => `${(100 * share).toFixed(1)}%`),
     numberColumn('SQNR', layer => layer.sqnr_db, decibels),
     numberColumn('MACs', layer => layer.macs),
     numberColumn('Cycles, est.', layer => layer.estimated_cycles),

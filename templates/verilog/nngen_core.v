@@ -28,6 +28,7 @@ module nngen_core #(
     parameter                  HAS_ROW_OPS       = 1,
     parameter                  HAS_STACKS        = 1,
     parameter                  HAS_OFFSETS       = 1,
+    parameter                  WEIGHT_BITS       = 1,
     parameter                  EPILOGUES         = 1,
     parameter                  HAS_HOST_CALLS    = 1,
     parameter                  REGIONS           = 4,
@@ -309,7 +310,7 @@ module nngen_core #(
       .OUTPUTS(OUTPUTS), .ROW_BITS(ROW_BITS), .TAP_TAG_BITS(TAP_TAG_BITS), .PARTIAL_BITS($clog2(PARTIAL_SUMS)),
       .HAS_TABLES(HAS_TABLES), .HAS_LOG_TABLES(HAS_LOG_TABLES), .HAS_MIX(HAS_MIX), .HAS_ARG_SELECT(HAS_ARG_SELECT),
       .HAS_ROW_OPS(HAS_ROW_OPS), .HAS_STACKS(HAS_STACKS), .HAS_OFFSETS(HAS_OFFSETS), .EPILOGUES(EPILOGUES),
-      .AXI_PORTS(AXI_PORTS)
+      .AXI_PORTS(AXI_PORTS), .WEIGHT_BITS(WEIGHT_BITS)
   ) compute_unit (
       .clk_i(clk_i), .fast_clk_i(fast_clk_i), .reset_i(halted_q), .valid_i(command_valid[COMPUTE]),
       .command_i(compute_command), .done_o(command_done[COMPUTE]),

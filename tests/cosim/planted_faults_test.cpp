@@ -100,10 +100,14 @@ TEST(PlantedFault, APairOfOperandsThatStaysInItsFirstBank) {
 }
 
 TEST(PlantedFault, WeightsThatCountAsLoadedBeforeTheSecondMasterHasThem) {
-  Hardware hardware = cramped_hardware();
-  hardware.axi_ports = 2;
+  const Hardware hardware = with_two_masters(cramped_hardware());
   expect_caught_in_verilog("fork_join", "!(oldest_shared && none_finished[1])", "1'b1",
                            "only what was taken is returned", random_graph, hardware);
+}
+
+TEST(PlantedFault, PackedWeightsThatFillOnlyTheirFirstWord) {
+  expect_caught_in_verilog("weight_widener", "~(3'b111 << doublings)", "3'd0", wrong_code, random_graph,
+                           cramped_hardware());
 }
 
 TEST(PlantedFault, AnAddressWithdrawnBeforeItIsTaken) {

@@ -103,7 +103,10 @@ std::string RandomBench::failure(const Graph& whole, uint32_t seed) const {
   for (bool* unit : {&optimisations.widen_convs, &optimisations.stacks, &optimisations.wide_epilogue,
                      &optimisations.weight_offsets})
     *unit = for_units() % 8 != 0;
-  if (for_units() % 4 == 0) give_weights_zero_points(graph, for_units);
+  const auto weight_form = for_units() % 8;
+  if (weight_form % 4 == 0) give_weights_zero_points(graph, for_units);
+  if (weight_form % 4 == 1) give_weights_few_levels(graph, for_units);
+  optimisations.pack_weights = for_units() % 8 != 0;
   const auto precision = mostly() ? Precision::int8 : random() % 2 == 0 ? Precision::w8a16 : Precision::int16;
   TestbenchOptions options;
   if (!mostly()) options.stall_seed = seed;

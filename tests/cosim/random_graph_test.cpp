@@ -68,8 +68,7 @@ TEST(RandomGraphs, EightLanesOnTheDoubledClock) {
 TEST(RandomGraphs, FourPixelsOnTheDoubledClockUram) {
   Hardware hardware = doubled(cramped_hardware(4, 16), 4);
   hardware.banks_in_uram = true;
-  hardware.axi_ports = 2;
-  check_random_graphs(hardware, 600'000);
+  check_random_graphs(with_two_masters(hardware), 600'000);
 }
 
 TEST(RandomGraphs, WideEpilogueTwoPorts) { check_random_graphs(large_board_hardware(), 900'000); }

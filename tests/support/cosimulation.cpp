@@ -30,15 +30,48 @@ Hardware cramped_hardware(int lanes, int outputs, int axi_width, DspKind dsp_kin
           .default_addresses = std::vector<uint32_t>(16),
           .row_operations = true,
           .stacks = outputs > lanes,
-          .weight_offsets = true};
+          .weight_offsets = true,
+          .weight_bits = std::clamp(128 / (lanes * outputs), 1, 8)};
+}
+
+Hardware with_two_masters(Hardware hardware) {
+  hardware.axi_ports = 2;
+  hardware.weight_bits = hardware.fewest_possible_weight_bits();
+  return hardware;
+}
+
+void give_weights_few_levels(Graph& graph, std::mt19937& random) {
+  const std::vector<std::vector<int>> alphabets{{-1, 1},
+                                                {0, 1},
+                                                {-1, 0, 1},
+                                                {-2, -1, 0, 1},
+                                                {-3, -1, 1, 3},
+                                                {-64, -16, -4, -2, -1, 0, 1, 2, 4, 16, 64},
+                                                {-8, -7, -6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7}};
+  for (Node& node : graph.nodes) {
+    auto* conv = std::get_if<Conv>(&node.op);
+    if (conv == nullptr) continue;
+    FloatTensor weights = *graph.values[node.inputs[1]].constant;
+    const std::vector<int>& levels = alphabets[random() % alphabets.size()];
+    const bool has_zero_points = levels.size() == 16 && random() % 2 == 0;
+    const size_t row = weights.data.size() / weights.shape[0];
+    for (size_t start = 0; start < weights.data.size(); start += row) {
+      const float step = (random() % 2 == 0 ? 1.0F : -1.3F) / static_cast<float>(levels.back()) /
+                         std::sqrt(static_cast<float>(row));
+      const int zero_point = has_zero_points ? static_cast<int>(random() % 9) - 4 : 0;
+      for (float& weight : std::span(weights.data).subspan(start, row))
+        weight = step * static_cast<float>(levels[random() % levels.size()] - zero_point);
+    }
+    graph.values[node.inputs[1]].constant = std::make_shared<const FloatTensor>(std::move(weights));
+    conv->quantized_weights = true;
+  }
 }
 
 Hardware large_board_hardware(int outputs) {
   Hardware hardware = cramped_hardware(16, outputs, 128);
   hardware.bank_words = 64;
   hardware.banks_in_uram = hardware.wide_epilogue = true;
-  hardware.axi_ports = 2;
-  return hardware;
+  return with_two_masters(hardware);
 }
 
 void give_weights_zero_points(Graph& graph, std::mt19937& random) {

@@ -14,6 +14,11 @@ namespace nngen::testing {
 Hardware cramped_hardware(int lanes = 4, int outputs = 8, int axi_width = 64,
                           DspKind dsp_kind = DspKind::dsp48e2);
 
+Hardware with_two_masters(Hardware hardware);
+
+// Binary, ternary, of 2 or 4 bits, or powers of two.
+void give_weights_few_levels(Graph& graph, std::mt19937& random);
+
 // As cramped, with the wide epilogue and two masters.
 Hardware large_board_hardware(int outputs = 32);
 

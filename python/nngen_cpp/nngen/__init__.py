@@ -66,17 +66,9 @@ from .external import extern
 from .fills import full, full_like, ones, ones_like, zeros, zeros_like
 from .onnx_import import from_onnx
 from .packaging import export_ndarray, to_ipxact, to_verilog
-from .products import conv2d, matmul
+from .products import binary_weight_conv2d, conv2d, log_weight_conv2d, matmul, ternary_weight_conv2d
 from .reductions import argmax, argmin, reduce_max, reduce_min, reduce_sum
-from .refusals import (
-    binary_weight_conv2d,
-    log_weight_conv2d,
-    missing_attribute,
-    sim,
-    ternary_weight_conv2d,
-    to_veriloggen,
-    verify,
-)
+from .refusals import missing_attribute, sim, to_veriloggen, verify
 from .shapes import cast, concat, expand_dims, pad, reshape, slice_, transpose, upsampling2d
 from .tensors import constant, placeholder, variable
 from .windows import avg_pool, avg_pool_serial, max_pool, max_pool_serial

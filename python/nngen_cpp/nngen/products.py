@@ -17,6 +17,8 @@ from .windows import TO_NCHW, Padding, Window
 
 Shift = Union[int, Tensor, None]
 
+LARGEST_EXPONENT = 14  # Of a 16-bit weight.
+
 
 def stored_weights(graph: OnnxGraph, weights: Array, gains: Array, axis: int) -> str:
     """Weights times the gain of each filter on `axis`, in a form that keeps a script's integers."""
@@ -57,7 +59,7 @@ class conv2d(Operator):
         window = Window(input, filter.shape[1:3], strides, padding, odd_first=True)
 
         def convolve(graph: OnnxGraph, x: str, gains: Array, offsets: Array) -> str:
-            weights = stored_weights(graph, self._values(graph, filter).transpose(TO_NCHW), gains, 0)
+            weights = stored_weights(graph, self._meant(self._values(graph, filter)).transpose(TO_NCHW), gains, 0)
             return window.slide(graph, "Conv", x, weights, graph.constant(offsets))
 
         shape = (input.shape[0], *window.places, filter.shape[0])
@@ -107,6 +109,11 @@ class conv2d(Operator):
             self.act_func = act_func(self)
 
     @staticmethod
+    def _meant(stored: Array) -> Array:
+        """The weights that a filter's values stand for."""
+        return stored
+
+    @staticmethod
     def _values(graph: OnnxGraph, tensor: Tensor) -> Array:
         return values_of(tensor) if graph.real else integers_of(tensor)
 
@@ -126,6 +133,32 @@ class conv2d(Operator):
                 f"{self} has a tensor as its shift, but ng.quantize chooses the scales; leave the shift out"
             )
         return self._per_filter(graph, shift, 0)
+
+
+class binary_weight_conv2d(conv2d):
+    """A zero in the filter stands for -1, and anything else for 1."""
+
+    @staticmethod
+    def _meant(stored: Array) -> Array:
+        return np.asarray(2 * (stored != 0) - 1)
+
+
+class ternary_weight_conv2d(conv2d):
+    """Only the sign of a value in the filter counts."""
+
+    @staticmethod
+    def _meant(stored: Array) -> Array:
+        return np.asarray(np.sign(stored))
+
+
+class log_weight_conv2d(conv2d):
+    """A value's size is the exponent of a power of two, which takes its sign. Zero stands for 1."""
+
+    @staticmethod
+    def _meant(stored: Array) -> Array:
+        if (np.abs(stored) > LARGEST_EXPONENT).any() or (stored != np.round(stored)).any():
+            raise InputError(f"the filter of ng.log_weight_conv2d takes whole exponents up to {LARGEST_EXPONENT}")
+        return np.asarray((1 - 2 * (stored < 0)) << np.abs(stored).astype(np.int64))
 
 
 class matmul(conv2d):

@@ -16,20 +16,6 @@ class Unavailable(InputError, AttributeError):
     """A missing attribute, for which hasattr() still works."""
 
 
-def refused(name: str, way: str) -> type:
-    """A class, since scripts test operators with isinstance."""
-
-    def refuse(*arguments: Any, **keywords: Any) -> NoReturn:
-        raise InputError(f"ng.{name} is not supported; {way}")
-
-    return type(name, (), {"__init__": refuse})
-
-
-binary_weight_conv2d = refused("binary_weight_conv2d", "use ng.conv2d with weights of -1 and 1")
-ternary_weight_conv2d = refused("ternary_weight_conv2d", "use ng.conv2d with weights of -1, 0 and 1")
-log_weight_conv2d = refused("log_weight_conv2d", "use ng.conv2d with the powers of two as its weights")
-
-
 def to_veriloggen(*arguments: Any, **keywords: Any) -> NoReturn:
     raise InputError(f"ng.to_veriloggen: {BENCH}")
 

@@ -32,7 +32,7 @@ std::optional<Operand> WeightsFile::take(const Shape& shape) {
   if (position_ > bytes_.size()) return std::nullopt;
   FloatTensor tensor{shape, std::vector<float>(count)};
   std::memcpy(tensor.data.data(), &bytes_[start], count * sizeof(float));
-  return Operand::constant(std::move(tensor));
+  return Operand::constant(std::move(tensor)).stored();
 }
 
 void WeightsFile::refuse_if_short() const {

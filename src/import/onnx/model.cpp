@@ -131,7 +131,7 @@ Operand decode_tensor(const TensorProto& proto, ModelFiles& files) {
 template <typename Variant>
 Variant read_tensor(const TensorProto& proto, ModelFiles& files) {
   try {
-    return decode_tensor(proto, files);
+    return decode_tensor(proto, files).stored();
   } catch (const InputError& error) {
     return Unreadable{error.what(),
                       !element_type(proto.data_type()) && proto.data_location() != TensorProto::EXTERNAL};

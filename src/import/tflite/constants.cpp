@@ -52,7 +52,7 @@ Operand decode_constant(const format::Tensor& tensor, std::string_view bytes) {
   const Shape shape = elements(tensor.shape());
   check_size_limits(shape);
   const auto reals = [&]<typename Stored>(Stored) {
-    return Operand::constant(decode_elements<float, Stored>(tensor, shape, bytes), *type);
+    return Operand::constant(decode_elements<float, Stored>(tensor, shape, bytes), *type).stored();
   };
   const auto integers = [&]<typename Stored>(Stored, std::string_view data) {
     return Operand::constant(decode_elements<int64_t, Stored>(tensor, shape, data), *type);

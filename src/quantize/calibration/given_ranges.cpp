@@ -1,5 +1,8 @@
 #include "quantize/calibration/given_ranges.h"
 
+#include <boost/range/adaptor/reversed.hpp>
+
+#include "graph/weight_forms.h"
 #include "ops/bounds.h"
 
 namespace nngen {
@@ -23,6 +26,70 @@ Range averaging_bound(const Graph& graph, const Node& conv, const Range& input) 
     reach = std::max(reach, gain * input.magnitude() + std::abs(bias.data[filter]));
   }
   return {-reach, reach};
+}
+
+// That of the sums, if 16 bits still tell apart any two that a filter can give.
+Range bound_of_few_sums(const Graph& graph, const Node& conv, const Range& input,
+                        const std::optional<Grid>& grid) {
+  const FloatTensor &weights = *graph.values[conv.inputs[1]].constant,
+                    &bias = *graph.values[conv.inputs[2]].constant;
+  const size_t row = weights.data.size() / bias.data.size();
+  if (!grid || input.magnitude() > most_weight_levels * grid->scale) return Range::everything();
+  double reach = 0;
+  for (size_t filter = 0; filter < bias.data.size(); ++filter) {
+    double total = 0, least = Range::infinity;
+    for (const float weight : std::span(weights.data).subspan(filter * row, row)) {
+      total += std::abs(weight) * input.magnitude();
+      if (weight != 0) least = std::min<double>(least, std::abs(weight) * grid->scale);
+    }
+    if (total > most_slack * least) return Range::everything();
+    reach = std::max(reach, total + std::abs(bias.data[filter]));
+  }
+  return {-reach, reach};
+}
+
+std::optional<Range> before_arithmetic(Binary::Kind kind, const Range& after, const FloatTensor& constants) {
+  using Kind = Binary::Kind;
+  if (kind != Kind::add && kind != Kind::subtract && kind != Kind::multiply && kind != Kind::divide)
+    return std::nullopt;
+  Range before;
+  for (const double constant : constants.data) {
+    for (const double end : {after.low, after.high}) {
+      before = before.with(kind == Kind::add        ? end - constant
+                           : kind == Kind::subtract ? end + constant
+                           : kind == Kind::multiply ? end / constant
+                                                    : end * constant);
+    }
+  }
+  return before;
+}
+
+// An input that is only scaled and shifted before it is rounded matters only where the rounding tells values
+// apart.
+void bound_rounded_inputs(const Graph& graph, std::vector<Range>& bounds) {
+  const std::vector<int> uses = count_uses(graph);
+  std::vector<std::optional<Range>> told_apart(graph.values.size());
+  for (const Node& node : boost::adaptors::reverse(graph.nodes)) {
+    const ValueId input = node.inputs[0];
+    const std::optional<Range>& after = told_apart[node.output];
+    const auto* unary = std::get_if<Unary>(&node.op);
+    const auto* binary = std::get_if<Binary>(&node.op);
+    if (uses[input] != 1) continue;
+    if (const std::optional<Grid> grid = grid_of(node.op)) {
+      told_apart[input] = {grid->low(), grid->high()};
+    } else if (after && unary && unary->kind == Unary::Kind::clip) {
+      told_apart[input] = {after->clamp(unary->alpha), after->clamp(unary->beta)};
+    } else if (after &&
+               (std::holds_alternative<Reshape>(node.op) || std::holds_alternative<Transpose>(node.op))) {
+      told_apart[input] = after;
+    } else if (after && binary && graph.values[node.inputs[1]].constant) {
+      told_apart[input] = before_arithmetic(binary->kind, *after, *graph.values[node.inputs[1]].constant);
+    }
+  }
+  for (const Port& input : graph.inputs) {
+    if (!is_bounded(bounds[input.value]))
+      bounds[input.value] = told_apart[input.value].value_or(Range::everything());
+  }
 }
 
 Range derived_bound(const Graph& graph, const Node& node, const std::vector<Range>& bounds) {
@@ -63,7 +130,13 @@ std::vector<Range> given_bounds(const Decomposition& decomposition, const Plan& 
     if (const auto& constant = plan.values[value].constant)
       bounds[value] = {std::ranges::min(constant->data), std::ranges::max(constant->data)};
   }
+  bound_rounded_inputs(graph, bounds);
+  std::vector<Range> taken = bounds;  // A grid's codes may be few of its byte's.
   for (const Node& node : graph.nodes) {
+    taken[node.output] = is_movement(node.op) || std::holds_alternative<Unary>(node.op) ||
+                                 std::holds_alternative<Binary>(node.op)
+                             ? bound_of(node, taken)
+                             : Range::everything();
     if (plan.grids[node.output]) continue;
     if (!std::ranges::all_of(node.inputs, [&](ValueId input) { return is_bounded(bounds[input]); })) continue;
     if (const auto known = decomposition.hints.ranges.find(node.output);
@@ -77,6 +150,8 @@ std::vector<Range> given_bounds(const Decomposition& decomposition, const Plan& 
         hint == decomposition.hints.reach.end()
             ? derived_bound(graph, node, bounds)
             : Range{0, std::isinf(hint->second.high) ? hint->second.low : hint->second.high};
+    if (const auto* conv = std::get_if<Conv>(&node.op); conv && conv->quantized_weights)
+      bounds[node.output] = bound_of_few_sums(graph, node, taken[node.inputs[0]], plan.grids[node.inputs[0]]);
     const double seen = statistics[node.output].observed.magnitude();
     if (hint == decomposition.hints.reach.end() && seen > 0 &&
         bounds[node.output].magnitude() > most_slack * seen)

@@ -2,8 +2,10 @@
 
 #include "base/error.h"
 #include "base/overloaded.h"
+#include "graph/weight_forms.h"
 #include "quantize/encoding/encode_epilogue.h"
 #include "quantize/encoding/given_weights.h"
+#include "quantize/encoding/thresholds.h"
 
 namespace nngen {
 namespace {
@@ -34,6 +36,7 @@ class GraphEncoder {
     for (size_t index = 0; index < plan_.outputs.size(); ++index) {
       graph_.outputs.push_back(port(plan_.outputs[index], formats_.output_parts[index]));
     }
+    find_weight_forms(graph_, plan_.most_lowest_weights);
     return {std::move(graph_), std::move(planned_), kept_, std::move(weight_scales_)};
   }
 
@@ -85,7 +88,6 @@ class GraphEncoder {
     std::shared_ptr<const CodeTensor> codes;
     int bits = 8;
     std::vector<SumMeaning> sums;
-    std::vector<int16_t> offsets;
   };
 
   IntegerOperator encode_conv(const FusedLayer& layer, const Conv& op) {
@@ -101,22 +103,24 @@ class GraphEncoder {
     if (is_new) weights = encode_weights(layer, op, first, open.channels);
     for (const SumMeaning& sum : weights.sums)
       weight_scales_.back() = weight_scales_.back().with(std::abs(sum.unit) / scale);
-    return IntegerConv{
-        op.window,    op.groups,      weights.bits, weights.codes, std::move(open).close(weights.sums),
-        op.own_share, weights.offsets};
+    IntegerConv conv{op.window,   op.groups, weights.bits, weights.codes, std::move(open).close(weights.sums),
+                     op.own_share};
+    const ValueId input = layer.inputs[0];
+    if (op.quantized_weights && (plan_.grids[input] || plan_.whole[input]))
+      make_thresholds_exact(conv, layer, weights.sums, input_format(layer), formats_.values[layer.output]);
+    return conv;
   }
 
   EncodedWeights encode_weights(const FusedLayer& layer, const Conv& op, ValueId first,
                                 const ChannelAffine& after) {
     const GivenWeights given =
-        op.quantized_weights
+        !layer.weight_steps.empty() ? GivenWeights{layer.weight_steps, 8, true}
+        : op.quantized_weights
             ? find_given_weights(*layer.weights, plan_.most_lowest_weights)
             : GivenWeights{{}, interpolates(layer.core) ? 16 : widths_.weight_bits_of(first)};
     const int bits = given.bits;
     const ConvInput input{input_shape(layer), input_format(layer), statistics_[layer.inputs[0]].channels};
     QuantizedWeights weights = quantize_weights(layer, input, bits, after, given);
-    std::vector<int16_t> offsets;
-    if (op.quantized_weights && bits == 16) offsets = byte_offsets(weights.codes, plan_.most_lowest_weights);
     // A step with a bias or an output of its own mostly gets the same codes still.
     std::shared_ptr<const CodeTensor>& codes = latest_codes_[first];
     if (!codes || codes->data != weights.codes.data) {
@@ -128,7 +132,7 @@ class GraphEncoder {
         kept_.widened += bits == 16;
       }
     }
-    return {codes, bits, std::move(weights.sums), std::move(offsets)};
+    return {codes, bits, std::move(weights.sums)};
   }
 
   IntegerOperator encode_matmul(const FusedLayer& layer, const MatMul& op) const {

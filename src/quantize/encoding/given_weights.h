@@ -13,12 +13,9 @@ struct GivenWeights {
   // where that turns a weight of 128 into -128.
   std::vector<double> steps;
   int bits = 8;  // 16 if a filter leaves -128..127, or has more than `most_lowest` weights of -128.
-  bool spans_a_byte = true;  // Each filter does, so that it is bytes about an offset.
+  bool keeps_steps = false;  // Finer ones would spoil the form that the weights have.
 };
 
 GivenWeights find_given_weights(const FloatTensor& weights, int most_lowest);
-
-// What to take off each filter's codes to leave legal bytes; empty if that cannot be done for all.
-std::vector<int16_t> byte_offsets(const CodeTensor& weights, int most_lowest);
 
 }  // namespace nngen

@@ -73,7 +73,6 @@ std::vector<double> tap_shares(const Window& window, const Shape& input) {
 QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input, int bits,
                                   const ChannelAffine& after, const GivenWeights& given) {
   const std::vector<double>& given_steps = given.steps;
-  const bool keeps_steps = bits == 16 && !given_steps.empty() && given.spans_a_byte;
   const Conv& op = std::get<Conv>(conv.core);
   const FloatTensor& weights = *conv.weights;
   const int64_t outputs = weights.shape[0], depth = weights.shape[1],
@@ -86,9 +85,9 @@ QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input
     const double whole_bias = gain == 0 ? bias : bias + offset / gain;
     const double scale =
         weight_scale(std::span(weights.data).subspan(output * row, row), whole_bias, input.format, bits,
-                     given_steps.empty() ? 0 : given_steps[output], keeps_steps);
+                     given_steps.empty() ? 0 : given_steps[output], given.keeps_steps);
     const double inverse = scale == 0 ? 0 : 1 / scale;
-    const bool is_as_given = keeps_steps && scale == given_steps[output];
+    const bool is_as_given = given.keeps_steps && scale == given_steps[output];
     const int64_t first_channel = output / (outputs / op.groups) * depth;
     SumMeaning sum{scale * input.format.quantization.scale, 0, bias};
     for (int64_t channel = 0, at = output * row; channel < depth; ++channel) {

@@ -50,6 +50,7 @@ struct FusedLayer {
   std::optional<Unary::Kind> to_whole;  // Floor, ceil or round, which a step of 1 in the output then does.
   ValueId output = -1;
   std::vector<std::string> sources;
+  std::vector<double> weight_steps;  // For each filter, if the weights have been rounded already.
 
   std::vector<ValueId> reads() const {
     std::vector<ValueId> all = inputs;

@@ -9,11 +9,14 @@
 
 namespace nngen {
 
-// Operand widths of convolutions and matrix products.
-enum class Precision { int8, w8a16, int16 };
-constexpr std::array<std::string_view, 3> precision_names{"int8", "w8a16", "int16"};
+// Operand widths of convolutions and matrix products. A model is w4a8 by being int8, with layers rounded
+// afterwards.
+enum class Precision { int8, w8a16, int16, w4a8 };
+constexpr std::array<std::string_view, 4> precision_names{"int8", "w8a16", "int16", "w4a8"};
 
-constexpr int activation_bits(Precision precision) { return precision == Precision::int8 ? 8 : 16; }
+constexpr int activation_bits(Precision precision) {
+  return precision == Precision::int8 || precision == Precision::w4a8 ? 8 : 16;
+}
 constexpr int weight_bits(Precision precision) { return precision == Precision::int16 ? 16 : 8; }
 
 using NodePrecisions = std::map<std::string, Precision>;  // By the model's own node names.

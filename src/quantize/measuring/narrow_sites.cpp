@@ -27,6 +27,12 @@ double pass_cycles(const Plan& plan, const FusedLayer& layer) {
                      (weights[1] == 1 ? weights[3] : ceil_div(weights[1] * weights[3], typical_lanes)));
 }
 
+double rounding_noise(const ValueStatistics& seen, const Format& format) {
+  return seen.sensitivity() * std::pow(format.quantization.scale, 2) / 12;
+}
+
+}  // namespace
+
 double weight_noise(const FloatTensor& weights, const FloatTensor& sensitivity) {
   const int64_t filters = weights.shape[0], row = std::ssize(weights.data) / filters,
                 depth = weights.shape[1];
@@ -38,12 +44,6 @@ double weight_noise(const FloatTensor& weights, const FloatTensor& sensitivity) 
   }
   return noise;
 }
-
-double rounding_noise(const ValueStatistics& seen, const Format& format) {
-  return seen.sensitivity() * std::pow(format.quantization.scale, 2) / 12;
-}
-
-}  // namespace
 
 std::vector<NarrowSite> rank_narrow_sites(const CalibratedNetwork& network, const WidthChoice& widths,
                                           const std::map<ValueId, double>& gates) {

@@ -22,6 +22,9 @@ double typical_cycles(const Plan& plan);  // Of a frame, as rough as the costs.
 // What the second bytes of the tensors round the norms add, which they have at every precision.
 double residual_cycles(const Plan& plan, const Hints& hints);
 
+// The share of noise that the outputs get from rounding these weights to 8 bits.
+double weight_noise(const FloatTensor& weights, const FloatTensor& sensitivity);
+
 WidthChoice widened(WidthChoice widths, std::span<const NarrowSite> sites);
 
 }  // namespace nngen

@@ -16,6 +16,7 @@ module nngen_mac_array #(
     parameter ROW_BITS     = 10,
     parameter AXI_PORTS    = 1,   // Each fills the weights of its share of the slices.
     parameter EPILOGUES    = 1,   // The second takes the odd slice beside the one that is picked.
+    parameter WEIGHT_BITS  = 8,
     parameter HAS_STACKS   = 1,
     parameter HAS_OFFSETS  = 1
 ) (
@@ -69,7 +70,7 @@ module nngen_mac_array #(
     for (port = 0; port < AXI_PORTS; port = port + 1) begin : g_port
       nngen_weight_memory #(
           .DOUBLE_CLOCK(DOUBLE_CLOCK), .LANES(LANES), .OUTPUTS(PORT_OUTPUTS), .CHAIN(CHAIN), .ROW_BITS(ROW_BITS),
-          .HAS_STACKS(HAS_STACKS)
+          .HAS_STACKS(HAS_STACKS), .WEIGHT_BITS(WEIGHT_BITS)
       ) weight_memory (
           .clk_i(clk_i), .write_i(word_valid_i[port]), .write_target_i(word_target_i[4*port+:4]),
           .write_word_i(word_index_i[20*port+:20]), .write_data_i(word_i[128*port+:128]), .row_i(row),

@@ -12,7 +12,8 @@ module nngen_weight_memory #(
     parameter OUTPUTS      = 16,
     parameter CHAIN        = 8,
     parameter ROW_BITS     = 10,
-    parameter HAS_STACKS   = 1
+    parameter HAS_STACKS   = 1,
+    parameter WEIGHT_BITS  = 8   // The fewest that a packed weight may have.
 ) (
     input  wire                       clk_i,
     input  wire                       write_i,
@@ -24,24 +25,38 @@ module nngen_weight_memory #(
 );
   localparam CELL_BITS = 8 * LANES;
   localparam ROW_WORDS = LANES * OUTPUTS / 16;
+  localparam WORDS = 8 / WEIGHT_BITS;  // Written at once.
   localparam SLICES = OUTPUTS / LANES;
   localparam [31:0] WORD_MASK = ROW_WORDS - 1, SLICE_MASK = SLICES - 1;
   localparam STAGES = `NNGEN_SKEW(CHAIN, DOUBLE_CLOCK);
 
   reg [ROW_BITS*STAGES-1:0] rows_q;
-  reg [127:0] write_data_q;
+  always @(posedge clk_i) rows_q <= {rows_q[ROW_BITS*(STAGES-1)-1:0], row_i};
 
-  always @(posedge clk_i) begin
-    rows_q <= {rows_q[ROW_BITS*(STAGES-1)-1:0], row_i};
-    write_data_q <= write_data_i;
-  end
+  wire [128*WORDS-1:0] words;  // A cycle after the rest.
+  wire [19:0] word_index;
+  wire [3:0] target;
+  wire [2:0] spread;
+  wire writes;
+  generate
+    if (WORDS > 1) begin : g_packed
+      nngen_weight_widener #(.WORDS(WORDS)) widener (
+          .clk_i(clk_i), .valid_i(write_i), .target_i(write_target_i), .index_i(write_word_i), .word_i(write_data_i),
+          .valid_o(writes), .target_o(target), .index_o(word_index), .spread_o(spread), .words_o(words));
+    end else begin : g_bytes
+      reg [127:0] word_q;
+      always @(posedge clk_i) word_q <= write_data_i;
+      assign {writes, target, word_index, spread, words} = {write_i, write_target_i, write_word_i, 3'd0, word_q};
+    end
+  endgenerate
 
-  wire to_cells = write_target_i == `NNGEN_TO_WEIGHTS;
-  wire to_slice = HAS_STACKS != 0 && write_target_i == `NNGEN_TO_SLICE_WEIGHTS;
-  wire to_row = write_target_i == `NNGEN_TO_LANE_WEIGHTS;
-  wire [ROW_BITS-1:0] write_row = to_row ? write_word_i[0+:ROW_BITS] :
-                                  to_slice ? write_word_i[$clog2(SLICES)+:ROW_BITS] :
-                                             write_word_i[$clog2(ROW_WORDS)+:ROW_BITS];
+  wire to_cells = target == `NNGEN_TO_WEIGHTS;
+  wire to_slice = HAS_STACKS != 0 && target == `NNGEN_TO_SLICE_WEIGHTS;
+  wire to_row = target == `NNGEN_TO_LANE_WEIGHTS;
+  wire [19:0] compared = WORD_MASK[19:0] & ~{17'd0, spread};
+  wire [ROW_BITS-1:0] write_row = to_row ? word_index[0+:ROW_BITS] :
+                                  to_slice ? word_index[$clog2(SLICES)+:ROW_BITS] :
+                                             word_index[$clog2(ROW_WORDS)+:ROW_BITS];
 
   genvar slice, index;
   generate
@@ -59,9 +74,9 @@ module nngen_weight_memory #(
       always @(posedge clk_i) begin
         read_q2 <= read_q;
         read_q  <= rows[rows_q[ROW_BITS*`NNGEN_SKEW(index%CHAIN, DOUBLE_CLOCK)+:ROW_BITS]];
-        if (write_q) rows[g_slice[index/LANES].row] <= write_data_q[(CELL_BITS*index)%128+:CELL_BITS];
-        write_q <= write_i && (to_row || (to_slice && (write_word_i & SLICE_MASK[19:0]) == SLICE[19:0]) ||
-                               (to_cells && (write_word_i & WORD_MASK[19:0]) == WORD[19:0]));
+        if (write_q) rows[g_slice[index/LANES].row] <= words[(CELL_BITS*index)%(128*WORDS)+:CELL_BITS];
+        write_q <= writes && (to_row || (to_slice && (word_index & SLICE_MASK[19:0]) == SLICE[19:0]) ||
+                              (to_cells && ((word_index ^ WORD[19:0]) & compared) == 0));
       end
 
       assign weights_o[CELL_BITS*index+:CELL_BITS] = read_q2;
@@ -71,7 +86,7 @@ module nngen_weight_memory #(
 `ifndef SYNTHESIS
   initial begin
     `NNGEN_ASSERT(STAGES >= 2, "a chain takes at least two cycles")
-    `NNGEN_ASSERT(LANES * OUTPUTS >= 16, "a row is at least one word")
+    `NNGEN_ASSERT(ROW_WORDS >= WORDS, "a row is at least the words that are written at once")
   end
 `endif
 endmodule

@@ -25,6 +25,7 @@ module nngen_compute_unit #(
     parameter HAS_ROW_OPS    = 1,
     parameter HAS_STACKS     = 1,
     parameter HAS_OFFSETS    = 1,
+    parameter WEIGHT_BITS    = 8,
     parameter EPILOGUES      = 1,
     parameter AXI_PORTS      = 1
 ) (
@@ -205,7 +206,8 @@ module nngen_compute_unit #(
   wire [`NNGEN_INPUT_SUM_BITS*LANES-1:0] input_sums;
   nngen_mac_array #(
       .DSP_KIND(DSP_KIND), .DOUBLE_CLOCK(DOUBLE_CLOCK), .PIXELS(PIXELS), .LANES(LANES), .OUTPUTS(OUTPUTS),
-      .ROW_BITS(ROW_BITS), .AXI_PORTS(AXI_PORTS), .EPILOGUES(EPILOGUES), .HAS_STACKS(HAS_STACKS), .HAS_OFFSETS(HAS_OFFSETS)
+      .ROW_BITS(ROW_BITS), .AXI_PORTS(AXI_PORTS), .EPILOGUES(EPILOGUES), .WEIGHT_BITS(WEIGHT_BITS),
+      .HAS_STACKS(HAS_STACKS), .HAS_OFFSETS(HAS_OFFSETS)
   ) array (
       .clk_i(clk_i), .fast_clk_i(fast_clk_i), .reset_i(reset_i), .word_valid_i(word_valid_i),
       .word_target_i(word_target_i), .word_index_i(word_index_i), .word_i(word_i),

@@ -18,5 +18,7 @@
 `define NNGEN_TO_CHANNELS 3
 `define NNGEN_TO_TABLE 4
 `define NNGEN_TO_SLICE_WEIGHTS 5
+`define NNGEN_TO_LEVELS 6  // The word's index says how often a packed word doubles: 1 to 3.
+`define NNGEN_TO_PACKED_WEIGHTS 7
 `define NNGEN_TO_FIRST_QUEUE 8  // Plus the queue's number.
 `define NNGEN_TO_HEADER 12

@@ -73,7 +73,6 @@ module nngen_transfer_walker #(
 `ifndef SYNTHESIS
   `NNGEN_AFTER_RESET begin
     `NNGEN_ASSERT(!walking_q || valid_i, "a command stays until it is walked")
-    `NNGEN_ASSERT(!walking_q || target <= `NNGEN_TO_SLICE_WEIGHTS, "the target of a command is a memory")
   end
 `endif
 endmodule
