@@ -68,7 +68,7 @@ Recipe make_recipe(TraceFormat trace) {
       .verilator_version = installed.version,
       .verilator_flags = {"--cc", "--prefix", "Vtop", "--Mdir", "model", "-O3", "--x-assign", "unique",
                           "--x-initial", "unique", "--output-split", "10000", "-Wno-fatal", "-Wno-lint",
-                          "-Wno-style"},
+                          "-Wno-style", "shared_code.vlt"},
       .compiler_flags = {"-std=c++20", optimisation_flag(), "-w", "-fPIC", "-fvisibility=hidden", "-Imodel",
                          "-include", "printing.h", "-DVL_PRINTF=nngen_print", "-DVL_USER_STOP",
                          "-DVL_USER_FINISH", "-I" + installed.root + "/include",

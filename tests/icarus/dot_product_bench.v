@@ -5,8 +5,10 @@ module dot_product_bench;
   reg clk = 0;
   reg [31:0] pixel_a, pixel_b, weights;
   wire [19:0] sum_a, sum_b;
-  nngen_dot_product #(.DSP_KIND(1), .LANES(4), .CHAIN(2), .OWN_LANE(OWN_LANE)) dot_product (
-      .clk_i(clk), .lane_mode_i(LANE_MODE != 0), .pixel_a_i(pixel_a), .pixel_b_i(pixel_b), .weights_i(weights),
+  wire [127:0] pairs;
+  nngen_pixel_pairs #(.DSP_KIND(1), .LANES(4)) pairing (.pixel_a_i(pixel_a), .pixel_b_i(pixel_b), .pairs_o(pairs));
+  nngen_dot_product #(.DSP_KIND(1), .LANES(4), .CHAIN(2)) dot_product (
+      .clk_i(clk), .lane_mode_i(LANE_MODE != 0), .own_lane_i(4'd1 << OWN_LANE), .pairs_i(pairs), .weights_i(weights),
       .sum_a_o(sum_a), .sum_b_o(sum_b));
 
   integer file;

@@ -65,8 +65,8 @@ module latency_bench;
   always @(posedge clk) late <= data[7:0];
   wire [19:0] sum;
   nngen_dot_product #(.LANES(2), .CHAIN(2)) dot_product_unit (
-      .clk_i(clk), .lane_mode_i(1'b0), .pixel_a_i({late, data[7:0]}), .pixel_b_i(16'd0), .weights_i(16'd0),
-      .sum_a_o(sum));
+      .clk_i(clk), .lane_mode_i(1'b0), .own_lane_i(2'd1), .pairs_i({6'd0, late, 24'd0, data[7:0], 18'd0}),
+      .weights_i(16'd0), .sum_a_o(sum));
   stopwatch #(`NNGEN_DOT_PRODUCT_CYCLES(2, 0)) dot_product (`KNOWN(sum));
 
   wire [255:0] terms;

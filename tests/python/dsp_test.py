@@ -13,7 +13,7 @@ def simulate(folder, bench, parameters, operands, options, dsp=DSP):
     """A row of outputs for each row of operands, as text, since the first few may be unknown."""
     np.savetxt(folder / "operands.txt", operands, "%d")
     settings = [f"-P{bench}.{name}={value}" for name, value in parameters.items()]
-    parts = map(template, ("product", "replica", "dot_product", "chain_total"))
+    parts = map(template, ("product", "replica", "pixel_pairs", "dot_product", "chain_total"))
     sources = [TESTS / "icarus" / f"{bench}.v", dsp, *parts]
     compiler = ["iverilog", "-g2012", "-I", INCLUDE]
     output_of(*compiler, "-s", bench, "-o", "bench", *settings, *options, *sources, cwd=folder)

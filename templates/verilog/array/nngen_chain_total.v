@@ -10,28 +10,21 @@ module nngen_chain_total #(
     output reg  [                 19:0] high_o,
     output reg  [                 19:0] low_o
 );
-  genvar chain;
-  generate
-    for (chain = 0; chain < CHAINS; chain = chain + 1) begin : g_chain
-      wire [SPLIT+19:0] both = chains_i[(SPLIT+20)*chain+:SPLIT+20];
-      // A negative low half has borrowed one from the high half.
-      wire [19:0] high = both[SPLIT+:20] + {19'd0, both[SPLIT-1]};
-      wire [19:0] low = {{20 - SPLIT{both[SPLIT-1]}}, both[SPLIT-1:0]};
-      wire [19:0] high_sum, low_sum;
-
-      if (chain == 0) begin : g_first
-        assign high_sum = high;
-        assign low_sum  = low;
-      end else begin : g_next
-        assign high_sum = g_chain[chain-1].high_sum + high;
-        assign low_sum  = g_chain[chain-1].low_sum + low;
-      end
+  reg [SPLIT+19:0] both;
+  reg [19:0] high, low;
+  integer chain;
+  always @* begin
+    {high, low} = 0;
+    for (chain = 0; chain < CHAINS; chain = chain + 1) begin
+      both = chains_i[(SPLIT+20)*chain+:SPLIT+20];
+      high = high + (both[SPLIT+:20] + {19'd0, both[SPLIT-1]});  // A negative low half has borrowed one.
+      low  = low + {{20 - SPLIT{both[SPLIT-1]}}, both[SPLIT-1:0]};
     end
-  endgenerate
+  end
 
   always @(posedge clk_i) begin
-    high_o <= g_chain[CHAINS-1].high_sum;
-    low_o  <= g_chain[CHAINS-1].low_sum;
+    high_o <= high;
+    low_o  <= low;
   end
 endmodule
 

@@ -6,30 +6,28 @@
 module nngen_dot_product #(
     parameter DSP_KIND = 0,
     parameter LANES    = 16,
-    parameter CHAIN    = 8,
-    parameter OWN_LANE = 0    // The one lane that counts in lane mode.
+    parameter CHAIN    = 8
 ) (
-    input  wire               clk_i,
-    input  wire               lane_mode_i,
-    input  wire [8*LANES-1:0] pixel_a_i,
-    input  wire [8*LANES-1:0] pixel_b_i,
-    input  wire [8*LANES-1:0] weights_i,
-    output wire [       19:0] sum_a_o,
-    output wire [       19:0] sum_b_o
+    input  wire                clk_i,
+    input  wire                lane_mode_i,
+    input  wire [   LANES-1:0] own_lane_i,   // A constant: the one lane that counts in lane mode.
+    input  wire [32*LANES-1:0] pairs_i,
+    input  wire [ 8*LANES-1:0] weights_i,
+    output wire [        19:0] sum_a_o,
+    output wire [        19:0] sum_b_o
 );
+  /* verilator no_inline_module */
   localparam CHAINS = LANES / CHAIN;
-  localparam SPLIT = DSP_KIND == `NNGEN_DSP48E1 ? 16 : 18;  // Pixel a's product sits above this many bits of pixel b's.
+  localparam SPLIT = `NNGEN_SPLIT(DSP_KIND);
 
   wire [(SPLIT+20)*CHAINS-1:0] chains;
 
   genvar lane, chain;
   generate
     for (lane = 0; lane < LANES; lane = lane + 1) begin : g_lane
-      wire [7:0] a = pixel_a_i[8*lane+:8];
-      wire [7:0] b = pixel_b_i[8*lane+:8];
       wire [7:0] weight = weights_i[8*lane+:8];
       wire [47:0] cascade_in, cascade_out, sum;
-      wire unused = &{1'b0, cascade_out, sum};
+      wire unused = &{1'b0, cascade_out, sum, pairs_i[32*lane+27+:5]};
 
       if (lane % CHAIN == 0) begin : g_first
         assign cascade_in = 48'd0;
@@ -37,10 +35,9 @@ module nngen_dot_product #(
         assign cascade_in = g_lane[lane-1].cascade_out;
       end
 
-      // Pixel b comes raised by 128, which the pre-adder takes off. Extended, its sign would drive 20 pins of every DSP.
       nngen_dsp #(.DSP_KIND(DSP_KIND), .CHAINED(1), .FIRST(lane % CHAIN == 0 ? 1 : 0)) dsp (
-          .clk_i(clk_i), .mute_i(lane_mode_i && lane != OWN_LANE), .take_i(1'b1), .pass_i(1'b1),
-          .a_i({{19 - SPLIT{a[7]}}, a, {SPLIT - 8{1'b0}}, !b[7], b[6:0]}), .d_i(-27'sd128),
+          .clk_i(clk_i), .mute_i(lane_mode_i && !own_lane_i[lane]), .take_i(1'b1), .pass_i(1'b1),
+          .a_i(pairs_i[32*lane+:27]), .d_i(-27'sd128),
           .b_i({{10{weight[7]}}, weight}), .c_i(48'd0), .cascade_i(cascade_in), .cascade_o(cascade_out), .sum_o(sum));
     end
 

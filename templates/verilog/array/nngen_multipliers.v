@@ -22,6 +22,7 @@ module nngen_multipliers #(
   localparam CHAIN = `NNGEN_CHAIN(DSP_KIND, LANES);
   localparam SLICES = OUTPUTS / LANES;
   localparam PUMP_LANES = LANES < 8 ? LANES : 8;  // The outputs of so many lanes share a copy of the pixels.
+  localparam [LANES-1:0] LANE_0 = 1;
 
   wire [8*LANES-1:0] skewed_a, skewed_b;
   genvar lane, slice, source, first, index;
@@ -42,14 +43,18 @@ module nngen_multipliers #(
 
     if (DOUBLE_CLOCK == 0) begin : g_one_clock
       wire unused = &{1'b0, fast_clk_i, late_i};
+      wire [32*LANES-1:0] pairs;
+      nngen_pixel_pairs #(.DSP_KIND(DSP_KIND), .LANES(LANES)) pairing (
+          .pixel_a_i(skewed_a), .pixel_b_i(skewed_b), .pairs_o(pairs));
+
       wire [SLICES-1:0] lane_modes;
       for (slice = 0; slice < SLICES; slice = slice + 1) begin : g_slice
         nngen_replica mode (.clk_i(clk_i), .data_i(lane_mode_i), .data_o(lane_modes[slice]));
       end
 
       for (index = 0; index < OUTPUTS; index = index + 1) begin : g_column
-        nngen_dot_product #(.DSP_KIND(DSP_KIND), .LANES(LANES), .CHAIN(CHAIN), .OWN_LANE(index % LANES)) dot_product (
-            .clk_i(clk_i), .lane_mode_i(lane_modes[index/LANES]), .pixel_a_i(skewed_a), .pixel_b_i(skewed_b),
+        nngen_dot_product #(.DSP_KIND(DSP_KIND), .LANES(LANES), .CHAIN(CHAIN)) dot_product (
+            .clk_i(clk_i), .lane_mode_i(lane_modes[index/LANES]), .own_lane_i(LANE_0 << index % LANES), .pairs_i(pairs),
             .weights_i(g_output[index].weights), .sum_a_o(terms_a_o[32*index+:20]), .sum_b_o(terms_b_o[32*index+:20]));
       end
     end else begin : g_two_clocks
@@ -67,9 +72,9 @@ module nngen_multipliers #(
 
           for (lane = first; lane < first + PUMP_LANES; lane = lane + 1) begin : g_column
             localparam ONE = slice * LANES + lane, OTHER = ONE + LANES;
-            nngen_pumped_dot_product #(.LANES(LANES), .CHAIN(CHAIN), .OWN_LANE(lane)) dot_product (
+            nngen_pumped_dot_product #(.LANES(LANES), .CHAIN(CHAIN)) dot_product (
                 .clk_i(clk_i), .fast_clk_i(fast_clk_i), .early_i(early), .lane_mode_i(lane_mode_q), .turns_i(turns),
-                .weights_i({g_output[OTHER].weights, g_output[ONE].weights}),
+                .own_lane_i(LANE_0 << lane), .weights_i({g_output[OTHER].weights, g_output[ONE].weights}),
                 .sums_o({terms_b_o[32*OTHER+:20], terms_a_o[32*OTHER+:20], terms_b_o[32*ONE+:20], terms_a_o[32*ONE+:20]}));
           end
         end

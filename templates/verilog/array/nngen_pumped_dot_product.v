@@ -4,20 +4,21 @@
 // Two outputs of the array on the doubled clock. A DSP48E2 holds a weight of each for a whole slow cycle, while two
 // pixels take turns. Lane k of a chain has its weights k / 2 slow cycles late, and its pixels k fast cycles late.
 module nngen_pumped_dot_product #(
-    parameter LANES    = 16,
-    parameter CHAIN    = 8,
-    parameter OWN_LANE = 0    // The one lane that counts in lane mode.
+    parameter LANES = 16,
+    parameter CHAIN = 8
 ) (
     input  wire                clk_i,
     input  wire                fast_clk_i,
     input  wire                early_i,      // On the fast clock: high in the first half of a slow cycle.
     input  wire                lane_mode_i,
+    input  wire [   LANES-1:0] own_lane_i,   // A constant: the one lane that counts in lane mode.
     input  wire [ 8*LANES-1:0] turns_i,      // On the fast clock: pixel a, then pixel b.
     input  wire [16*LANES-1:0] weights_i,    // The first output's, then the second's.
     output wire [        79:0] sums_o        // From bit 0: pixels a and b of the first output, then of the second.
 );
+  /* verilator no_inline_module */
   localparam CHAINS = LANES / CHAIN;
-  localparam SPLIT = 18, BOTH = SPLIT + 20;
+  localparam SPLIT = `NNGEN_SPLIT(`NNGEN_DSP48E2), BOTH = SPLIT + 20;
   localparam RAISED = 10;  // A pixel enters at the top of its port, so that its sign has no more loads than a bit.
 
   wire late, mute;
@@ -42,7 +43,7 @@ module nngen_pumped_dot_product #(
 
       // An odd lane is half a slow cycle behind its neighbour, so its weights wait behind the pre-adder.
       nngen_dsp #(.DSP_KIND(`NNGEN_DSP48E2), .CHAINED(1), .FIRST(lane % CHAIN == 0 ? 1 : 0)) dsp (
-          .clk_i(fast_clk_i), .mute_i(mute && lane != OWN_LANE), .take_i(late), .pass_i(late || lane % 2 == 0),
+          .clk_i(fast_clk_i), .mute_i(mute && !own_lane_i[lane]), .take_i(late), .pass_i(late || lane % 2 == 0),
           .a_i({first[7], first, {SPLIT{1'b0}}}), .d_i({{19{second[7]}}, second}),
           .b_i({turns_i[8*lane+:8], {RAISED{1'b0}}}), .c_i(48'd0), .cascade_i(cascade_in), .cascade_o(cascade_out),
           .sum_o(sum));

@@ -26,6 +26,7 @@ module nngen_bank #(
     input  wire [        127:0] b_odd_data_i,   // For an odd word of UltraRAM.
     output wire [        127:0] b_data_o
 );
+  /* verilator no_inline_module */
   reg a_enable_q, b_enable_q;
   always @(posedge clk_i) {a_enable_q, b_enable_q} <= {a_enable_i, b_enable_i};
 

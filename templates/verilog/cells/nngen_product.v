@@ -18,9 +18,13 @@ module nngen_product (
   end
   assign product_o = {{3{high_q[35]}}, high_q, 9'd0} + {{20{low_q[27]}}, low_q};
 `else
-  reg signed [47:0] product_q;
-  always @(posedge clk_i) product_q <= mute_i ? 48'sd0 : a_i * b_i;
-  assign product_o = product_q;
+  // Whole machine words, with the signs extended by subtraction, cost a simulator least.
+  wire [63:0] a = ({37'd0, a_i} ^ 64'h400_0000) - 64'h400_0000;
+  wire [63:0] b = ({46'd0, b_i} ^ 64'h2_0000) - 64'h2_0000;
+  reg [63:0] product_q;
+  wire unused = &{1'b0, product_q[63:48]};
+  always @(posedge clk_i) product_q <= mute_i ? 64'd0 : a * b;
+  assign product_o = product_q[47:0];
 `endif
 endmodule
 

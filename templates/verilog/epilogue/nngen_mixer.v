@@ -19,6 +19,7 @@ module nngen_mixer #(
     input  wire [15:0] operand_i,
     output reg  [15:0] code_o
 );
+  /* verilator no_inline_module */
   reg [15:0] value_q, value_q2;
   reg [18:0] offset_q8;
   wire [47:0] mixed;

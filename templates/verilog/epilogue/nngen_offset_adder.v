@@ -16,6 +16,7 @@ module nngen_offset_adder #(
     input  wire [`NNGEN_INPUT_SUM_BITS-1:0] input_sum_i,
     output wire [                     37:0] sum_o
 );
+  /* verilator no_inline_module */
   (* ram_style = "distributed" *) reg [7:0] offsets[0:`NNGEN_CHANNEL_ENTRIES-1];
   reg [37:0] sum_q;
 

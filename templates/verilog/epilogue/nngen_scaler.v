@@ -22,6 +22,7 @@ module nngen_scaler #(
     input  wire [PARTIAL_BITS-1:0] kept_entry_i,
     output wire [            15:0] scaled_o
 );
+  /* verilator no_inline_module */
   (* ram_style = "distributed" *) reg [63:0] channels[0:`NNGEN_CHANNEL_ENTRIES-1];
   (* ram_style = "distributed" *) reg [44:0] partials[0:(1<<PARTIAL_BITS)-1];
   reg [44:0] sum_q, start_q, total_q2;

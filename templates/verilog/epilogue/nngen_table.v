@@ -20,6 +20,7 @@ module nngen_table #(
     input  wire [15:0] value_i,
     output wire [15:0] value_o
 );
+  /* verilator no_inline_module */
   localparam ENTRIES = `NNGEN_TABLE_SLOTS * `NNGEN_TABLE_SEGMENTS;
 
   reg [32:0] segment_q3, segment_q4;
