@@ -36,6 +36,14 @@ QuantizeOptions quantize_options(const Options& options, const BuildTarget& targ
           .synthetic_frames = options.calibrate.empty()};
 }
 
+void warn_of_unpacked_weights(const Hardware& hardware, const Options& options,
+                              const Diagnostics& diagnostics) {
+  if (hardware.weight_bits < 8 || !accuracy_goal(options).four_bit_weights) return;
+  diagnostics.warn(
+      "this design stores 4-bit weights as bytes, so `w4a8` gains nothing: few layers take them, or `array`, "
+      "`hardware` or `disable` leaves no unit that unpacks them. Use `int8`");
+}
+
 }  // namespace
 
 Build build_model(const Model& model, const Options& options, Effort effort, const Diagnostics& diagnostics) {
@@ -90,6 +98,7 @@ Build build_model(const Model& model, const Options& options, Effort effort, con
   Lowered compiled = compile_to(target, design.graph, compiling, dump);
   design.hardware = std::move(compiled.hardware);
   design.program = std::move(compiled.program);
+  warn_of_unpacked_weights(design.hardware, options, diagnostics);
   OtherDesigns others = sizing_others.get();
   record.doubled = others.doubled;
   record.speed_options = best_speed_options(std::move(others.tried), design, record);

@@ -6,7 +6,6 @@ namespace nngen {
 namespace {
 
 constexpr int max_calibration_frames = 256;
-constexpr int synthetic_calibration_frames = 8;
 constexpr int64_t kept_calibration_bytes = int64_t{256} << 20;
 constexpr int64_t fewest_frames_to_share = 16, frames_for_one_held_out = 6;
 
@@ -17,11 +16,11 @@ FrameSource some_frames(const FrameSource& frames, const std::vector<int64_t>& i
 }  // namespace
 
 CalibrationFrames calibration_frames(const std::vector<ModelInput>& inputs, const Data& data,
-                                     const Diagnostics& diagnostics,
+                                     int synthetic_frames, const Diagnostics& diagnostics,
                                      const std::function<Frame(Frame)>& prepare) {
   const auto synthetic = [inputs](size_t index) { return synthetic_frame(inputs, index + 1); };
   const FrameSource originals = data.empty()
-                                    ? FrameSource(synthetic_calibration_frames, synthetic)
+                                    ? FrameSource(synthetic_frames, synthetic)
                                     : open_data(inputs, data, diagnostics, max_calibration_frames).frames;
   const FrameSource all = keeping_frames(
       {originals.size(), [=](size_t index) { return prepare(originals[index]); }}, kept_calibration_bytes);

@@ -18,7 +18,7 @@ struct CalibrationFrames {
 
 // Without data, the frames are synthetic. `prepare` turns the model's inputs into the accelerator's.
 CalibrationFrames calibration_frames(const std::vector<ModelInput>& inputs, const Data& data,
-                                     const Diagnostics& diagnostics,
+                                     int synthetic_frames, const Diagnostics& diagnostics,
                                      const std::function<Frame(Frame)>& prepare);
 
 }  // namespace nngen

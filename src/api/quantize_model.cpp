@@ -4,6 +4,8 @@
 
 #include "api/accuracy_advice.h"
 #include "api/calibration_frames.h"
+#include "base/integers.h"
+#include "graph/grid.h"
 #include "quantize/choices/widths.h"
 #include "quantize/correct_biases.h"
 #include "quantize/four_bits/layer_choice.h"
@@ -50,6 +52,21 @@ void warn_of_unsuited_options(const CalibratedNetwork& network, const AccuracyGo
         "the model is quantized, and keeps its own widths and scales; `precision` applies only where it has "
         "none");
   }
+}
+
+// A model that needs no data is run only to check it, and a large one shows all that it will in one frame.
+int synthetic_frame_count(const Graph& graph, const QuantizeOptions& options) {
+  constexpr int most_frames = 8;
+  constexpr int64_t values_that_tell = 1 << 20;
+  int64_t rounded = 0;
+  for (const Node& node : graph.nodes) {
+    const auto* unary = std::get_if<Unary>(&node.op);
+    if (unary && grid_of(*unary)) rounded += element_count(graph.shape(node.output));
+  }
+  if (!options.synthetic_frames || rounded * most_frames <= values_that_tell ||
+      calibrate_network(graph, {}, options).needs_data)
+    return most_frames;
+  return static_cast<int>(ceil_div(values_that_tell, rounded));
 }
 
 // As a detector's scores do on photos with nothing to find. Their noise then says nothing of the design.
@@ -117,7 +134,8 @@ void quantize_model(Build& build, Graph simplified, const QuantizeJob& job) {
   if (goal.precision == Precision::int16) options.table_sqnr_db = int16_table_sqnr_db;
 
   CalibrationFrames frames = calibration_frames(
-      model_inputs(model_ports(design.host, imported), design.images), job.options.calibrate, diagnostics,
+      model_inputs(model_ports(design.host, imported), design.images), job.options.calibrate,
+      synthetic_frame_count(simplified, options), diagnostics,
       [&](Frame frame) { return job.runner.accelerator_inputs(build.imported, std::move(frame)); });
   record.calibration_frames = frames.count();
   diagnostics.report("running the float model");

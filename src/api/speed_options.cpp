@@ -1,5 +1,7 @@
 #include "api/speed_options.h"
 
+#include <future>
+
 #include "api/stage_options.h"
 #include "base/error.h"
 #include "lower/sizing.h"
@@ -57,20 +59,27 @@ std::vector<OptionChange> option_changes(const Options& options) {
   return changes;
 }
 
+std::pair<SpeedOption, ArrayShape> estimated(const IntegerGraph& graph, OptionChange change) {
+  const Board board = chosen_target(change.options).board;
+  const LoweringOptions lowering = lowering_options(change.options);
+  const Sized sized = size_hardware(graph, board, lowering);
+  change.named.estimated_cycles = played_cycles(sized, board.dram, lowering.optimisations);
+  change.named.clock_mhz = board.clock_mhz;
+  return {change.named, sized.hardware.array()};
+}
+
 }  // namespace
 
 OtherDesigns size_other_designs(const IntegerGraph& graph, const Options& options) {
+  std::vector<std::future<std::pair<SpeedOption, ArrayShape>>> estimates;
+  for (const OptionChange& change : option_changes(options))
+    estimates.push_back(std::async(std::launch::async, estimated, std::cref(graph), change));
   OtherDesigns designs;
-  for (auto& [named, changed] : option_changes(options)) {
+  for (auto& estimate : estimates) {
     try {
-      const Board board = chosen_target(changed).board;
-      const LoweringOptions lowering = lowering_options(changed);
-      const Sized sized = size_hardware(graph, board, lowering);
-      named.estimated_cycles = played_cycles(sized, board.dram, lowering.optimisations);
-      named.clock_mhz = board.clock_mhz;
+      const auto [named, array] = estimate.get();
       designs.tried.push_back(named);
-      if (named.name == "double_clock")
-        designs.doubled = {sized.hardware.array().text(), named.estimated_cycles};
+      if (named.name == "double_clock") designs.doubled = {array.text(), named.estimated_cycles};
     } catch (const InputError&) {
       continue;  // No such design fits.
     }

@@ -6,6 +6,8 @@
 #include <future>
 #include <vector>
 
+extern "C" [[gnu::weak]] int blas_thread_shutdown_();  // Only its builds with threads have this.
+
 namespace nngen {
 namespace {
 
@@ -13,18 +15,22 @@ constexpr int64_t cost_worth_a_thread = 200'000;
 
 thread_local bool is_in_parallel = false;
 
-// OpenBLAS's own threads spin, which is ten times slower on a busy machine, so we take their place. The
-// library links a private copy of it, so the process's own OpenBLAS keeps its threads.
-int64_t take_over_threads() {
-  const int threads = openblas_get_num_threads();
-  openblas_set_num_threads(1);
-  return threads;
-}
-
 }  // namespace
 
+// OpenBLAS's own threads spin, which is ten times slower on a busy machine, so we take their place. The
+// library links a private copy of it, so the process's own OpenBLAS keeps its threads.
+int take_over_threads() {
+  static const int count = [] {
+    const int threads = openblas_get_num_threads();
+    openblas_set_num_threads(1);
+    if (blas_thread_shutdown_ != nullptr) blas_thread_shutdown_();
+    return threads;
+  }();
+  return count;
+}
+
 void in_parallel(int64_t count, int64_t cost_each, const std::function<void(int64_t, int64_t)>& work) {
-  static const int64_t most_threads = take_over_threads();
+  const int64_t most_threads = take_over_threads();
   const int64_t threads = std::min({most_threads, count, count * cost_each / cost_worth_a_thread});
   if (threads <= 1 || is_in_parallel) return work(0, count);
   std::vector<std::future<void>> shares;

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "cli/commands.h"
 #include "cli/config_file.h"
 #include "cli/console.h"
@@ -291,6 +292,7 @@ int main(int argc, char** argv) {
   using namespace nngen;
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file sizes then gives the message of a full disk.
   try {
+    take_over_threads();
     tidy_up_on_interruption();
     run_command_line(argc, argv);
     yield_to_interruption();

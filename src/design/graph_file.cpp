@@ -58,7 +58,7 @@ void from_json(const nlohmann::json& json, IntegerMatMul& op) {
   json.at("epilogue").get_to(op.epilogue);
   op.takes_offset_off = json.value("takes_offset_off", false);
 }
-NNGEN_RECORD(IntegerSum, axes, epilogue)
+NNGEN_GROWN_RECORD(IntegerSum, weight_shift, axes, epilogue)
 NNGEN_RECORD(IntegerMaxPool, window, pad_code)
 NNGEN_RECORD(Quantization, scale, zero_point)
 NNGEN_RECORD(IntegerValue, name, shape, bits, quantization, constant)

@@ -109,6 +109,7 @@ void check_layer(const Layer& layer, const Shapes& operands, const Shape& result
         check_result(MatMul{}, check_epilogue(op.epilogue, operands, result), result);
       },
       [&](const IntegerSum& op) {
+        check_rule(op.weight_shift >= 0 && op.weight_shift <= max_weight_shift, "a sum's weight is no byte");
         Shapes shapes = check_epilogue(op.epilogue, operands, result);
         if (!op.axes.empty()) shapes = {result_shape(Reduce{Reduce::Kind::sum, op.axes}, shapes)};
         check_result(Expand{result}, shapes, result);

@@ -33,8 +33,9 @@ struct ChannelScale {
   int shift = 0;
 
   int32_t apply(int64_t sum) const {
-    const __int128 scaled = rounding_shift(static_cast<__int128>(sum + bias) * multiplier, shift);
-    return static_cast<int32_t>(std::clamp<__int128>(scaled, INT16_MIN, INT16_MAX));
+    static_assert(total_bits + multiplier_bits < 64, "twice a product fits");
+    const int64_t scaled = rounding_shift((sum + bias) * multiplier, shift);
+    return static_cast<int32_t>(std::clamp<int64_t>(scaled, INT16_MIN, INT16_MAX));
   }
   bool operator==(const ChannelScale&) const = default;
 };
@@ -90,7 +91,8 @@ struct Epilogue {
   int32_t low = INT8_MIN, high = INT8_MAX;  // Saturation, and any Relu or Clip that ends the layer.
   bool table_last = false;  // The table reads what the rest gives, and its values are the output's codes.
 
-  int16_t apply(int64_t sum, const ChannelScale& channel, int32_t operand) const {
+  [[gnu::always_inline, gnu::flatten]] int16_t apply(int64_t sum, const ChannelScale& channel,
+                                                     int32_t operand) const {
     const int32_t scaled = channel.apply(sum);
     const int64_t activated = table && !table_last ? table->apply(scaled) : scaled;
     const int64_t other = operand - operand_zero_point;

@@ -66,7 +66,9 @@ struct IntegerMatMul {
 struct IntegerSum {
   std::vector<int> axes;
   Epilogue epilogue;
+  int weight_shift = 0;  // Each term counts 2 to this power, so that the bias can hold a fraction of a code.
 };
+constexpr int max_weight_shift = 6;
 
 // The rest pass codes on unchanged, so input and output have the same width; only an index may differ.
 

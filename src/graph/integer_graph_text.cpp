@@ -45,20 +45,20 @@ std::string epilogue_lines(const Epilogue& epilogue) {
 }
 
 std::string integer_attributes_text(const IntegerOperator& op) {
-  return std::visit(Overloaded{[](const IntegerConv& conv) {
-                                 return attributes_text(Conv{conv.window, conv.groups});
-                               },
-                               [](const IntegerMatMul&) { return std::string(); },
-                               [](const IntegerSum& sum) {
-                                 return sum.axes.empty() ? std::string()
-                                                         : fmt::format(" axes={}", fmt::join(sum.axes, ","));
-                               },
-                               [](const IntegerMaxPool& pool) {
-                                 return fmt::format("{} pad_code={}", attributes_text(MaxPool{pool.window}),
-                                                    pool.pad_code);
-                               },
-                               [](const auto& as_in_float) { return attributes_text(as_in_float); }},
-                    op);
+  return std::visit(
+      Overloaded{[](const IntegerConv& conv) {
+                   return attributes_text(Conv{conv.window, conv.groups});
+                 },
+                 [](const IntegerMatMul&) { return std::string(); },
+                 [](const IntegerSum& sum) {
+                   return (sum.axes.empty() ? "" : fmt::format(" axes={}", fmt::join(sum.axes, ","))) +
+                          (sum.weight_shift == 0 ? "" : fmt::format(" weight={}", 1 << sum.weight_shift));
+                 },
+                 [](const IntegerMaxPool& pool) {
+                   return fmt::format("{} pad_code={}", attributes_text(MaxPool{pool.window}), pool.pad_code);
+                 },
+                 [](const auto& as_in_float) { return attributes_text(as_in_float); }},
+      op);
 }
 
 std::string integer_layer_lines(const Layer& layer, const IntegerValue& result) {

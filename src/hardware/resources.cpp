@@ -35,7 +35,7 @@ int64_t estimate_luts(const Hardware& hardware) {
   const int64_t depth = hardware.banks_in_uram ? ceil_div(hardware.bank_words, uram_bank_words) : 1;
   const int64_t pair = 680 * depth * hardware.banks + output * hardware.outputs;
   const int64_t offsets =
-      hardware.weight_offsets ? hardware.lanes * (50 * hardware.pixels + 30 * hardware.epilogues()) : 0;
+      hardware.weight_offsets ? hardware.lanes * (30 * hardware.pixels + 20 * hardware.epilogues()) : 0;
   const int64_t widener = hardware.weight_bits < 8 ? 1'100 + 280 * 8 / hardware.weight_bits : 0;
   return 4'900 + widener * hardware.axi_ports + 15 * hardware.axi_width + pair * hardware.bank_copies() +
          lane * hardware.lanes + offsets + (hardware.stacks ? 200 : 0) + second_epilogue_luts(hardware) +

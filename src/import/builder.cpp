@@ -150,6 +150,7 @@ static bool has_few_levels(const Operand& weights) {
 
 Operand GraphBuilder::apply(const Operator& op, const std::vector<Operand>& operands) {
   if (operands.empty()) refuse("it has no operands");
+  if (const auto* reduce = std::get_if<Reduce>(&op); reduce && reduce->axes.empty()) return operands.front();
   if (!std::ranges::all_of(operands, &Operand::is_constant)) return apply_unfolded(op, operands);
   budget.count_folded(work_of(op, operands));
   Operand result = fold_constants(op, operands);

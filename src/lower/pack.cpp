@@ -41,7 +41,7 @@ class BlockPacker {
         wide_input_(graph.element_bytes(kernel_, input_stream) == 2) {}
 
   Bytes weights() const {
-    if (!kernel_.weights) return Bytes(word_bytes, 1);
+    if (!kernel_.weights) return Bytes(word_bytes, kernel_.common_weight);
     Bytes bytes;
     const Shape taps = weight_offsets(kernel_, box_, walk_.tap_axes);
     for (int64_t group = 0; group < walk_.groups; ++group) {
@@ -157,7 +157,7 @@ class BlockPacker {
   }
 
   int64_t weight_sum(const Shape& terms, int64_t first) const {
-    int64_t sum = kernel_.has_weights() ? 0 : 1;
+    int64_t sum = kernel_.has_weights() ? 0 : kernel_.common_weight;
     for (const int64_t term : terms) sum += kernel_.weights->data[first + term];
     for (const Axis& axis : kernel_.axes) {
       if (!kernel_.has_weights() && axis.reduces()) sum *= axis.size;

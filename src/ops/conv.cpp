@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/integers.h"
 #include "graph/shape_rules.h"
+#include "ops/integer_gemm.h"
 #include "ops/padded_planes.h"
 
 namespace nngen {
@@ -16,6 +17,9 @@ void gemm(int m, int n, int k, const float* a, const float* b, int b_stride, flo
 }
 void gemm(int m, int n, int k, const double* a, const double* b, int b_stride, double* c, int c_stride) {
   cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, m, n, k, 1, a, k, b, b_stride, 0, c, c_stride);
+}
+void gemm(int m, int n, int k, const int16_t* a, const int16_t* b, int b_stride, int32_t* c, int c_stride) {
+  integer_gemms().front()({m, n, k, a, b, b_stride, c, c_stride});
 }
 
 constexpr int64_t macs_per_cost = 16;
@@ -34,9 +38,11 @@ class GroupConvolver {
         padded_(window_, input, window_ == Window{} ? 0 : inputs_, pad_value) {}
 
   // The blocks depend on the shapes alone, so that every machine adds in the same order.
-  void run(const Real* in, const Real* weights, Real* out) {
+  void run(const Real* in, const Real* weights, SumOf<Real>* out) {
     padded_.load(in);
-    if (inputs_ == 1 && outputs_ == 1 && window_ != Window{}) return run_depthwise(weights, out);
+    if constexpr (std::is_floating_point_v<Real>) {
+      if (inputs_ == 1 && outputs_ == 1 && window_ != Window{}) return run_depthwise(weights, out);
+    }
     const int64_t blocks =
         ceil_div(pixels_, std::clamp<int64_t>(column_budget / depth_, 1, most_block_pixels));
     const int64_t bands = blocks < few_blocks ? ceil_div(outputs_, band_filters) : 1;
@@ -96,8 +102,9 @@ class GroupConvolver {
 }  // namespace
 
 template <typename Real>
-Tensor<Real> convolve(const Conv& op, const Tensor<Real>& x, const Tensor<Real>& weights, Real pad_value) {
-  auto result = filled_tensor<Real>(shape_rule(op, {x.shape, weights.shape, {weights.shape.at(0)}}));
+Tensor<SumOf<Real>> convolve(const Conv& op, const Tensor<Real>& x, const Tensor<Real>& weights,
+                             Real pad_value) {
+  auto result = filled_tensor<SumOf<Real>>(shape_rule(op, {x.shape, weights.shape, {weights.shape.at(0)}}));
   const int64_t count = x.shape[0] * op.groups;
   in_parallel(count, std::ssize(result.data) / count * (std::ssize(weights.data) / weights.shape[0]),
               [&](int64_t first, int64_t last) {
@@ -123,6 +130,7 @@ Tensor<Real> multiply_matrices(const Tensor<Real>& a, const Tensor<Real>& b) {
 
 template Tensor<float> convolve(const Conv&, const Tensor<float>&, const Tensor<float>&, float);
 template Tensor<double> convolve(const Conv&, const Tensor<double>&, const Tensor<double>&, double);
+template Tensor<int32_t> convolve(const Conv&, const CodeTensor&, const CodeTensor&, int16_t);
 template Tensor<float> multiply_matrices(const Tensor<float>&, const Tensor<float>&);
 template Tensor<double> multiply_matrices(const Tensor<double>&, const Tensor<double>&);
 

@@ -30,9 +30,17 @@ Frame run_float(const Graph& graph, const Frame& inputs, const FloatObserver& ob
   const auto run = [](const Node& node, const auto& operands) {
     return evaluate_operator(node.op, operands);
   };
-  return interpret(graph, graph.nodes, inputs, calls, handler, run, [&](ValueId value, FloatTensor& tensor) {
-    if (observer) observer(value, tensor);
-  });
+  Frame rounded;
+  for (size_t index = 0; index < inputs.size(); ++index) {
+    const Port& port = graph.inputs[index];
+    if (!port.grid || is_integer_type(port.type)) continue;
+    if (rounded.empty()) rounded = inputs;
+    rounded[index] = evaluate_operator(port.grid->rounding(), {&inputs[index]});  // As the host does.
+  }
+  return interpret(graph, graph.nodes, rounded.empty() ? inputs : rounded, calls, handler, run,
+                   [&](ValueId value, FloatTensor& tensor) {
+                     if (observer) observer(value, tensor);
+                   });
 }
 
 }  // namespace nngen

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/integers.h"
 #include "ops/conv.h"
+#include "ops/integer_gemm.h"
 #include "ops/movement.h"
 #include "ops/pool.h"
 #include "ops/reduce.h"
@@ -31,16 +32,31 @@ struct LayerRunner {
   const Operands<int16_t>& operands;
 
   CodeTensor operator()(const IntegerConv& op) const {
-    const bool float_is_exact = largest_filter_weight(*op.weights) << (input.bits - 1) <= exact_in_float;
-    return float_is_exact ? convolve_in<float>(op) : convolve_in<double>(op);
+    const int64_t length = std::ssize(op.weights->data) / op.weights->shape[0];
+    const auto sums_stay_within = [&](int64_t limit) {
+      return length << (op.weight_bits + input.bits - 2) <= limit ||
+             largest_filter_weight(*op.weights) << (input.bits - 1) <= limit;
+    };
+    // With few pixels or filters, most of a block of vectors would idle.
+    constexpr int64_t fewest = 4;
+    const bool suits_vectors =
+        length > 1 && std::min(output.shape[1] / op.groups, output.shape[2] * output.shape[3]) >= fewest;
+    if (!integer_gemms().empty() && suits_vectors && sums_stay_within(INT32_MAX)) {
+      const auto pad_code = static_cast<int16_t>(input.quantization.zero_point);
+      return finish(op.epilogue, convolve(Conv{op.window, op.groups}, *operands[0], *op.weights, pad_code));
+    }
+    return sums_stay_within(exact_in_float) ? convolve_in<float>(op) : convolve_in<double>(op);
   }
   CodeTensor operator()(const IntegerMatMul& op) const {
     const bool float_is_exact = INT8_MAX * input.shape[2] << input.bits <= exact_in_float;
     return float_is_exact ? multiply_in<float>(op) : multiply_in<double>(op);
   }
   CodeTensor operator()(const IntegerSum& op) const {
-    if (op.axes.empty()) return finish(op.epilogue, *operands[0]);
-    return finish(op.epilogue, sum_axes<int64_t>(*operands[0], op.axes));
+    if (op.axes.empty() && op.weight_shift == 0) return finish(op.epilogue, *operands[0]);
+    Tensor<int64_t> sums =
+        op.axes.empty() ? cast_tensor<int64_t>(*operands[0]) : sum_axes<int64_t>(*operands[0], op.axes);
+    for (int64_t& sum : sums.data) sum <<= op.weight_shift;
+    return finish(op.epilogue, sums);
   }
   CodeTensor operator()(const IntegerMaxPool& op) const {
     const int32_t lowest = input.bits == 8 ? INT8_MIN : INT16_MIN;

@@ -232,8 +232,8 @@ class Assigner : KernelWriter {
     const int axis = placement.innermost(layer.output);
     const Shape& shape = graph_.values[layer.output].shape;
     const Reduce* reduce = fusable_selection(layer.output);
-    if (reduce && sum.axes.empty() && sum.epilogue.mix == Mix::none && sum.epilogue.channels.size() == 1 &&
-        graph_.values[layer.inputs[0]].shape == shape &&
+    if (reduce && sum.axes.empty() && sum.weight_shift == 0 && sum.epilogue.mix == Mix::none &&
+        sum.epilogue.channels.size() == 1 && graph_.values[layer.inputs[0]].shape == shape &&
         shape[reduce->axes[0]] <= longest_selection(*reduce, hardware_)) {
       const View input = placement.read(layer.inputs[0], axis);
       return write_selection(

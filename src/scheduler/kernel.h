@@ -91,8 +91,9 @@ struct Kernel {
   int32_t pad_code = 0;
 
   bool lane_mode = true;  // Each lane reads its own input; otherwise all read the depth axis.
-  std::shared_ptr<const CodeTensor> weights;  // Without these or a weight buffer, every weight is 1.
-  int weight_buffer = -1;                     // Computed weights, packed in rows.
+  std::shared_ptr<const CodeTensor> weights;
+  int weight_buffer = -1;  // Computed weights, packed in rows.
+  int common_weight = 1;   // Without either of those.
   int weight_bytes = 1;
   std::vector<int16_t> weight_offsets;  // Like the epilogue's channels. The ring holds each weight less this.
   std::vector<int16_t> weight_levels;   // If DRAM holds each weight as an index of these.

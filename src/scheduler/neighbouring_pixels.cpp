@@ -102,7 +102,7 @@ bool can_make_together(const Kernel& conv, const Neighbours& neighbours) {
   if (conv.axes[conv_tap_axis(neighbours.direction)].size == 1) return false;
   const int64_t apart = neighbour_distance(conv, neighbours.direction).pixels;
   if (pixel.size < neighbours.count * apart) return false;
-  if (conv.lane_mode) return !conv.uses(operand_stream);
+  if (conv.lane_mode) return pixel.stride[operand_stream] == 0;
   const auto lies_side_by_side = [&](Stream stream) {
     return !conv.uses(stream) || (lane.stride[stream] == 1 && pixel.stride[stream] == lane.size);
   };

@@ -38,7 +38,7 @@ bool drains_in_pairs(const KernelGraph& graph, const Kernel& kernel) {
 std::optional<Kernel> passing_two_vectors(const KernelGraph& graph, const Kernel& kernel) {
   using Role = Axis::Role;
   const auto sums = [](const Axis& axis) { return axis.reduces() && axis.size > 1; };
-  if (!kernel.lane_mode || kernel.has_weights() || kernel.transposes() ||
+  if (!kernel.lane_mode || kernel.has_weights() || kernel.common_weight != 1 || kernel.transposes() ||
       std::ranges::any_of(kernel.axes, sums) || graph.element_bytes(kernel, input_stream) != 1)
     return std::nullopt;
   // The lanes may be a short row of a longer run.

@@ -18,7 +18,7 @@ ConstantsKey constants_key(const KernelGraph& graph, const Kernel& kernel, Targe
       numbers.insert(numbers.end(), {base, slope});
     return {target, nullptr, std::move(numbers)};
   }
-  numbers = {kernel.lane_mode, kernel.weight_bytes, std::ssize(kernel.axes)};
+  numbers = {kernel.lane_mode, kernel.weight_bytes, kernel.common_weight, std::ssize(kernel.axes)};
   for (const Axis& axis : kernel.axes)
     numbers.insert(numbers.end(),
                    {static_cast<int64_t>(axis.role), axis.size, axis.weight_stride, axis.channel_stride});

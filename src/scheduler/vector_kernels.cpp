@@ -157,6 +157,7 @@ Kernel copy_kernel(const View& from, const View& to, int lanes) {
 Kernel sum_kernel(const IntegerSum& sum, const KernelViews& views, int lanes) {
   Kernel kernel = kernel_over(sum.axes.empty() ? "elementwise" : "sum", views);
   kernel.epilogue = sum.epilogue;
+  kernel.common_weight = 1 << sum.weight_shift;
   for (int axis = 0; axis < views.output.shape.size(); ++axis) {
     const bool summed = std::ranges::count(sum.axes, axis) > 0;
     kernel.axes.push_back(axis_of(views, axis, summed ? Role::tap : Role::pixel));

@@ -35,9 +35,9 @@ Graph stem_with_pools() {
   return net.with_outputs({net.conv(net.node(Concat{1}, {hidden, net.max_pool(hidden, 5, 1, 2)}), 16, 1)});
 }
 
-TEST(Cycles, InvertedResidual) { expect_cycles(inverted_residual(), 35'127); }
+TEST(Cycles, InvertedResidual) { expect_cycles(inverted_residual(), 34'973); }
 
-TEST(Cycles, StemWithPools) { expect_cycles(stem_with_pools(), 7'186); }
+TEST(Cycles, StemWithPools) { expect_cycles(stem_with_pools(), 7'116); }
 
 TEST(Cycles, EachOptimisationSavesSomeAndChangesNoResult) {
   const Graph graph = stem_with_pools();

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <random>
 
 #include "base/error.h"
@@ -109,7 +110,7 @@ std::string RandomBench::failure(const Graph& whole, uint32_t seed) const {
   optimisations.pack_weights = for_units() % 8 != 0;
   const auto precision = mostly() ? Precision::int8 : random() % 2 == 0 ? Precision::w8a16 : Precision::int16;
   TestbenchOptions options;
-  if (!mostly()) options.stall_seed = seed;
+  if (!mostly() || std::getenv("NNGEN_ALWAYS_STALL") != nullptr) options.stall_seed = seed;
   try {
     IntegerGraph integers =
         mostly() ? quantized(graph, precision) : with_random_widths(graph, precision, random);

@@ -18,6 +18,7 @@ class Tensor:
     zero: int = 0
     axis: int = 0
     is_input: bool = False
+    name: str = ""
 
 
 @dataclass
@@ -38,9 +39,9 @@ def filled(kind, **fields):
 
 
 class Model:
-    """Its outputs are the results that no operator reads."""
+    """Unless they are given, its outputs are the results that no operator reads."""
 
-    def __init__(self, operators):
+    def __init__(self, operators, outputs=()):
         self.graph = filled("SubGraph", tensors=[], inputs=[], outputs=[], operators=[])
         self.file = filled("Model", version=3, operatorCodes=[], subgraphs=[self.graph], buffers=[filled("Buffer")])
         self.indices, self.inputs = {}, {}
@@ -48,6 +49,7 @@ class Model:
             self.add_operator(operator)
         read = {index for operator in self.graph.operators for index in operator.inputs}
         self.graph.outputs = [i for operator in self.graph.operators for i in operator.outputs if i not in read]
+        self.graph.outputs = [self.indices[tensor] for tensor in outputs] or self.graph.outputs
 
     def add_operator(self, operator):
         code = getattr(schema.BuiltinOperator, operator.code)
@@ -68,7 +70,7 @@ class Model:
             tensor = Tensor(tensor if isinstance(tensor, np.ndarray) else np.array(tensor, np.int32))
         if tensor not in self.indices:
             self.indices[tensor] = len(self.graph.tensors)
-            self.add_tensor(tensor, f"{stem}_{self.indices[tensor]}")
+            self.add_tensor(tensor, tensor.name or f"{stem}_{self.indices[tensor]}")
         return self.indices[tensor]
 
     def add_tensor(self, tensor, name):

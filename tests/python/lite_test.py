@@ -6,19 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from ai_edge_litert.interpreter import OpResolverType
-from lite_cases import Cases, integer_arithmetic, predicates
+from lite_cases import WITHOUT_KERNEL, Cases, integer_arithmetic, predicates
 from lite_models import Model
 from support import build, manifest_of
 from tool_outputs import outputs_of
-
-FLOAT_ONLY = "L2_POOL_2D SQUARE FLOOR CEIL ROUND SIGN SIN COS ADD_N POW"
-WITHOUT_KERNEL = {
-    np.float32: "QUANTIZE DEQUANTIZE",
-    np.int8: FLOAT_ONLY,
-    np.uint8: f"{FLOAT_ONLY} BATCH_MATMUL REDUCE_PROD ABS NEG ELU EXP LOG SQRT RSQRT SQUARED_DIFFERENCE FLOOR_DIV",
-    np.int16: f"{FLOAT_ONLY} DEPTH_TO_SPACE SPACE_TO_DEPTH ARG_MAX ARG_MIN LOG_SOFTMAX L2_NORMALIZATION RELU_0_TO_1 "
-    "RELU_N1_TO_1 ELU HARD_SWISH SQUARED_DIFFERENCE",
-}
 
 
 def differences(operators, folder, *run_options, kernels=OpResolverType.BUILTIN_REF):

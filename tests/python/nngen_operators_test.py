@@ -34,6 +34,12 @@ def conv(ng, x, strides=ONE, **options):
     return ng.conv2d(x, stored(ng, (5, 3, 2, 4)), strides, bias, scale, rshift_out=6, dtype=ng.int8, **options)
 
 
+def low_bit_conv(ng, x, kind, low, high):
+    weights = ng.variable(ng.int8, (5, 3, 3, 4))
+    weights.set_value(np.random.default_rng(3).integers(low, high + 1, weights.shape))
+    return getattr(ng, f"{kind}_weight_conv2d")(x, weights, ONE, rshift_out=5, dtype=ng.int8)
+
+
 def flat(ng, x):
     return ng.reshape(x, (7, -1))
 
@@ -81,6 +87,9 @@ WITHIN_A_STEP = {
     "conv2d_strided": lambda ng, x, y: conv(ng, x, TWO, act_func=ng.relu),
     "conv2d_valid": lambda ng, x, y: conv(ng, x, padding="VALID", act_func=ng.get_leaky_relu_op(3, 4)),
     "conv2d_padded": lambda ng, x, y: conv(ng, x, padding=(2, 0, 1, 3)),
+    "binary_weight_conv2d": lambda ng, x, y: low_bit_conv(ng, x, "binary", 0, 1),
+    "ternary_weight_conv2d": lambda ng, x, y: low_bit_conv(ng, x, "ternary", -1, 1),
+    "log_weight_conv2d": lambda ng, x, y: low_bit_conv(ng, x, "log", -3, 3),
     "matmul": lambda ng, x, y: ng.matmul(flat(ng, x), stored(ng, (9, 24)), transposed_b=True, rshift_out=5),
     "matmul_computed": lambda ng, x, y: ng.matmul(flat(ng, x), flat(ng, y), transposed_b=True, rshift_out=8),
     "avg_pool": lambda ng, x, y: ng.avg_pool(x, TWO, TWO),

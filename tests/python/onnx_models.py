@@ -28,7 +28,7 @@ def runtime_result(model, **inputs):
 def built(model, folder, *options):
     """Gives the warnings."""
     onnx.save(model, folder / "model.onnx")
-    array = [] if "--hardware" in options else ["--array", "2x4x4"]
+    array = [] if {"--hardware", "--array"} & set(options) else ["--array", "2x4x4"]
     done = attempt("build", folder / "model.onnx", "--board", "ultra96", *array, "-o", folder / "design", *options)
     assert done.returncode == 0, done.stderr
     return [line for line in done.stderr.splitlines() if "warning" in line]

@@ -37,8 +37,8 @@ def test_kinds_share_out_the_frame_and_floors_follow_from_the_model(convolution)
 
 
 def test_a_dense_layer_is_bound_by_a_narrow_bus(tmp_path):
-    nodes = [helper.make_node("MatMul", ["x", "w"], ["y"])]
-    model = write_model(tmp_path / "m.onnx", nodes, {"x": (1, 1024)}, {"y": TensorProto.FLOAT}, {"w": np.eye(1024) + 1})
+    nodes, weights = [helper.make_node("MatMul", ["x", "w"], ["y"])], np.random.default_rng(0).normal(size=(1024, 1024))
+    model = write_model(tmp_path / "m.onnx", nodes, {"x": (1, 1024)}, {"y": TensorProto.FLOAT}, {"w": weights})
     report = analyzed(model, "--axi-width", "32")
     assert 1024 * 1024 / 4 <= report["speed"]["floors"]["bus"] <= report["estimated_cycles"]
     assert report["speed"]["options"][0]["option"] == "axi-width"

@@ -60,6 +60,14 @@ def test_its_verilog_runs_a_model_with_host_parts_at_both_ends(stored):
     assert tool("sim", new).startswith("Bit-exact")
 
 
+@pytest.mark.parametrize("board", ["kv260", "ultra96"])
+def test_a_board_file_and_a_config_of_format_1_build_and_simulate(board, model, tmp_path):
+    files, new = Path(__file__).parent.parent / "stored/format_1", tmp_path / "new"
+    tool("build", model, "--config", files / "config.yaml", "--board", files / f"{board}.yaml", "-o", new)
+    assert report_of(new)["board"]["dram_bytes_per_cycle"] == pytest.approx(RELEASED_BYTES_A_CYCLE[board])
+    assert tool("sim", new).startswith("Bit-exact")
+
+
 def test_building_over_it_loses_no_edit(stored, model):
     (stored / "design/vivado/build.tcl").write_text("mine")
     tool("build", model, "--board", "ultra96", "-o", stored / "design")

@@ -24,7 +24,7 @@ def results(model, frames, folder):
 
 
 BOXES_AND_SCORES = swamped(
-    30, "boxes = Mul (squashed, large)\n y = Concat <axis = 1> (boxes, last)", "float[1, 16, 24, 24] y"
+    40, "boxes = Mul (squashed, large)\n y = Concat <axis = 1> (boxes, last)", "float[1, 16, 24, 24] y"
 )
 
 

@@ -31,6 +31,23 @@ def test_a_rounded_quotient(tmp_path, rounding, divisor):
     on_integers(tmp_path, f"r = Cast<to = 1>(x) q = Div(r, d) y = {rounding}(q)", "float", d=divisor)
 
 
+@pytest.mark.parametrize("rounding", ["Floor", "Ceil"])
+def test_a_rounded_product_with_a_fraction(tmp_path, rounding):
+    numbers = np.arange(-100, 100, dtype=np.int32)[None]
+    body = f"r = Cast<to = 1>(x) q = Mul(r, k) y = {rounding}(q)"
+    assert_exact(text_model(tmp_path, f"(int32[1, 200] x) => (float[1, 200] y) {{ {body} }}", k=0.75), numbers, numbers)
+
+
+@pytest.mark.parametrize("kind", ["uint8", "int32"])
+@pytest.mark.parametrize("offsets", [[0.37], [[0.37], [1.5], [2.81]]])
+def test_an_offset_keeps_its_fraction_beside_whole_numbers(tmp_path, kind, offsets):
+    numbers = (np.arange(24).reshape(1, 3, 8) % 5).astype(kind)
+    text = f"({kind}[1, 3, 8] x) => (float[1, 3, 8] y) {{ r = Cast<to = 1>(x) s = Add(r, k) y = Sqrt(s) }}"
+    model = text_model(tmp_path, text, k=np.float32(offsets))
+    np.testing.assert_allclose(tools_result(model, numbers, numbers), runtime_result(model, numbers), atol=0.01)
+    assert tool("sim", model.parent / "design").startswith("Bit-exact")
+
+
 @pytest.mark.parametrize("name", TYPES)
 def test_a_cast_between_integers_wraps(tmp_path, name):
     on_integers(tmp_path, f"y = Cast<to = {TYPES[name]}>(x)", name)

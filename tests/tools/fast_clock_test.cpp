@@ -65,7 +65,7 @@ TEST(FastClock, PlantedViolationsAreNamed) {
   const Synthesis result = synthesized(
       smallest_pumped_array,
       {{"pumped_dot_product", "earlier_q <= sum;", "earlier_q <= sum + {37'd0, late};"},
-       {"pumped_dot_product", "mute && lane != OWN_LANE", "lane_mode_i && lane != OWN_LANE"},
+       {"pumped_dot_product", "mute && !own_lane_i[lane]", "lane_mode_i && !own_lane_i[lane]"},
        {"clock_phase", "assign late_o = late_q;",
         "reg [19:0] line_q; always @(posedge fast_clk_i) line_q <= {line_q[18:0], ^line_q ^ late_q};"
         "assign late_o = line_q[0];"}},

@@ -80,11 +80,15 @@ class EpilogueEncoder {
     return is_whole && own.observed.magnitude() <= exact ? exact * (1 - 1e-9) : usable_reach(own.reach);
   }
 
-  // An element-wise layer has as many 8-bit inputs as its table has knots.
+  // An element-wise layer has as many 8-bit inputs as its table has knots, and so has one of small whole
+  // numbers.
   bool lands_on_knots() const {
     const auto* sum = std::get_if<Reduce>(&layer_.core);
-    return sum && sum->axes.empty() && formats_[layer_.inputs[0]].bits == 8 &&
-           layer_.channels.terms.size() == 1 && layer_.channels.terms[0].gain != 0;
+    const Format& input = formats_[layer_.inputs[0]];
+    const std::optional<Range>& whole = plan_.whole[layer_.inputs[0]];
+    const bool is_small = whole && whole->magnitude() <= INT8_MAX && input.quantization == Quantization{};
+    return sum && sum->axes.empty() && (input.bits == 8 || is_small) && layer_.channels.terms.size() == 1 &&
+           layer_.channels.terms[0].gain != 0;
   }
 
   TableDomain encode_table(const Activation& activation, double step) {
@@ -144,6 +148,18 @@ class EpilogueEncoder {
     return {step, Table::size * input.zero_point - offset / step, TableDomain::Kind::on_knots};
   }
 
+  // Those of an element-wise layer end where its input's codes do, and a table need not go further.
+  Range possible_sums() const {
+    const auto* sum = std::get_if<Reduce>(&layer_.core);
+    if (!sum || !sum->axes.empty()) return Range::everything();
+    const Format& input = formats_[layer_.inputs[0]];
+    Range range;
+    for (const auto& [gain, offset] : layer_.channels.terms)
+      range = range.with(gain * input.real(-input.highest() - 1) + offset)
+                  .with(gain * input.real(input.highest()) + offset);
+    return range.width() > 0 ? range : Range::everything();
+  }
+
   TableDomain calibrated_domain(const Activation& activation, const RealFunction& code_of,
                                 double step) const {
     const ValueStatistics& input = statistics_[activation.input];
@@ -154,12 +170,15 @@ class EpilogueEncoder {
                                      : Range{output_.real(epilogue_.low), output_.real(epilogue_.high)};
     // At 16 bits, a tail that tends to zero must round to zero: a sum may add thousands of them.
     const double tolerance = std::abs(step) * (output_.bits == 8 && !plan_.whole[layer_.output] ? 2 : 0.125);
-    const Range range = where_function_varies([&](double x) { return kept.clamp(activation.function(x)); },
-                                              {seen.low - margin, seen.high + margin}, tolerance);
+    const Range possible = possible_sums();
+    const Range range = where_function_varies(
+        [&](double x) { return kept.clamp(activation.function(x)); },
+        {possible.clamp(seen.low - margin), possible.clamp(seen.high + margin)}, tolerance);
     if (const auto domain =
             domain_around_jump(activation.function, range, usable_reach(input.reach), tolerance))
       return *domain;
-    if (plan_.whole[activation.input] && plan_.whole[layer_.output]) return whole_number_domain(range);
+    if (plan_.whole[activation.input] && (plan_.whole[layer_.output] || range.width() < Table::size - 2))
+      return whole_number_domain(range);
     if (activation.function.is_steep_near_zero() && input.reach > 0) {
       const bool is_positive = seen.low >= 0 || range.low >= 0,
                  is_negative = seen.high <= 0 || range.high <= 0;
@@ -204,7 +223,30 @@ double directed_offset(double offset, double unit, bool down) {
   return size * (down ? std::ceil(units + multiplier_error) : std::ceil(units - multiplier_error) - 1);
 }
 
+// Whether that offset rounds small sums rightly. If so it is the best, as it leaves the multiplier's error a
+// margin.
+bool can_direct(double offset, double unit, bool down) {
+  constexpr double slack = 1e-5;
+  const double directed = directed_offset(offset, unit, down);
+  for (int sum = INT8_MIN; sum <= INT8_MAX; ++sum) {
+    const double exact = sum * unit + offset;
+    if (round_half_up(sum * unit + directed) != (down ? std::floor(exact + slack) : std::ceil(exact - slack)))
+      return false;
+  }
+  return true;
+}
+
 }  // namespace
+
+bool OpenEpilogue::has_whole_biases(const SumMeaning& sum) const {
+  return std::ranges::all_of(channels.terms, [&](const ChannelAffine::Term& term) {
+    const double unit = std::abs(term.gain * sum.unit);
+    if (unit == 0) return true;
+    if (to_whole && to_whole != Unary::Kind::round)
+      return can_direct(term.offset, unit, to_whole == Unary::Kind::floor);
+    return std::abs(std::remainder(term.offset, unit)) <= std::max(unit / 128, negligible_steps);
+  });
+}
 
 Epilogue OpenEpilogue::close(const std::vector<SumMeaning>& sums) && {
   epilogue.channel_axis = channels.axis;

@@ -11,6 +11,10 @@ struct OpenEpilogue {
   ChannelAffine channels;  // From the core's real result to the 16-bit code that the table or mix takes.
   std::optional<Unary::Kind> to_whole;
 
+  // Whether rounding each offset, or that which turns rounding up or down, to a unit of this sum changes next
+  // to nothing.
+  bool has_whole_biases(const SumMeaning& sum) const;
+
   // `sums` has one entry, or one for each channel.
   Epilogue close(const std::vector<SumMeaning>& sums) &&;
 };

@@ -62,6 +62,7 @@ class GraphEncoder {
     return formats_.values[layer.inputs[index]];
   }
   const Shape& input_shape(const FusedLayer& layer) const { return plan_.values[layer.inputs[0]].shape; }
+  bool is_exact(ValueId value) const { return plan_.grids[value] || plan_.whole[value]; }
 
   Epilogue epilogue(const FusedLayer& layer, const std::vector<SumMeaning>& sums) const {
     return encode_epilogue(plan_, layer, formats_.values, statistics_).close(sums);
@@ -105,8 +106,7 @@ class GraphEncoder {
       weight_scales_.back() = weight_scales_.back().with(std::abs(sum.unit) / scale);
     IntegerConv conv{op.window,   op.groups, weights.bits, weights.codes, std::move(open).close(weights.sums),
                      op.own_share};
-    const ValueId input = layer.inputs[0];
-    if (op.quantized_weights && (plan_.grids[input] || plan_.whole[input]))
+    if (op.quantized_weights && is_exact(layer.inputs[0]))
       make_thresholds_exact(conv, layer, weights.sums, input_format(layer), formats_.values[layer.output]);
     return conv;
   }
@@ -150,9 +150,14 @@ class GraphEncoder {
     if (!has_epilogue(op)) return op;
     const auto [scale, zero_point] = input_format(layer).quantization;
     limit_length(layer, count, (int64_t{1} << (bias_bits - 3)) / std::max(128, std::abs(zero_point)));
-    return IntegerSum{
-        op.axes,
-        epilogue(layer, {{op.kind == Reduce::Kind::mean ? scale / count : scale, count * zero_point}})};
+    const SumMeaning sum{op.kind == Reduce::Kind::mean ? scale / count : scale, count * zero_point};
+    OpenEpilogue open = encode_epilogue(plan_, layer, formats_.values, statistics_);
+    constexpr int64_t most_weighted_terms = 256;
+    const int shift = is_exact(layer.inputs[0]) && count <= most_weighted_terms && !open.has_whole_biases(sum)
+                          ? max_weight_shift
+                          : 0;
+    return IntegerSum{op.axes, std::move(open).close({{std::ldexp(sum.unit, -shift), sum.zero_sum << shift}}),
+                      shift};
   }
 
   void limit_length(const FusedLayer& layer, int64_t length, int64_t limit) const {

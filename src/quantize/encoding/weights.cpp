@@ -1,6 +1,9 @@
 #include "quantize/encoding/weights.h"
 
+#include <atomic>
 #include <span>
+
+#include "base/parallel.h"
 
 namespace nngen {
 namespace {
@@ -79,7 +82,10 @@ QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input
                 row = std::ssize(weights.data) / outputs;
   const std::vector<double> shares = tap_shares(op.window, input.shape);
   QuantizedWeights result{{weights.shape, std::vector<int16_t>(weights.data.size())}};
-  for (int64_t output = 0; output < outputs; ++output) {
+  result.sums.resize(outputs);
+  std::atomic<int64_t> all_inexact = 0;
+  const auto quantize_filter = [&](int64_t output) {
+    int64_t inexact = 0;
     const double bias = conv.bias->data[output];
     const auto [gain, offset] = after.at(output);
     const double whole_bias = gain == 0 ? bias : bias + offset / gain;
@@ -100,14 +106,19 @@ QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input
       if (bits == 8 && given_steps.empty() && codes.size() > 1) cancel_errors(codes, kernel, inverse);
       for (const double share : shares) {
         const int16_t code = result.codes.data[at];
-        result.inexact += !given_steps.empty() && std::abs(code - weights.data[at] * inverse) > 0.05;
+        inexact += !given_steps.empty() && std::abs(code - weights.data[at] * inverse) > 0.05;
         sum.zero_sum += int64_t{code} * input.format.quantization.zero_point;
         sum.offset -= (code * scale - weights.data[at]) * share * mean;
         ++at;
       }
     }
-    result.sums.push_back(sum);
-  }
+    result.sums[output] = sum;
+    all_inexact += inexact;
+  };
+  in_parallel(outputs, 4 * row, [&](int64_t first, int64_t last) {
+    for (int64_t output = first; output < last; ++output) quantize_filter(output);
+  });
+  result.inexact = all_inexact;
   return result;
 }
 

@@ -19,9 +19,11 @@ module nngen_input_sums #(
 );
   localparam SUM_BITS = `NNGEN_INPUT_SUM_BITS, TREE_CYCLES = 2;
 
-  wire [8*LANES*PIXELS-1:0] early, late;
-  nngen_delay #(.WIDTH(8 * LANES * PIXELS), .CYCLES(TERM_CYCLES - TREE_CYCLES - 1)) to_trees (
-      .clk_i(clk_i), .clear_i(1'b0), .data_i(pixels_i), .data_o(early));
+  // A shift register is slow to answer, so flip-flops stand between it and the adders.
+  wire [8*LANES*PIXELS-1:0] shifted, early, late;
+  nngen_delay #(.WIDTH(8 * LANES * PIXELS), .CYCLES(TERM_CYCLES - TREE_CYCLES - 2)) to_trees (
+      .clk_i(clk_i), .clear_i(1'b0), .data_i(pixels_i), .data_o(shifted));
+  nngen_replica #(.WIDTH(8 * LANES * PIXELS)) at_trees (.clk_i(clk_i), .data_i(shifted), .data_o(early));
   nngen_delay #(.WIDTH(8 * LANES * PIXELS), .CYCLES(TREE_CYCLES)) past_trees (
       .clk_i(clk_i), .clear_i(1'b0), .data_i(early), .data_o(late));
 

@@ -3,8 +3,8 @@
 `include "nngen_pixel.vh"
 
 // Hands a finished bundle's sums to the epilogue one vector of lanes at a time, with where each belongs.
-// Slices hold consecutive channels, which may leave in pairs; or, in a stack, the same channels of further pixels.
-// The command's interval keeps the next bundle from finishing before this one is out.
+// Slices hold consecutive channels, which may leave in pairs; or, in a stack, the same channels of further pixels,
+// with one operand. The command's interval keeps the next bundle from finishing before this one is out.
 module nngen_drain #(
     parameter ADDRESS_BITS = 17,
     parameter PIXELS       = 2,
@@ -95,7 +95,7 @@ module nngen_drain #(
     output_base_q <= target[`NNGEN_TARGET_OUTPUT_ADDRESS];
     output_offset_q <= stacks ? stack_offset_q : narrow_offset << wide_output_i;
     operand_base_q <= target[`NNGEN_TARGET_OPERAND_ADDRESS];
-    operand_offset_q <= splat_operand_i ? 0 : narrow_offset << wide_operand_i;
+    operand_offset_q <= splat_operand_i || stacks ? 0 : narrow_offset << wide_operand_i;
     lanes_o <= stacks || slice_q == last_slice ? {{5 - LANE_BITS{1'b0}}, last_lane} + 1'b1 : VECTOR[4:0];
     slice_o <= slice_q;
     ends_pool_o <= target[`NNGEN_TARGET_ENDS_POOL];
