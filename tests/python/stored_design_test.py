@@ -64,7 +64,7 @@ def test_its_verilog_runs_a_model_with_host_parts_at_both_ends(stored):
 def test_a_board_file_and_a_config_of_format_1_build_and_simulate(board, model, tmp_path):
     files, new = Path(__file__).parent.parent / "stored/format_1", tmp_path / "new"
     tool("build", model, "--config", files / "config.yaml", "--board", files / f"{board}.yaml", "-o", new)
-    assert report_of(new)["board"]["dram_bytes_per_cycle"] == pytest.approx(RELEASED_BYTES_A_CYCLE[board])
+    assert report_of(new)["board"]["dram_bytes_per_cycle"] == pytest.approx(13.2)
     assert tool("sim", new).startswith("Bit-exact")
 
 

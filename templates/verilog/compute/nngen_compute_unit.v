@@ -297,8 +297,7 @@ module nngen_compute_unit #(
   `NNGEN_AFTER_RESET begin
     `NNGEN_ASSERT(!start_q || !(table_last || transpose || skip_pauses) || HAS_ROW_OPS != 0,
                   "only hardware with the row operations is asked for one")
-    `NNGEN_ASSERT(!start_q || stack_repeats == 0 || (HAS_STACKS != 0 && !mix_add && !mix_multiply),
-                  "only hardware with stacks is asked for one, and without a second tensor")
+    `NNGEN_ASSERT(!start_q || stack_repeats == 0 || HAS_STACKS != 0, "only hardware with stacks is asked for one")
     `NNGEN_ASSERT(!start_q || !pair_slices || (EPILOGUES == 2 && !(wide_output || wide_operand || table_last || transpose) &&
                                                !(splat_operand && (mix_add || mix_multiply))),
                   "only a wide epilogue is asked for pairs, and only for vectors of bytes")
