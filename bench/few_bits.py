@@ -47,7 +47,9 @@ def trained(options: argparse.Namespace, name: str, bits: int) -> list[Figure]:
 def resnet(options: argparse.Namespace) -> list[Figure]:
     case = options.cases / "resnet50"
     flags = ["--double-clock", "--calibrate", case / "calibration.npy", "--precision"]
-    four, eight = (built(options, case.with_suffix(".onnx"), f"resnet50-{each}", *flags, each) for each in ("w4a8", "int8"))
+    four, eight = (
+        built(options, case.with_suffix(".onnx"), f"resnet50-{each}", *flags, each) for each in ("w4a8", "int8")
+    )
     return [
         ("resnet50, doubled: cycles", cycles(options, four, "--input", case / "input.npy"), 4_550_000),
         ("resnet50: parameters, over those of int8", share_of_parameters(four, eight), 0.62),

@@ -71,7 +71,9 @@ def seconds_of(tool: Path, options: argparse.Namespace) -> tuple[dict[str, float
     with tempfile.TemporaryDirectory() as cache:
         os.environ |= {"NNGEN_CACHE_DIR": cache}
         cold, warm = (run_tool(tool, "sim", design, "--input", case / "input.npy") for _ in range(2))
-        quantized = best_of_three(tool, "build", options.cases / "shufflenet_v2_int8.onnx", *board, "-o", f"{cache}/design")
+        quantized = best_of_three(
+            tool, "build", options.cases / "shufflenet_v2_int8.onnx", *board, "-o", f"{cache}/design"
+        )
     cycles = json.loads((design / "out/sim.json").read_text())["cycles"][0]
     return {
         "`build`": build.seconds,

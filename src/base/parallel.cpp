@@ -6,6 +6,7 @@
 #include <future>
 #include <vector>
 
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" [[gnu::weak]] int blas_thread_shutdown_();  // Only its builds with threads have this.
 
 namespace nngen {

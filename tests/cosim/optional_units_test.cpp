@@ -41,6 +41,14 @@ TEST(OptionalUnits, StacksMakeTwoDepthwiseRowsFromTwelveTaps) {
   EXPECT_GT(gain_of(&Optimisations::stacks, graph), 1.3);
 }
 
+TEST(OptionalUnits, StacksTakeAGainForEachChannel) {
+  const Graph graph = six_times({1, 32, 21, 21}, [](Network& net, ValueId x) {
+    const ValueId gains = net.input({1, 32, 1, 1});
+    return net.node(Binary{Binary::Kind::multiply}, {net.conv(x, 32, 3, 1, 32), gains});
+  });
+  EXPECT_GT(gain_of(&Optimisations::stacks, graph), 1.3);
+}
+
 TEST(OptionalUnits, AConvolutionOfFewFiltersFillsTheOutputs) {
   const Graph graph =
       six_times({1, 16, 24, 24}, [](Network& net, ValueId x) { return net.relu(net.conv(x, 16, 3)); });

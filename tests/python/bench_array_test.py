@@ -35,7 +35,9 @@ def test_accumulator():
 def test_chain_total():
     high, low = drawn(40, 2, peak=2**17 - 1), drawn(41, 2, peak=2**17 - 1)[1:]
     outputs = Device("chain_total").stream(1, chains=[pack(row, 38) for row in (high << 18) + low])
-    assert [[signed(each.high, 20), signed(each.low, 20)] for each in outputs] == np.stack([high, low], 1).sum(2).tolist()
+    assert [[signed(each.high, 20), signed(each.low, 20)] for each in outputs] == np.stack([high, low], 1).sum(
+        2
+    ).tolist()
 
 
 def test_clock_phase():
@@ -57,7 +59,12 @@ def test_pumped_dot_product(lane_mode):
     unit, weights, pixels = Device("pumped_dot_product", LANES=4, CHAIN=4), drawn(2, 4), drawn(3, 4)[1:]
     late, early = (pack(np.where(np.arange(4) % 2, pixels[1 - turn], pixels[turn]), 8) for turn in (0, 1))
     outputs = unit.settled(
-        second_half={"early": 0, "turns": late}, early=1, turns=early, weights=pack(weights.flat, 8), lane_mode=lane_mode, own_lane=4
+        second_half={"early": 0, "turns": late},
+        early=1,
+        turns=early,
+        weights=pack(weights.flat, 8),
+        lane_mode=lane_mode,
+        own_lane=4,
     )
     assert unpack(outputs.sums, 20, 4) == list(((weights * ([0, 0, 1, 0] if lane_mode else 1)) @ pixels.T).flat)
 
@@ -68,7 +75,10 @@ def test_multipliers(double_clock, latency):
     weights, pixels = drawn(8, 4), drawn(30, 2, 4)
     unit.settled(second_half={"late": 1}, weights=pack(as_cells(weights), 8))
     outputs = [unit.tick({"late": 1}, pixel_a=pack(a, 8), pixel_b=pack(b, 8)) for a, b in pixels][latency:]
-    terms = [[[signed(term, 20) for term in unpack(side, 32, 8)] for side in (each.terms_a, each.terms_b)] for each in outputs]
+    terms = [
+        [[signed(term, 20) for term in unpack(side, 32, 8)] for side in (each.terms_a, each.terms_b)]
+        for each in outputs
+    ]
     np.testing.assert_array_equal(terms, pixels[:-latency] @ weights.T)
 
 
@@ -86,8 +96,17 @@ def test_weight_widener(doublings):
     unit, levels, bits = Device("weight_widener"), drawn(16), 8 >> doublings
     codes = drawn(128 // bits) % (1 << bits)
     given = [pack(levels, 8), pack(codes, bits), pack(levels, 8)]
-    outputs = unit.stream(2, valid=[1] * 4, target=[TO_LEVELS, TO_PACKED_WEIGHTS, TO_WEIGHTS, 0], index=[doublings, 5, 5, 0], word=[*given, 0])
-    assert [(each.target, each.index, each.spread) for each in outputs[1:3]] == [(TO_WEIGHTS, 5 << doublings, 2**doublings - 1), (TO_WEIGHTS, 5, 0)]
+    outputs = unit.stream(
+        2,
+        valid=[1] * 4,
+        target=[TO_LEVELS, TO_PACKED_WEIGHTS, TO_WEIGHTS, 0],
+        index=[doublings, 5, 5, 0],
+        word=[*given, 0],
+    )
+    assert [(each.target, each.index, each.spread) for each in outputs[1:3]] == [
+        (TO_WEIGHTS, 5 << doublings, 2**doublings - 1),
+        (TO_WEIGHTS, 5, 0),
+    ]
     assert unpack(outputs[2].words, 8, 128) == list(np.resize(levels[codes], 128))
     assert unpack(outputs[3].words, 8, 128) == list(np.resize(levels, 128))
 
@@ -96,7 +115,9 @@ def test_weight_widener(doublings):
 def test_input_sums(lane_mode):
     unit, pixels = Device("input_sums", LANES=4, TERM_CYCLES=6), drawn(12, 2, 4)
     for cycle, tap in enumerate(pixels):
-        unit.tick(lane_mode=lane_mode, pixels=pack(tap.flat, 8), add=5 <= cycle < 10, restart=cycle == 5, hold=cycle == 10)
+        unit.tick(
+            lane_mode=lane_mode, pixels=pack(tap.flat, 8), add=5 <= cycle < 10, restart=cycle == 5, hold=cycle == 10
+        )
     for pixel, sums in enumerate(pixels[:5].sum(0)):
         assert unpack(unit.settled(pick_pixel=pixel).sums, 25, 4) == (list(sums) if lane_mode else [sums.sum()] * 4)
 
@@ -108,7 +129,15 @@ def test_mac_array(double_clock):
     for index, word in enumerate(np.reshape([*map(as_cells, weights)], (-1, 16))):
         unit.pulse(word_valid=1, word_target=TO_WEIGHTS, word_index=index, word=pack(word, 8))
     for cycle in range(3 + lag):
-        unit.tick(valid=cycle < 3, first=cycle == 0, last=cycle == 2, row=cycle % 3, pixels=pack(pixels[(cycle - lag) % 3].flat, 8))
+        unit.tick(
+            valid=cycle < 3,
+            first=cycle == 0,
+            last=cycle == 2,
+            row=cycle % 3,
+            pixels=pack(pixels[(cycle - lag) % 3].flat, 8),
+        )
     unit.until("finished")
     outputs = unit.stream(2, pick=[1] * 4, pick_pixel=[0, 0, 1, 1], pick_slice=[0, 1, 0, 1])
-    assert [sum for each in outputs for sum in unpack(each.sums, 38, 4)] == list(np.einsum("tol,tpl->po", weights, pixels).flat)
+    assert [sum for each in outputs for sum in unpack(each.sums, 38, 4)] == list(
+        np.einsum("tol,tpl->po", weights, pixels).flat
+    )

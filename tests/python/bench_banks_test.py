@@ -18,7 +18,12 @@ def test_uram(random):
         (writer, reader), row, data = random.choice(["a", "b"], 2), step % 4, random.integers(-128, 128, 8)
         mask = random.random(8) < (1 if step < 4 else 0.5)
         rows[row, mask] = data[mask]
-        unit.pulse(**{f"{writer}_{name}": value for name, value in {"enable": 1, "row": row, "writes": pack(mask, 1), "data": pack(data, 8)}.items()})
+        unit.pulse(
+            **{
+                f"{writer}_{name}": value
+                for name, value in {"enable": 1, "row": row, "writes": pack(mask, 1), "data": pack(data, 8)}.items()
+            }
+        )
         unit.pulse(**{f"{reader}_enable": 1, f"{reader}_row": row})
         unit.pulse(**{f"{reader}_deliver": 1})
         assert unpack(getattr(unit.tick(), f"{reader}_data"), 8, 8) == list(rows[row])
@@ -71,14 +76,19 @@ def test_bank_side():
 
 @pytest.mark.parametrize("in_uram", [0, 1])
 def test_bank_set(in_uram, random):
-    unit, memory = Device("bank_set", BANKS=2, BANK_BITS=1, WORD_BITS=2, BANKS_IN_URAM=in_uram), random.integers(-128, 128, 128)
+    unit, memory = (
+        Device("bank_set", BANKS=2, BANK_BITS=1, WORD_BITS=2, BANKS_IN_URAM=in_uram),
+        random.integers(-128, 128, 128),
+    )
     for word, data in enumerate(memory.reshape(8, 16)):
         write = {"claim": 1 << word // 4, "address": 16 * word, "mask": 0xFFFF, "data": pack(data, 8)}
         writer = "load" if word % 3 else "result"
         unit.pulse(load_grant=writer == "load", **{f"{writer}_{name}": value for name, value in write.items()})
     a, b = random.integers(128 - 16, size=(2, 60))
     claims = [1 << side // 64 | 1 << (side + 15) // 64 for side in (a, b)]
-    outputs = unit.stream(READ_CYCLES, tap_grant=[1] * 60, tap_address_a=a, tap_address_b=b, tap_claim_a=claims[0], tap_claim_b=claims[1])
+    outputs = unit.stream(
+        READ_CYCLES, tap_grant=[1] * 60, tap_address_a=a, tap_address_b=b, tap_claim_a=claims[0], tap_claim_b=claims[1]
+    )
     for side, addresses in (("a", a), ("b", b)):
         read = [unpack(getattr(each, f"tap_data_{side}"), 8, 16) for each in outputs]
         np.testing.assert_array_equal(read, memory[addresses[:, None] + np.arange(16)])

@@ -9,8 +9,12 @@ from hdl import TESTS, VERILOG
 
 def test_every_module_with_state_has_a_bench_or_a_proof():
     clocked = {path.stem.removeprefix("nngen_") for path in VERILOG.glob("*/*.v") if "posedge" in path.read_text()}
-    benched = re.findall(r'Device\(\s*"(\w+)"', "".join(path.read_text() for path in TESTS.glob("python/bench_*_test.py")))
-    others = [path.stem.rpartition("_")[0] for path in (*TESTS.glob("formal/*_proof.v"), *TESTS.glob("icarus/*_bench.v"))]
+    benched = re.findall(
+        r'Device\(\s*"(\w+)"', "".join(path.read_text() for path in TESTS.glob("python/bench_*_test.py"))
+    )
+    others = [
+        path.stem.rpartition("_")[0] for path in (*TESTS.glob("formal/*_proof.v"), *TESTS.glob("icarus/*_bench.v"))
+    ]
     assert clocked - {*benched, *others} == set()
 
 
@@ -26,7 +30,9 @@ def test_credit_counter():
     takes, returns = [1, 1, 1, 1, 1, 0, 0, 0, 0], [0, 1, 0, 0, 0, 1, 1, 1, 1]
     unit = Device("credit_counter", LIMIT_BITS=2)
     outputs = unit.stream(0, take=[*takes, 0], **{"return": [*returns, 0]})
-    assert [(each.idle, each.available) for each in outputs] == [(held == 0, held < 4) for held in (0, 1, 1, 2, 3, 4, 3, 2, 1, 0)]
+    assert [(each.idle, each.available) for each in outputs] == [
+        (held == 0, held < 4) for held in (0, 1, 1, 2, 3, 4, 3, 2, 1, 0)
+    ]
 
 
 def test_round_robin():
@@ -40,7 +46,9 @@ def test_round_robin():
 def test_address_channel():
     unit = Device("address_channel")
     assert unit.tick(valid=1, address=0x40, last_beat=9).ready
-    assert {(each.axi_valid, each.axi_address, each.axi_length, each.idle) for each in unit.wait(5, address=0x80)} == {(1, 0x40, 9, 0)}
+    assert {(each.axi_valid, each.axi_address, each.axi_length, each.idle) for each in unit.wait(5, address=0x80)} == {
+        (1, 0x40, 9, 0)
+    }
     assert sum(each.axi_valid for each in unit.wait(40, axi_ready=1)) == 8
     assert not any(each.axi_valid or each.idle for each in unit.wait(8, finished=1, abort=1))
     assert unit.tick(finished=0).idle
@@ -61,7 +69,9 @@ def test_fork_join():
     assert [each.done for each in outputs] == [0, 0, 0, 1, 1, 0, 0]  # The second command waits for the first.
 
 
-@pytest.mark.parametrize(("cause", "code", "address"), [("read_error", 1, 16), ("write_error", 2, 32), ("invalid", 3, 48), ("foreign", 4, 0)])
+@pytest.mark.parametrize(
+    ("cause", "code", "address"), [("read_error", 1, 16), ("write_error", 2, 32), ("invalid", 3, 48), ("foreign", 4, 0)]
+)
 def test_control(cause, code, address):
     unit = Device("control")
     unit.tick(read_error_address=16, write_error_address=32, invalid_address=48)
@@ -92,7 +102,14 @@ def test_profile():
     for cycles, waits_for, layer in ((3, 0b1011, 4), (5, 0b1010, 5), (7, 0b1000, 5), (2, 0, 6)):
         unit.wait(cycles, waits_for=waits_for, layer=layer, bank_blocked=not waits_for)
     seen = unit.settled(busy=0)
-    assert (seen.cycles, seen.weight_wait, seen.load_wait, seen.store_wait, seen.bank_wait, seen.layer_count) == (17, 3, 5, 7, 2, 4)
+    assert (seen.cycles, seen.weight_wait, seen.load_wait, seen.store_wait, seen.bank_wait, seen.layer_count) == (
+        17,
+        3,
+        5,
+        7,
+        2,
+        4,
+    )
 
 
 def test_registers():
@@ -110,7 +127,10 @@ def test_registers():
     assert unit.tick().bases == pack([0x1000, 0xDD00], 32)
     assert sum(each.start for each in write(start, 1)) == 1
     unit.tick(busy=1)
-    assert write(second_address, 0x40)[-1].bases >> 32 == 0xDD00 and unit.settled(read_address=second_address).read_data == 0x40
+    assert (
+        write(second_address, 0x40)[-1].bases >> 32 == 0xDD00
+        and unit.settled(read_address=second_address).read_data == 0x40
+    )
     unit.pulse(ends=1)
     assert (unit.settled(read_address=status).read_data, unit.tick().irq) == (1, 0)
     assert write(enable, 1)[-1].irq and not write(acknowledge, 1)[-1].irq
@@ -120,13 +140,21 @@ def test_registers():
 def test_sequencer(identity):
     """The image has one load and one store, which waits for it."""
     load, store = (command("command_queue", opcode=160 + queue, tokens=wait << 24) for queue, wait in ((1, 0), (3, 1)))
-    blocks = [[identity, pack([0, 64, 0, 128], 32), pack([0, 64, 0, 64], 32), pack([0, 1, 0, 1], 32)], [load, 0, 0, 0], [store, 0, 0, 0]]
+    blocks = [
+        [identity, pack([0, 64, 0, 128], 32), pack([0, 64, 0, 64], 32), pack([0, 1, 0, 1], 32)],
+        [load, 0, 0, 0],
+        [store, 0, 0, 0],
+    ]
     unit, arriving = Device("sequencer", IDENTITY=123), []
     for _ in range(80):
         target, index, word = arriving.pop(0) if arriving else (0, 0, 0)
-        outputs = unit.tick(parameters=0x4000, burst_ready=1, word_valid=target != 0, word_target=target, word_index=index, word=word)
+        outputs = unit.tick(
+            parameters=0x4000, burst_ready=1, word_valid=target != 0, word_target=target, word_index=index, word=word
+        )
         if outputs.burst_valid:
-            arriving += [(outputs.burst >> 1 & 15, *each) for each in enumerate(blocks[((outputs.burst >> 41) - 0x4000) // 64])]
+            arriving += [
+                (outputs.burst >> 1 & 15, *each) for each in enumerate(blocks[((outputs.burst >> 41) - 0x4000) // 64])
+            ]
     assert (outputs.foreign, outputs.valid) == ((0, 0b0010) if identity == 123 else (1, 0))
     for queue in (0b0010, 0b1000) * (identity == 123):
         unit.pulse(ready=queue)

@@ -27,7 +27,9 @@ def channel(bias, multiplier, shift):
 
 
 def test_round_shift():
-    values, shifts = zip(*itertools.product([*numbers(63), 65535, 65533, -65537, -3, 2**62 - 1, -(2**62)], range(64)), strict=True)
+    values, shifts = zip(
+        *itertools.product([*numbers(63), 65535, 65533, -65537, -3, 2**62 - 1, -(2**62)], range(64)), strict=True
+    )
     outputs = Device("round_shift").stream(3, enable=[1] * len(values), value=values, shift=shifts)
     assert [signed(each.value, 16) for each in outputs] == [*map(rounded, values, shifts)]
 
@@ -38,7 +40,10 @@ def test_scaler():
         unit.pulse(write_channel=1, write_entry=entry, write_data=channel(*each))
     unit.tick(enable=1)
     outputs = unit.stream(stated_cycles("SCALER"), sum=sums, channel_entry=[0, 1, 2] * 20)
-    expected = [rounded((total + bias) * factor, shift) for total, (bias, factor, shift) in zip(sums, channels * 20, strict=True)]
+    expected = [
+        rounded((total + bias) * factor, shift)
+        for total, (bias, factor, shift) in zip(sums, channels * 20, strict=True)
+    ]
     assert [signed(each.scaled, 16) for each in outputs] == expected
 
     unit.stream(0, sum=[100, 0, 0, 0], channel_entry=[2] * 4, keep_partial=[0, 0, 1, 0], kept_entry=[9] * 4)
@@ -70,7 +75,9 @@ def test_table(spacing, in_luts):
         unit.pulse(write=1, write_entry=256 + index, write_data=segment[0] % 2**16 | segment[1] << 16)
     unit.wait(2, enable=1, slot=1, logarithmic=spacing != "uniform", mirrored=spacing == "mirrored")
     values = [x for x in numbers(16, 200) if x >= 0 or spacing != "logarithmic"]
-    expected = [bases[at] + rounded(slopes[at] * fraction, 8) for at, fraction in (place_in_table(x, spacing) for x in values)]
+    expected = [
+        bases[at] + rounded(slopes[at] * fraction, 8) for at, fraction in (place_in_table(x, spacing) for x in values)
+    ]
     assert [signed(each.value, 16) for each in unit.stream(stated_cycles("TABLE"), value=values)] == expected
 
 
@@ -131,18 +138,27 @@ def test_transposer(side, wide):
     unit.settled(side=4)
     unit.tick(side=side)
     for index, row in enumerate(squares.reshape(-1, 4)):
-        outputs += [unit.pulse(valid=1, address=100 + index, codes=pack(row, 16), final=index == 3 * side - 1), *unit.wait(wide)]
+        outputs += [
+            unit.pulse(valid=1, address=100 + index, codes=pack(row, 16), final=index == 3 * side - 1),
+            *unit.wait(wide),
+        ]
     outputs += unit.wait(16)
     columns = [each for each in outputs if each.valid]
     assert [each.address for each in columns] == list(range(100, 100 + 3 * side))
-    np.testing.assert_array_equal([unpack(each.codes, 16, side) for each in columns], squares[..., :side].transpose(0, 2, 1).reshape(-1, side))
+    np.testing.assert_array_equal(
+        [unpack(each.codes, 16, side) for each in columns], squares[..., :side].transpose(0, 2, 1).reshape(-1, side)
+    )
     assert [each.done for each in outputs].count(1) == 1
 
 
 def test_epilogue_pools_scaled_sums():
     unit = Device("epilogue", LANES=4, HAS_OFFSETS=0)
     for word in range(2):
-        unit.pulse(write_channels=1, write_word=2 + word, write_data=pack([channel(10 * (2 * word + odd), 3, 2) for odd in (0, 1)], 64))
+        unit.pulse(
+            write_channels=1,
+            write_word=2 + word,
+            write_data=pack([channel(10 * (2 * word + odd), 3, 2) for odd in (0, 1)], 64),
+        )
     unit.settled(output_shift=15, output_zero=-5, low=-128, high=127, channel_entry=1, lanes=4, output_address=48)
     unit.pulse(start=1)
     sums = [[1, -50, 900, -900], [-7, 40, 3, -800]]
@@ -151,4 +167,6 @@ def test_epilogue_pools_scaled_sums():
     assert not unit.until("done").result_valid
     outputs = unit.tick()
     assert (outputs.result_valid, outputs.result_address, outputs.result_mask) == (1, 48, 0xF)
-    assert unpack(outputs.result_data, 8, 4) == [rounded(3 * (10 * lane + max(pair)), 2, -123, 132) - 5 for lane, pair in enumerate(zip(*sums, strict=True))]
+    assert unpack(outputs.result_data, 8, 4) == [
+        rounded(3 * (10 * lane + max(pair)), 2, -123, 132) - 5 for lane, pair in enumerate(zip(*sums, strict=True))
+    ]

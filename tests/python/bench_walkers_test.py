@@ -51,9 +51,15 @@ def test_pixel_walker():
     unit.pulse(start=1)
     bundles = taken(unit)
     assert [(each.filled, each.weight_row, each.channel_entry, each.last_group, each.final) for each in bundles] == [
-        (1 if index == 4 else 3, 4 + 9 * group, 1 + 2 * group, group, group and index == 4) for group in (0, 1) for index in range(5)
+        (1 if index == 4 else 3, 4 + 9 * group, 1 + 2 * group, group, group and index == 4)
+        for group in (0, 1)
+        for index in range(5)
     ]
-    pixels = [(each.sources >> 49 * at + 32, each.targets >> 35 * at) for each in bundles for at in range(each.filled.bit_count())]
+    pixels = [
+        (each.sources >> 49 * at + 32, each.targets >> 35 * at)
+        for each in bundles
+        for at in range(each.filled.bit_count())
+    ]
     assert [source % 2**17 for source, _ in pixels] == places(sizes, inputs, 7)
     assert [(target >> 18) % 2**17 for _, target in pixels] == places(sizes, outputs)
     assert [target & 1 for _, target in pixels] == [0, 0, 1] * 6
@@ -61,7 +67,9 @@ def test_pixel_walker():
 
 def test_tap_walker():
     unit, sizes, strides, across = Device("tap_walker"), [2, 3, 2, 2], [16, 32, 500, 0], [0, 2, 0, 0]
-    unit.tick(repeats=repeats(sizes), jumps=jumps(sizes, strides, 24), x_jumps=jumps(sizes, across, 16), weights_advance=1)
+    unit.tick(
+        repeats=repeats(sizes), jumps=jumps(sizes, strides, 24), x_jumps=jumps(sizes, across, 16), weights_advance=1
+    )
     unit.pulse(start=1)
     unit.inputs |= {"bundle_valid": 1, "weight_row": 30, "sources": pack([40 << 32, 90 << 32 | 5 << 16], 49)}
     taps = taken(unit, until_taken=("bundle_valid", "bundle_ready"))
@@ -73,10 +81,16 @@ def test_tap_walker():
 
 @pytest.mark.parametrize("fold", [0, 1])
 def test_padder(fold):
-    unit, (xs, ys) = Device("padder", LANES=4), zip(*itertools.product([-40, *range(-5, 8)], [-1, 0, 2, 3]), strict=True)
+    unit, (xs, ys) = (
+        Device("padder", LANES=4),
+        zip(*itertools.product([-40, *range(-5, 8)], [-1, 0, 2, 3]), strict=True),
+    )
     unit.tick(x_limit=6, y_limit=3, fold=fold, pad=-7, used_lanes=3, bytes=pack([1, 2, 3, 4], 8))
     for x, y, outputs in zip(xs, ys, unit.stream(6, x=xs, y=ys), strict=True):
-        assert unpack(outputs.vector, 8, 4) == [*(lane + 1 if 0 <= x + fold * lane < 6 and 0 <= y < 3 else -7 for lane in range(3)), 0]
+        assert unpack(outputs.vector, 8, 4) == [
+            *(lane + 1 if 0 <= x + fold * lane < 6 and 0 <= y < 3 else -7 for lane in range(3)),
+            0,
+        ]
 
 
 @pytest.mark.parametrize(
@@ -91,12 +105,18 @@ def test_drain(settings, slices):
     """A slice is its offsets in the output and the operand, its lanes, and its entry of scales."""
     unit, pixels = Device("drain", LANES=4), [(1000, 300), (2000, 400)]
     unit.tick(**settings)
-    unit.pulse(bundle_issued=1, filled=3, channel_entry=3, final=1, targets=pack([out << 18 | other << 1 for out, other in pixels], 35))
+    unit.pulse(
+        bundle_issued=1,
+        filled=3,
+        channel_entry=3,
+        final=1,
+        targets=pack([out << 18 | other << 1 for out, other in pixels], 35),
+    )
     unit.pulse(finished=1)
     outputs = unit.wait(20)
-    assert [(each.output_address, each.operand_address, each.lanes, each.channel_entry) for each in outputs if each.valid] == [
-        (out + to_out, other + to_other, *rest) for to_out, to_other, *rest in slices for out, other in pixels
-    ]
+    assert [
+        (each.output_address, each.operand_address, each.lanes, each.channel_entry) for each in outputs if each.valid
+    ] == [(out + to_out, other + to_other, *rest) for to_out, to_other, *rest in slices for out, other in pixels]
     assert sum(each.final for each in outputs) == 1
 
 
@@ -107,7 +127,10 @@ def test_compute_unit_multiplies_vectors_by_a_matrix():
     unit.pulse(word_valid=1, word_target=1, word=pack(weights.flat, 8))
     for index in range(2):
         unit.pulse(word_valid=1, word_target=3, word_index=index, word=pack([1 << 40] * 2, 64))
-    walk, shape = jumps(sizes, [4, 0, 0, 0, 0], 24), {"group_lanes": 4, "last_group_lanes": 4, "last_run_lanes": 4, "x_limit": 1, "y_limit": 1}
+    walk, shape = (
+        jumps(sizes, [4, 0, 0, 0, 0], 24),
+        {"group_lanes": 4, "last_group_lanes": 4, "last_run_lanes": 4, "x_limit": 1, "y_limit": 1},
+    )
     fields = {"pixel_repeats": repeats(sizes), "input_jumps": walk, "output_jumps": walk, "interval": 2, **shape}
     unit.settled(command=command("compute_unit", output_shift=15, low=-128, high=127, **fields), tap_ready=1)
 
@@ -125,14 +148,26 @@ def test_compute_unit_multiplies_vectors_by_a_matrix():
 
 def burst_fields(burst):
     """The bus's address, the last beat, the chip's address, the first byte, the last, the target, and the end."""
-    return [burst >> first & (1 << bits) - 1 for first, bits in ((41, 32), (37, 4), (13, 24), (9, 4), (5, 4), (1, 4), (0, 1))]
+    return [
+        burst >> first & (1 << bits) - 1
+        for first, bits in ((41, 32), (37, 4), (13, 24), (9, 4), (5, 4), (1, 4), (0, 1))
+    ]
 
 
 @pytest.mark.parametrize("port", [0, 1])
 def test_transfer_walker(port):
     unit, sizes, strides, run = Device("transfer_walker", PORT=port), [3, 2], [700, 5000], 300
-    fields = {"offset": 3, "second_offset": 4000, "jumps": jumps(sizes, strides, 32), "repeats": repeats(sizes), "region": 2}
-    unit.tick(bases=0x8000_0000 << 64, command=command("transfer_walker", chip_address=40, last_byte=run - 1, target=1, **fields))
+    fields = {
+        "offset": 3,
+        "second_offset": 4000,
+        "jumps": jumps(sizes, strides, 32),
+        "repeats": repeats(sizes),
+        "region": 2,
+    }
+    unit.tick(
+        bases=0x8000_0000 << 64,
+        command=command("transfer_walker", chip_address=40, last_byte=run - 1, target=1, **fields),
+    )
     unit.inputs["valid"], moved = 1, []
     bursts = [burst_fields(each.burst) for each in taken(unit, "burst_valid", "burst_ready", ("valid", "ready"))]
     for address, last_beat, chip, first, last, _, _ in bursts:
@@ -147,7 +182,10 @@ def test_beat_walker():
     unit = Device("beat_walker", AXI_BYTES=4)
     unit.pulse(burst_valid=1, burst=0x900 << 41 | 2 << 37 | 100 << 13 | 3 << 9 | 1 << 5 | 2 << 1)
     unit.pulse(burst_valid=1, burst=0xA00 << 41 | 200 << 13 | 1 << 9 | 2 << 5 | 1)
-    assert [(each.bus_address, each.chip_address, each.mask, each.target, each.ends_burst, each.ends_command) for each in taken(unit)] == [
+    assert [
+        (each.bus_address, each.chip_address, each.mask, each.target, each.ends_burst, each.ends_command)
+        for each in taken(unit)
+    ] == [
         (0x900, 100, 0b1000, 2, 0, 0),
         (0x900, 104, 0b1111, 2, 0, 0),
         (0x900, 108, 0b0011, 2, 1, 0),

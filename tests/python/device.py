@@ -74,15 +74,31 @@ class Device:
         text = BENCH.format(
             module=module,
             last_bit=sum(self.widths.values()) - 1,
-            declarations=" ".join(f"{'wire' if name in self.outputs else 'reg'} [{bits - 1}:0] {name};" for name, bits in widths.items()),
+            declarations=" ".join(
+                f"{'wire' if name in self.outputs else 'reg'} [{bits - 1}:0] {name};" for name, bits in widths.items()
+            ),
             parameters=settings and f"#({settings})",
             connections=", ".join(f".{name}({name})" for name in ports),
             inputs=", ".join(f"{name}_i" for name in self.widths),
             outputs=f'"{"%h " * len(self.outputs)}", {", ".join(self.outputs)}',
         )
         (folder / "bench.v").write_text(text)
-        output_of("iverilog", "-g2005", "-I", INCLUDE, "-s", "bench", "-o", "bench", "bench.v", *VERILOG.rglob("*.v"), cwd=folder)
-        self.process = subprocess.Popen(["vvp", "bench"], cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        output_of(
+            "iverilog",
+            "-g2005",
+            "-I",
+            INCLUDE,
+            "-s",
+            "bench",
+            "-o",
+            "bench",
+            "bench.v",
+            *VERILOG.rglob("*.v"),
+            cwd=folder,
+        )
+        self.process = subprocess.Popen(
+            ["vvp", "bench"], cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
         if "reset" in self.inputs:
             self.wait(4, reset=1)
             self.inputs["reset"] = 0
@@ -105,7 +121,12 @@ class Device:
     def tick(self, second_half=(), **inputs):
         """The outputs just before the clock's edge. Their `early` has those before the fast clock's edge between."""
         self.inputs |= inputs
-        print(self.encoded(self.inputs), self.encoded(self.inputs | dict(second_half)), file=self.process.stdin, flush=True)
+        print(
+            self.encoded(self.inputs),
+            self.encoded(self.inputs | dict(second_half)),
+            file=self.process.stdin,
+            flush=True,
+        )
         early, outputs = self.read_half(), self.read_half()
         outputs.early = early
         return outputs

@@ -13,7 +13,7 @@ from enum import Enum
 import nngen_cpp
 import numpy as np
 
-# The noise, as a share of each tensor's peak: 30 roundings of a float, half a segment of a table, and 4 codes of a byte.
+# Noise, as a share of each tensor's peak: 30 roundings of a float, half a segment of a table, and 4 codes of a byte.
 NOISE = {"float": 2**-18, "int16": 2**-8, "int8": 2**-5}
 NOISY_RUNS, MOST_STEPS, MOST_ELEMENTS = 12, 4, 2000
 

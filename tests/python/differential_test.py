@@ -17,7 +17,9 @@ DOCS = Path(__file__).parents[2] / "docs"
 FIRST_SEED = int(os.environ.get("NNGEN_FIRST_SEED", 0))
 
 # ONNX Runtime runs none of QONNX's, and lite_test.py has those that TFLite works out on import.
-TESTED_ELSEWHERE = re.compile("qonnx.*|SHAPE|RANK|FILL|ZEROS_LIKE|RANGE|BROADCAST_ARGS|FLOOR_MOD|DENSIFY|Conv.*Bias|FlexErf")
+TESTED_ELSEWHERE = re.compile(
+    "qonnx.*|SHAPE|RANK|FILL|ZEROS_LIKE|RANGE|BROADCAST_ARGS|FLOOR_MOD|DENSIFY|Conv.*Bias|FlexErf"
+)
 
 
 @pytest.mark.parametrize("kind", [OnnxCase, LiteCase])
@@ -46,7 +48,10 @@ def test_the_recipes_cover_the_manual(kind, page):
 @pytest.mark.parametrize("seed", range(20))
 def test_a_result_that_is_a_little_off_is_caught(seed):
     case = OnnxCase(seed)
-    model, gain = case.model(), 2 if any(step.grain for step in case.steps) else 1.01  # Runtimes round codes differently.
+    model, gain = (
+        case.model(),
+        2 if any(step.grain for step in case.steps) else 1.01,
+    )  # Runtimes round codes differently.
     model.graph.initializer.append(onnx.helper.make_tensor("gain", onnx.TensorProto.FLOAT, [], [gain]))
     model.graph.node.append(onnx.helper.make_node("Mul", [case.last, "gain"], ["off"]))
     model.graph.output[0].name = "off"
@@ -64,7 +69,9 @@ def test_a_reduction_over_no_axes_changes_nothing(tmp_path, kind):
 
 
 def test_calibration_sees_an_input_as_the_model_rounds_it(tmp_path):
-    text = "g (float[1,8] x) => (float[1,8] y) { q = QuantizeLinear(x, s, z) d = DequantizeLinear(q, s, z) y = Asin(d) }"
+    text = (
+        "g (float[1,8] x) => (float[1,8] y) { q = QuantizeLinear(x, s, z) d = DequantizeLinear(q, s, z) y = Asin(d) }"
+    )
     model, x = parsed(text, s=np.float32(0.007), z=np.int8(0)), 3 * normal(1, 8)
     np.save(tmp_path / "x.npy", x)
     built(model, tmp_path, "--calibrate", tmp_path / "x.npy")

@@ -103,7 +103,9 @@ def test_seventeen_levels_stay_bytes(tmp_path):
     assert build_calibrated(floats(range(-8, 9))[0], tmp_path)["dram"]["weights_bytes"] == SIZE * SIZE
 
 
-@pytest.mark.parametrize("step, low, high", [("BipolarQuant(n, one)", 0, 0), ("Quant<signed=1, narrow=0>(n, one, z, two)", -2, 1)])
+@pytest.mark.parametrize(
+    "step, low, high", [("BipolarQuant(n, one)", 0, 0), ("Quant<signed=1, narrow=0>(n, one, z, two)", -2, 1)]
+)
 def test_a_batch_norm_before_a_step_flips_nothing_that_float32_is_sure_of(step, low, high, tmp_path):
     """The norms' factors span five decades, of either sign."""
     random, domain = np.random.default_rng(4), "qonnx.custom_op.general"
@@ -112,8 +114,15 @@ def test_a_batch_norm_before_a_step_flips_nothing_that_float32_is_sure_of(step, 
     mean, offset = normal(SIZE, seed=5) * 10, normal(SIZE, seed=6) * np.abs(gain)
     body = f"""a = {domain}.BipolarQuant(x, one) k = {domain}.BipolarQuant(w, one) s = Gemm<transB=1>(a, k)
         n = BatchNormalization<epsilon=0.0>(s, gain, offset, mean, variance) y = {domain}.{step}"""
-    numbers = {"one": np.float32(1), "two": np.float32(2), "z": np.float32(0), "variance": np.full(SIZE, 16, np.float32)}
-    model = parsed(f"{SIGNATURE} {{ {body} }}", f'"": 13, "{domain}": 1', w=weights, gain=gain, mean=mean, offset=offset, **numbers)
+    numbers = {
+        "one": np.float32(1),
+        "two": np.float32(2),
+        "z": np.float32(0),
+        "variance": np.full(SIZE, 16, np.float32),
+    }
+    model = parsed(
+        f"{SIGNATURE} {{ {body} }}", f'"": 13, "{domain}": 1', w=weights, gain=gain, mean=mean, offset=offset, **numbers
+    )
     assert not built(model, tmp_path)
 
     normed = (np.float64(x) @ weights.T - mean) / 4 * gain + offset
@@ -153,7 +162,8 @@ def test_w4a8_spares_the_ends_and_beats_rounding_to_nearest(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "precision, node, bits", [("int8", "conv0: {precision: w4a8}", [4, 8, 8, 8]), ("w4a8", "conv1: {precision: int8}", [8, 8, 4, 8])]
+    "precision, node, bits",
+    [("int8", "conv0: {precision: w4a8}", [4, 8, 8, 8]), ("w4a8", "conv1: {precision: int8}", [8, 8, 4, 8])],
 )
 def test_a_config_file_names_single_nodes(precision, node, bits, tmp_path):
     model, frames = float_network()

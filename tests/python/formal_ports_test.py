@@ -11,7 +11,12 @@ BY_INDUCTION = "ind -F 9", "Networks are equivalent"
 
 # The undriven wires of each harness, and the registers that they stand for.
 PROBES = {
-    "write_port": {"credits_taken": "places.taken_q", "beats_queued": "read_beats.count_q", "has_beats": "read_beats.filled_q", "has_free_spare": "to_bus.spare_free_q"},
+    "write_port": {
+        "credits_taken": "places.taken_q",
+        "beats_queued": "read_beats.count_q",
+        "has_beats": "read_beats.filled_q",
+        "has_free_spare": "to_bus.spare_free_q",
+    },
     "command_queue": {"filling_q": "filling_q"},
 }
 
@@ -19,7 +24,11 @@ PROOFS = [
     ("read_port", {}, BY_SEARCH),
     ("write_port", {"CHECKS_COUNTS": 0}, BY_SEARCH),
     ("write_port", {"CHECKS_RULES": 0}, BY_INDUCTION),
-    *(("activation_memory", {"READER": reader, "BYTE": byte}, BY_SEARCH) for reader in range(4) for byte in (0, 31, 33)),
+    *(
+        ("activation_memory", {"READER": reader, "BYTE": byte}, BY_SEARCH)
+        for reader in range(4)
+        for byte in (0, 31, 33)
+    ),
     *(("command_queue", {"OWN_TOKEN": own}, BY_INDUCTION) for own in (0, 1)),
 ]
 
@@ -30,7 +39,12 @@ FAULTS = [
     ("read_port", "address_channel", " && !abort_i", ""),
     ("write_port", "write_port", "answered_last && !failed_q", "answered_last"),
     ("write_port", "write_port", "if (strobes[index]) ", ""),
-    ("write_port", "write_port", ".valid_i(arrives), .ready_o(beat_room)", ".valid_i(arrives && !last), .ready_o(beat_room)"),
+    (
+        "write_port",
+        "write_port",
+        ".valid_i(arrives), .ready_o(beat_room)",
+        ".valid_i(arrives && !last), .ready_o(beat_room)",
+    ),
     ("write_port", "address_channel", "available && ", ""),
     ("activation_memory", "activation_memory", "load_waiting && (load_claim & operand_claim_q) == 0", "load_waiting"),
     ("activation_memory", "activation_memory", "operand_claim_q | load_claim", "operand_claim_q"),
@@ -45,7 +59,8 @@ def checked(folder, module, parameters, method, faulty=None):
     sources = [faulty if faulty and path.name == faulty.name else path for path in VERILOG.glob("*/*.v")]
     probes = ({} if faulty else PROBES.get(module, {})) | ({"full_q": "full_q"} if module == "command_queue" else {})
     script = [
-        f'read_verilog -sv -formal -I. {"" if faulty else "-DINVARIANTS"} "{TESTS}/formal/checkers.v" "{TESTS}/formal/{module}_proof.v"',
+        f'read_verilog -sv -formal -I. {"" if faulty else "-DINVARIANTS"} "{TESTS}/formal/{module}_proof.v"',
+        f'read_verilog -sv -formal "{TESTS}/formal/checkers.v"',
         "read_verilog -defer -I. " + " ".join(f'"{path}"' for path in sources),
         *(f"chparam -set {name} {value} {module}_proof" for name, value in parameters.items()),
         f"hierarchy -top {module}_proof; proc; flatten",
@@ -61,7 +76,9 @@ def checked(folder, module, parameters, method, faulty=None):
 def test_the_properties_hold_for_all_time(module, parameters, method, tmp_path):
     assert method[1] in checked(tmp_path, module, parameters, method[0])
     if method == BY_INDUCTION:  # Its base case.
-        assert "No output asserted in 10 frames" in output_of("yosys-abc", "-c", "read proof.aig; strash; bmc3 -F 10", cwd=tmp_path)
+        assert "No output asserted in 10 frames" in output_of(
+            "yosys-abc", "-c", "read proof.aig; strash; bmc3 -F 10", cwd=tmp_path
+        )
 
 
 @pytest.mark.parametrize(("module", "part", "right", "wrong"), FAULTS)

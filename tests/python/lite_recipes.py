@@ -1,4 +1,4 @@
-"""A random use of each TFLite operator on computed tensors. A recipe gets the case, the operator, a tensor and its shape."""
+"""A random use of each TFLite operator. A recipe gets the case, the operator, a tensor and its shape."""
 
 import numpy as np
 from differential import Recipes, require, resized
@@ -42,7 +42,9 @@ def conv(g, code, x, shape):
     kernel, groups, each = g.several(2, 3), g.pick(1, 1, g.divisor(shape[3])), g.upto(3)
     require(fields["padding"] == 0 or (shape[1] > 2 * kernel[0] - 2 and shape[2] > 2 * kernel[1] - 2))
     if code == "CONV_2D":
-        return g.op(code, [x, *weights_and_bias(g, x, (groups * each, *kernel, shape[3] // groups), 0)], "Conv2D", **fields)
+        return g.op(
+            code, [x, *weights_and_bias(g, x, (groups * each, *kernel, shape[3] // groups), 0)], "Conv2D", **fields
+        )
     constants = weights_and_bias(g, x, (1, *kernel, shape[3] * each), 3)
     return g.op(code, [x, *constants], "DepthwiseConv2D", depthMultiplier=each, **fields)
 
@@ -74,13 +76,21 @@ def matmul(g, code, x, shape):
 @recipe("MAX_POOL_2D AVERAGE_POOL_2D L2_POOL_2D")
 def pool(g, code, x, shape):
     fields, g.power = window(g, shape) | fused(g), 1 + (code == "L2_POOL_2D")
-    return g.op(code, [x], "Pool2D", x, filterHeight=g.upto(min(shape[1], 4)), filterWidth=g.upto(min(shape[2], 4)), **fields)
+    return g.op(
+        code, [x], "Pool2D", x, filterHeight=g.upto(min(shape[1], 4)), filterWidth=g.upto(min(shape[2], 4)), **fields
+    )
 
 
 @recipe("RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR")
 def resize(g, code, x, shape):
     require(len(shape) == 4)
-    return g.op(code, [x, g.several(2, 20)], options_of(code), x, **g.pick({}, {"alignCorners": True}, {"halfPixelCenters": True}))
+    return g.op(
+        code,
+        [x, g.several(2, 20)],
+        options_of(code),
+        x,
+        **g.pick({}, {"alignCorners": True}, {"halfPixelCenters": True}),
+    )
 
 
 @recipe("MEAN SUM REDUCE_MAX REDUCE_MIN REDUCE_PROD")
@@ -108,18 +118,27 @@ def fixed(g, scale, zero, wide_scale):
 
 @recipe("SOFTMAX LOG_SOFTMAX L2_NORMALIZATION LOGISTIC TANH")
 def bounded(g, code, x, shape):
-    scale, zero = {"LOG_SOFTMAX": (1 / 16, 127), "L2_NORMALIZATION": (1 / 128, 0), "TANH": (1 / 128, 0)}.get(code, (1 / 256, -128))
+    scale, zero = {"LOG_SOFTMAX": (1 / 16, 127), "L2_NORMALIZATION": (1 / 128, 0), "TANH": (1 / 128, 0)}.get(
+        code, (1 / 256, -128)
+    )
     options = {"SOFTMAX": "Softmax", "L2_NORMALIZATION": "L2Norm"}.get(code, "")
-    return g.op(code, [x], options, fixed(g, scale, zero, 2**-15), **({"beta": g.real(0.5, 2)} if code == "SOFTMAX" else {}))
+    return g.op(
+        code, [x], options, fixed(g, scale, zero, 2**-15), **({"beta": g.real(0.5, 2)} if code == "SOFTMAX" else {})
+    )
 
 
 @recipe("LOCAL_RESPONSE_NORMALIZATION")
 def local_norm(g, code, x, shape):
     g.power = 2
-    return g.op(code, [x], options_of(code), radius=g.upto(3), bias=g.real(0.5, 2), alpha=g.real(0, 1), beta=g.real(0.3, 1))
+    return g.op(
+        code, [x], options_of(code), radius=g.upto(3), bias=g.real(0.5, 2), alpha=g.real(0, 1), beta=g.real(0.3, 1)
+    )
 
 
-@recipe("RELU RELU6 RELU_0_TO_1 RELU_N1_TO_1 LEAKY_RELU ELU GELU HARD_SWISH ABS NEG EXP SQUARE FLOOR CEIL ROUND SIGN SIN COS QUANTIZE")
+@recipe(
+    "RELU RELU6 RELU_0_TO_1 RELU_N1_TO_1 LEAKY_RELU ELU GELU HARD_SWISH "
+    "ABS NEG EXP SQUARE FLOOR CEIL ROUND SIGN SIN COS QUANTIZE"
+)
 def function(g, code, x, shape):
     require(code != "NEG" or g.dtype == np.float32 or x.data.min() > np.iinfo(g.dtype).min)  # LiteRT wraps there.
     require(code != "EXP" or g.dtype != np.int16 or x.scale < 2**-12)  # Above, LiteRT's table overflows.
@@ -135,7 +154,12 @@ def through_floats(g, code, x, shape):
 
 def positive(g, x):
     lift = g.real(0.1, 1) * max(np.abs(g.x).max(), 1)
-    return g.op("ADD", [g.op("RELU", [x], like=x), g.constant(np.array([lift]))], "Add", g.meaning(0, 2 * lift + g.x.max().clip(0)))
+    return g.op(
+        "ADD",
+        [g.op("RELU", [x], like=x), g.constant(np.array([lift]))],
+        "Add",
+        g.meaning(0, 2 * lift + g.x.max().clip(0)),
+    )
 
 
 @recipe("LOG SQRT RSQRT POW")
@@ -208,7 +232,9 @@ def blocks(g, code, x, shape):
 def join(g, code, x, shape):
     require(len(shape) < 5)
     axis = g.axis(len(shape) + (code == "PACK"))
-    others = [g.operand(*shape if code == "PACK" else resized(shape, axis, g.upto(5)), like=x) for _ in range(g.upto(2))]
+    others = [
+        g.operand(*shape if code == "PACK" else resized(shape, axis, g.upto(5)), like=x) for _ in range(g.upto(2))
+    ]
     counted = {"valuesCount": len(others) + 1} if code == "PACK" else {}
     return move(g, code, g.chance.sample([x, *others], len(others) + 1), options_of(code), axis=axis, **counted)
 
@@ -228,17 +254,24 @@ def split(g, code, x, shape):
 def part(g, code, x, shape):
     starts = [g.pick(0, g.upto(size - 1, 0)) for size in shape]
     if code == "SLICE":
-        return move(g, code, [x, starts, [g.pick(-1, g.upto(size - start)) for size, start in zip(shape, starts, strict=True)]])
+        return move(
+            g, code, [x, starts, [g.pick(-1, g.upto(size - start)) for size, start in zip(shape, starts, strict=True)]]
+        )
     ends, strides = [g.pick(size, g.upto(size, -size)) for size in shape], [g.pick(1, 1, 1, 2, -1, -2) for _ in shape]
     masks = {f"{name}Mask": g.upto(2 ** len(shape) - 1, 0) for name in ("begin", "end")}
-    masks["shrinkAxisMask"] = g.pick(0, sum(1 << axis for axis in g.chance.sample(range(len(shape)), 1) if strides[axis] == 1)) & ~masks["beginMask"]
+    masks["shrinkAxisMask"] = (
+        g.pick(0, sum(1 << axis for axis in g.chance.sample(range(len(shape)), 1) if strides[axis] == 1))
+        & ~masks["beginMask"]
+    )
     return move(g, code, [x, starts, ends, strides], "StridedSlice", **masks)
 
 
 @recipe("GATHER")
 def gather(g, code, x, shape):
     axis = g.axis(len(shape))
-    return move(g, code, [x, g.numbers.integers(shape[axis], size=g.several(g.upto(2, 0), 3)).tolist()], "Gather", axis=axis)
+    return move(
+        g, code, [x, g.numbers.integers(shape[axis], size=g.several(g.upto(2, 0), 3)).tolist()], "Gather", axis=axis
+    )
 
 
 @recipe("PAD PADV2 MIRROR_PAD")
@@ -255,6 +288,10 @@ def batch_blocks(g, code, x, shape):
     require(len(shape) in (3, 4))
     if code == "SPACE_TO_BATCH_ND":
         block, before = g.several(len(shape) - 2, 3), g.upto(1, 0)
-        return move(g, code, [x, block, [[before, -(size + before) % each] for size, each in zip(shape[1:], block, strict=False)]])
+        return move(
+            g,
+            code,
+            [x, block, [[before, -(size + before) % each] for size, each in zip(shape[1:], block, strict=False)]],
+        )
     block = g.chance.sample([shape[0], 1][: len(shape) - 2], len(shape) - 2)
     return move(g, code, [x, block, [g.several(2, min(size - 1, 1), 0) for size in shape[1:-1]]])

@@ -109,7 +109,10 @@ def attention(g, op, x, shape):
         key, value = (g.computed(shape[0], keys, shared * size) for size in (depth, width))
         named |= {"q_num_heads": heads, "kv_num_heads": shared}
     if past:
-        named |= {f"past_{each}": g.computed(shape[0], shared, past, size) for each, size in (("key", depth), ("value", width))}
+        named |= {
+            f"past_{each}": g.computed(shape[0], shared, past, size)
+            for each, size in (("key", depth), ("value", width))
+        }
     kept = g.numbers.random((shape[-2], past + keys)) < 0.7
     kept[:, 0] = True
     mask = g.pick(None, kept, np.float32(np.where(kept, 0, -np.inf)), np.float32(g.numbers.normal(size=kept.shape)))
@@ -151,7 +154,9 @@ def recurrent(g, op, x, shape):
 @recipe("MaxPool AveragePool LpPool")
 def pool(g, op, x, shape):
     attributes = window(g, shape)
-    require(np.all(np.greater_equal(shape[2:], np.multiply(attributes["kernel_shape"], attributes.get("dilations", 1)))))
+    require(
+        np.all(np.greater_equal(shape[2:], np.multiply(attributes["kernel_shape"], attributes.get("dilations", 1))))
+    )
     rounds_up = g.upto(1, 0) if "pads" in attributes else None
     g.power = g.upto(3 if op == "LpPool" else 1)
     return g.node(op, x, **attributes, ceil_mode=rounds_up, count_include_pad=g.upto(1, 0), p=g.power)
@@ -164,7 +169,9 @@ def global_pool(g, op, x, shape):
     return g.node(op, x, p=g.power)
 
 
-@recipe("ReduceMean ReduceSum ReduceMax ReduceMin ReduceProd ReduceL1 ReduceL2 ReduceSumSquare ReduceLogSum ReduceLogSumExp")
+@recipe(
+    "ReduceMean ReduceSum ReduceMax ReduceMin ReduceProd ReduceL1 ReduceL2 ReduceSumSquare ReduceLogSum ReduceLogSumExp"
+)
 def reduce(g, op, x, shape):
     g.power = 1 + (op == "ReduceL2")
     axes = g.pick(g.axes(len(shape)), [g.axis(len(shape))], None)
@@ -278,16 +285,22 @@ def condition(g, op, x, shape):
         truth = g.node(op, *(test("Less") for _ in range(1 if op == "Not" else 2)))
     else:
         truth = g.node(op, x) if op.startswith("Is") else test("Greater" if op == "Where" else op)
-    return g.node("Where", truth, g.operand(*g.broadcast_of(shape)), x) if op in "Where IsNaN IsInf" else floats(g, truth)
+    return (
+        g.node("Where", truth, g.operand(*g.broadcast_of(shape)), x) if op in "Where IsNaN IsInf" else floats(g, truth)
+    )
 
 
 @recipe("If")
 def branch(g, op, x, shape):
     def body(kind):
         name = g.fresh_name(kind)
-        return helper.make_graph([helper.make_node(kind, [x], [name])], name, [], [helper.make_tensor_value_info(name, 1, None)])
+        return helper.make_graph(
+            [helper.make_node(kind, [x], [name])], name, [], [helper.make_tensor_value_info(name, 1, None)]
+        )
 
-    return g.node(op, g.node("Greater", floats(g, g.node("Size", x)), 50.0), then_branch=body("Neg"), else_branch=body("Relu"))
+    return g.node(
+        op, g.node("Greater", floats(g, g.node("Size", x)), 50.0), then_branch=body("Neg"), else_branch=body("Relu")
+    )
 
 
 @recipe("Reshape")
@@ -359,7 +372,11 @@ def scatter(g, op, x, shape):
     axis = 0 if op == "ScatterND" else g.axis(len(shape))
     places = np.array(g.chance.sample(range(shape[axis]), g.upto(min(shape[axis], 3))))
     size = resized(shape if op == "ScatterND" else [min(each, 3) for each in shape], axis, len(places))
-    indices = places[:, None] if op == "ScatterND" else places.reshape(resized([1] * len(shape), axis, -1)) + np.zeros(size, int)
+    indices = (
+        places[:, None]
+        if op == "ScatterND"
+        else places.reshape(resized([1] * len(shape), axis, -1)) + np.zeros(size, int)
+    )
     return g.node(op, x, indices, g.operand(*size), axis=axis, reduction=g.pick("none", "add", "mul", "max", "min"))
 
 
@@ -368,11 +385,16 @@ def triangle(g, op, x, shape):
     return g.node(op, x, g.pick(None, g.upto(2, -2)), upper=g.upto(1, 0))
 
 
-@recipe("SplitToSequence SequenceConstruct SequenceEmpty SequenceAt SequenceInsert SequenceErase SequenceLength ConcatFromSequence")
+@recipe(
+    "SplitToSequence SequenceConstruct SequenceEmpty SequenceAt "
+    "SequenceInsert SequenceErase SequenceLength ConcatFromSequence"
+)
 def sequence(g, op, x, shape):
     axis = g.axis(len(shape))
     if op == "SplitToSequence":
-        return g.node("SequenceAt", g.node(op, x, axis=axis, **g.pick({"split": 2}, {"keepdims": g.upto(1, 0)})), g.pick(0, -1))
+        return g.node(
+            "SequenceAt", g.node(op, x, axis=axis, **g.pick({"split": 2}, {"keepdims": g.upto(1, 0)})), g.pick(0, -1)
+        )
     items = g.node("SequenceConstruct", x, g.operand(*shape))
     if op == "SequenceLength":
         return g.node("Mul", x, floats(g, g.node(op, items)))
@@ -396,8 +418,12 @@ def resize(g, op, x, shape):
     require(len(shape) == 4 and min(shape[2:]) > 1)
     mode, sizes = g.pick("nearest", "linear", "cubic"), [g.upto(20, 2) for _ in range(2)]
     if op == "Upsample":
-        return g.node(op, x, scales=[1.0, 1.0, *(g.pick(1.0, 1.5, 2.0, 3.0) for _ in range(2))], mode=g.pick("nearest", "linear"))
-    places = g.pick("half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners", "asymmetric", "tf_crop_and_resize")
+        return g.node(
+            op, x, scales=[1.0, 1.0, *(g.pick(1.0, 1.5, 2.0, 3.0) for _ in range(2))], mode=g.pick("nearest", "linear")
+        )
+    places = g.pick(
+        "half_pixel", "half_pixel_symmetric", "pytorch_half_pixel", "align_corners", "asymmetric", "tf_crop_and_resize"
+    )
     named = {"mode": mode, "coordinate_transformation_mode": places, "cubic_coeff_a": g.pick(-0.5, -0.75)}
     named |= {"nearest_mode": g.pick("round_prefer_floor", "round_prefer_ceil", "floor", "ceil")}
     named |= {"exclude_outside": g.upto(int(mode == "cubic"), 0), "antialias": g.pick(0, 0, int(mode != "nearest"))}
@@ -480,7 +506,10 @@ def nibble_matmul(g, op, x, shape):
 MICROSOFT = "Add Mul Concat AveragePool GlobalAveragePool LeakyRelu Sigmoid Softmax Where"
 
 
-@recipe("QLinearConv QLinearMatMul com.microsoft.QGemm " + " ".join(f"com.microsoft.QLinear{each}" for each in MICROSOFT.split()))
+@recipe(
+    "QLinearConv QLinearMatMul com.microsoft.QGemm "
+    + " ".join(f"com.microsoft.QLinear{each}" for each in MICROSOFT.split())
+)
 def on_codes(g, op, x, shape):
     kind, name = g.pick(np.int8, np.uint8), op.rpartition(".")[2].removeprefix("QLinear")
     a = coded(g, x, kind)
@@ -510,7 +539,10 @@ def on_codes(g, op, x, shape):
         result = g.node(op, *a, *y, axis=g.axis(len(shape)), opset=g.opset)
     else:
         require(name != "GlobalAveragePool" or len(shape) >= 3)
-        named = {"GlobalAveragePool": {"channels_last": g.upto(int(len(shape) == 4), 0)}, "LeakyRelu": {"alpha": g.real(0, 1)}}
+        named = {
+            "GlobalAveragePool": {"channels_last": g.upto(int(len(shape) == 4), 0)},
+            "LeakyRelu": {"alpha": g.real(0, 1)},
+        }
         result = g.node(op, *a, *y, **named.get(name, {}))
     g.grain = 1.5 * y[0]
     return g.node("DequantizeLinear", result, *y)

@@ -127,5 +127,6 @@ class LiteCase(Case):
             return f"{each.shape}" if isinstance(each, np.ndarray) else each
 
         return "\n".join(
-            f"{[*map(brief, each.results)]} = {each.code} {[*map(brief, each.operands)]} {each.fields}" for each in self.operators
+            f"{[*map(brief, each.results)]} = {each.code} {[*map(brief, each.operands)]} {each.fields}"
+            for each in self.operators
         )

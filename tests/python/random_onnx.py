@@ -61,7 +61,9 @@ class OnnxCase(Case):
         return names[0] if results == 1 else names
 
     def model_of(self, nodes, constants, inputs, output):
-        ports = [helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, self.values[name].shape) for name in inputs]
+        ports = [
+            helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, self.values[name].shape) for name in inputs
+        ]
         result = helper.make_tensor_value_info(output, onnx.TensorProto.FLOAT, None)
         opsets = [helper.make_opsetid("", self.opset), helper.make_opsetid("com.microsoft", 1)]
         graph = helper.make_graph(nodes, "drawn", ports, [result], constants)
@@ -78,7 +80,9 @@ class OnnxCase(Case):
         options.intra_op_num_threads = 1
         try:
             session = onnxruntime.InferenceSession(model.SerializeToString(), options)
-            self.accept(Step(reads, result, lambda *x: session.run(None, dict(zip(reads, x, strict=True)))[0], self.grain))
+            self.accept(
+                Step(reads, result, lambda *x: session.run(None, dict(zip(reads, x, strict=True)))[0], self.grain)
+            )
         except Exception as error:  # ONNX Runtime's errors have no common base.
             raise UnfitError from error
         self.nodes += self.new_nodes

@@ -31,7 +31,7 @@ std::vector<Stair> stairs_of(const Epilogue& epilogue) {
 }
 
 // The sums that a filter can give: `origin` and whole `spacing`s, up to `reach` of them each way.
-struct Sums {
+struct PossibleSums {
   int64_t origin, spacing, reach;
 };
 
@@ -42,7 +42,7 @@ struct Threshold {
 };
 
 template <typename CodeOf>
-Threshold threshold_of(const Stair& stair, const Sums& sums, CodeOf model_code) {
+Threshold threshold_of(const Stair& stair, const PossibleSums& sums, CodeOf model_code) {
   const auto sum_at = [&](int64_t index) { return sums.origin + index * sums.spacing; };
   int64_t below = -sums.reach - 1, above = sums.reach + 1;
   while (above - below > 1) {
@@ -95,7 +95,7 @@ void make_thresholds_exact(IntegerConv& conv, const FusedLayer& layer, const std
     ChannelScale& channel = conv.epilogue.channels[filter];
     const SumMeaning& meaning = sums[filter];
     const int sign = channel.multiplier < 0 ? -1 : 1;
-    Sums possible{sign * meaning.zero_sum, 0, 0};
+    PossibleSums possible{sign * meaning.zero_sum, 0, 0};
     for (const int weight : std::span(conv.weights->data).subspan(filter * length, length)) {
       possible.spacing = std::gcd(possible.spacing, weight);
       possible.reach += int64_t{std::abs(weight)} << input.bits;

@@ -9,6 +9,7 @@
 #include "base/integers.h"
 #include "base/parallel.h"
 
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" void spotrf_(const char* half, const int* size, float* matrix, const int* stride, int* failure,
                         size_t);
 
