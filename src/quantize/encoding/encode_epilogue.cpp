@@ -148,16 +148,19 @@ class EpilogueEncoder {
     return {step, Table::size * input.zero_point - offset / step, TableDomain::Kind::on_knots};
   }
 
-  // Those of an element-wise layer end where its input's codes do, and a table need not go further.
-  Range possible_sums() const {
+  // An element-wise layer's sums end where its input's codes do. A small gain is passed over, so that layers
+  // of like ranges, such as the steps of a recurrence, keep equal tables.
+  Range within_possible_sums(const Range& wanted) const {
+    constexpr double least_gain = 3;
     const auto* sum = std::get_if<Reduce>(&layer_.core);
-    if (!sum || !sum->axes.empty()) return Range::everything();
+    if (!sum || !sum->axes.empty()) return wanted;
     const Format& input = formats_[layer_.inputs[0]];
-    Range range;
-    for (const auto& [gain, offset] : layer_.channels.terms)
-      range = range.with(gain * input.real(-input.highest() - 1) + offset)
-                  .with(gain * input.real(input.highest()) + offset);
-    return range.width() > 0 ? range : Range::everything();
+    Range narrowed;
+    for (const auto& [gain, offset] : layer_.channels.terms) {
+      for (const int32_t code : {-input.highest() - 1, input.highest()})
+        narrowed = narrowed.with(wanted.clamp(gain * input.real(code) + offset));
+    }
+    return narrowed.width() > 0 && least_gain * narrowed.width() <= wanted.width() ? narrowed : wanted;
   }
 
   TableDomain calibrated_domain(const Activation& activation, const RealFunction& code_of,
@@ -170,10 +173,9 @@ class EpilogueEncoder {
                                      : Range{output_.real(epilogue_.low), output_.real(epilogue_.high)};
     // At 16 bits, a tail that tends to zero must round to zero: a sum may add thousands of them.
     const double tolerance = std::abs(step) * (output_.bits == 8 && !plan_.whole[layer_.output] ? 2 : 0.125);
-    const Range possible = possible_sums();
-    const Range range = where_function_varies(
-        [&](double x) { return kept.clamp(activation.function(x)); },
-        {possible.clamp(seen.low - margin), possible.clamp(seen.high + margin)}, tolerance);
+    const Range range = within_possible_sums(
+        where_function_varies([&](double x) { return kept.clamp(activation.function(x)); },
+                              {seen.low - margin, seen.high + margin}, tolerance));
     if (const auto domain =
             domain_around_jump(activation.function, range, usable_reach(input.reach), tolerance))
       return *domain;
