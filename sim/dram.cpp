@@ -1,5 +1,7 @@
 #include "sim/dram.h"
 
+#include <utility>
+
 namespace nngen {
 namespace {
 
@@ -23,12 +25,13 @@ void Dram::drive(Pins& pins) {
     refusals = served ? 0 : refusals + 1;
   }
   first_.drive(pins.maxi);
-  second_.drive(pins.maxi1);
+  if (second_is_used_ || !std::exchange(second_is_driven_, true)) second_.drive(pins.maxi1);
 }
 
 void Dram::clock(const Pins& pins) {
   first_.clock(pins.maxi);
-  second_.clock(pins.maxi1);
+  second_is_used_ = second_is_used_ || pins.maxi1.requests();
+  if (second_is_used_) second_.clock(pins.maxi1);
   busy_cycles_ = std::max(0.0, busy_cycles_ - 1);
 }
 

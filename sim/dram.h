@@ -28,6 +28,8 @@ class Dram {
   double line_cycles_;
   double busy_cycles_ = 0;
   bool second_has_turn_ = false;
+  // Most designs have one master, so the second port's signals stand still until its first request.
+  bool second_is_driven_ = false, second_is_used_ = false;
 };
 
 }  // namespace nngen

@@ -114,6 +114,7 @@ Shape shape_rule(const Reduce& op, const std::vector<Shape>& operands) {
   for (const int axis : op.axes) {
     check_axis(axis, result);
     if (std::ranges::count(op.axes, axis) > 1) refuse("axis {} is reduced twice", axis);
+    if (finds_index && result[axis] == 0) refuse("axis {} is empty, so no element has the index", axis);
     result[axis] = 1;
   }
   return result;

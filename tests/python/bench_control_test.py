@@ -18,9 +18,13 @@ def test_every_module_with_state_has_a_bench_or_a_proof():
     assert clocked - {*benched, *others} == set()
 
 
-def test_delay_and_replica():
+def test_replica():
     assert [each.data for each in Device("replica", WIDTH=4).stream(1, data=range(9))] == list(range(9))
-    unit = Device("delay", WIDTH=4, CYCLES=3)
+
+
+@pytest.mark.parametrize("width", [4, 40])
+def test_delay(width):
+    unit = Device("delay", WIDTH=width, CYCLES=3)
     assert [each.data for each in unit.stream(3, data=range(9))] == list(range(9))
     unit.pulse(clear=1)
     assert [each.data for each in unit.wait(4)] == [0, 0, 0, 8]

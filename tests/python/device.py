@@ -62,7 +62,7 @@ def ports_of(module, parameters, folder):
 class Device:
     """Inputs start at zero and keep their values. An output with unknown bits is None."""
 
-    def __init__(self, module, **parameters):
+    def __init__(self, module, icarus_options=(), **parameters):
         self.folder = tempfile.TemporaryDirectory()
         folder = Path(self.folder.name)
         ports = ports_of(module, parameters, folder)
@@ -83,19 +83,8 @@ class Device:
             outputs=f'"{"%h " * len(self.outputs)}", {", ".join(self.outputs)}',
         )
         (folder / "bench.v").write_text(text)
-        output_of(
-            "iverilog",
-            "-g2005",
-            "-I",
-            INCLUDE,
-            "-s",
-            "bench",
-            "-o",
-            "bench",
-            "bench.v",
-            *VERILOG.rglob("*.v"),
-            cwd=folder,
-        )
+        compiler = ["iverilog", "-g2005", "-I", INCLUDE, "-s", "bench", "-o", "bench"]
+        output_of(*compiler, *icarus_options, "bench.v", *VERILOG.rglob("*.v"), cwd=folder)
         self.process = subprocess.Popen(
             ["vvp", "bench"], cwd=folder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )

@@ -48,7 +48,7 @@ FAULTS = [
     ("write_port", "address_channel", "available && ", ""),
     ("activation_memory", "activation_memory", "load_waiting && (load_claim & operand_claim_q) == 0", "load_waiting"),
     ("activation_memory", "activation_memory", "operand_claim_q | load_claim", "operand_claim_q"),
-    ("activation_memory", "bank_claim", "spills && ", "1'b0 && "),
+    ("activation_memory", "bank_claim", "{spills}", "{1'b0}"),
     ("command_queue", "command_queue", "] < tokens[24*other+:24]", "] + 1'b1 < tokens[24*other+:24]"),
     ("command_queue", "command_queue", "] < tokens", "] <= tokens"),
     ("command_queue", "command_queue", "checked_q && !leaves && waits", "full_q && !leaves && waits"),

@@ -24,6 +24,7 @@ module nngen_dot_product #(
 
   genvar lane, chain;
   generate
+`ifdef SYNTHESIS
     for (lane = 0; lane < LANES; lane = lane + 1) begin : g_lane
       wire [7:0] weight = weights_i[8*lane+:8];
       wire [47:0] cascade_in, cascade_out, sum;
@@ -44,6 +45,30 @@ module nngen_dot_product #(
     for (chain = 0; chain < CHAINS; chain = chain + 1) begin : g_chain
       assign chains[(SPLIT+20)*chain+:SPLIT+20] = g_lane[CHAIN*chain+CHAIN-1].sum[SPLIT+19:0];
     end
+`else
+    // The same chains, cycle for cycle, at less than half the cost to a simulator: each lane multiplies before it waits,
+    // and one register after each chain stands for those of its muted products.
+    wire [LANES-1:0] mutes = lane_mode_i ? ~own_lane_i : {LANES{1'b0}};
+
+    for (lane = 0; lane < LANES; lane = lane + 1) begin : g_lane
+      wire [63:0] pair = ({32'd0, pairs_i[32*lane+:32]} ^ 64'h400_0000) - 64'h400_0080;
+      wire [63:0] weight = ({56'd0, weights_i[8*lane+:8]} ^ 64'h80) - 64'h80;
+      reg [63:0] product_q, product_q2, sum_q;
+      wire [63:0] cascade = lane % CHAIN == 0 ? 64'd0 : g_lane[lane%CHAIN==0?lane : lane-1].sum_q;
+      always @(posedge clk_i) begin
+        sum_q <= mutes[lane] ? cascade : cascade + product_q2;
+        product_q2 <= product_q;
+        product_q <= pair * weight;
+      end
+    end
+
+    for (chain = 0; chain < CHAINS; chain = chain + 1) begin : g_chain
+      reg [63:0] sum_q;
+      wire unused = &{1'b0, sum_q};
+      always @(posedge clk_i) sum_q <= g_lane[CHAIN*chain+CHAIN-1].sum_q;
+      assign chains[(SPLIT+20)*chain+:SPLIT+20] = sum_q[SPLIT+19:0];
+    end
+`endif
   endgenerate
 
   nngen_chain_total #(.CHAINS(CHAINS), .SPLIT(SPLIT)) total (

@@ -70,6 +70,7 @@ module nngen_bank #(
       assign a_pair_o = 0;
       reg [127:0] a_read_q, a_read_q2, b_read_q, b_read_q2;
 
+`ifdef SYNTHESIS
       for (column = 0; column < 16; column = column + 1) begin : g_column
         (* ram_style = "block" *) reg [7:0] bytes[0:(1<<WORD_BITS)-1];
 
@@ -85,6 +86,25 @@ module nngen_bank #(
             b_read_q[8*column+:8] <= bytes[b_wraps_i[column]?b_next_word_i : b_word_i];
           end
       end
+`else
+      // Proved equal to the above. In one process the writes need not wait, so an idle bank costs a simulator nothing.
+      always @(posedge clk_i) begin : twin
+        reg [7:0] bytes[0:(16<<WORD_BITS)-1];
+        reg [4:0] at;
+        if (a_enable_i)
+          for (at = 0; at < 16; at = at + 1)
+            a_read_q[8*at+:8] <= bytes[{a_wraps_i[at[3:0]] ? a_next_word_i : a_word_i, at[3:0]}];
+        if (b_enable_i)
+          for (at = 0; at < 16; at = at + 1)
+            b_read_q[8*at+:8] <= bytes[{b_wraps_i[at[3:0]] ? b_next_word_i : b_word_i, at[3:0]}];
+        if (a_enable_i && a_writes_i != 0)
+          for (at = 0; at < 16; at = at + 1)
+            if (a_writes_i[at[3:0]]) bytes[{a_wraps_i[at[3:0]] ? a_next_word_i : a_word_i, at[3:0]}] = a_data_i[8*at+:8];
+        if (b_enable_i && b_writes_i != 0)
+          for (at = 0; at < 16; at = at + 1)
+            if (b_writes_i[at[3:0]]) bytes[{b_wraps_i[at[3:0]] ? b_next_word_i : b_word_i, at[3:0]}] = b_data_i[8*at+:8];
+      end
+`endif
 
       always @(posedge clk_i) begin
         if (a_enable_q) a_read_q2 <= a_read_q;

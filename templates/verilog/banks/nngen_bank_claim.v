@@ -11,15 +11,12 @@ module nngen_bank_claim #(
 );
   wire [BANK_BITS-1:0] bank = address_i[4+WORD_BITS+:BANK_BITS];
   wire spills = &address_i[4+:WORD_BITS] && address_i[3:0] != 0;
+  localparam LAST = (1 << BANK_BITS) - 1;
+  wire [LAST:0] first = {{LAST{1'b0}}, 1'b1} << bank;
+  wire [LAST:0] touched = first | ({first[LAST-1:0], first[LAST]} & {LAST + 1{spills}});
+  wire unused = &{1'b0, touched};
 
-  genvar index;
-  generate
-    for (index = 0; index < BANKS; index = index + 1) begin : g_bank
-      localparam [31:0] THIS = index;
-      localparam [31:0] BELOW = index - 1;
-      assign claim_o[index] = bank == THIS[BANK_BITS-1:0] || (spills && bank == BELOW[BANK_BITS-1:0]);
-    end
-  endgenerate
+  assign claim_o = touched[BANKS-1:0];
 endmodule
 
 `default_nettype wire

@@ -21,7 +21,7 @@ module nngen_bank_side #(
     input  wire                           tap_grant_i,
     input  wire                           read_grant_i,
     input  wire                           write_grant_i,
-    output wire [              BANKS-1:0] enable_o,
+    output reg  [              BANKS-1:0] enable_o,
     output wire [    BANKS*WORD_BITS-1:0] word_o,
     output wire [    BANKS*WORD_BITS-1:0] next_word_o,
     output wire [           BANKS*16-1:0] wraps_o,
@@ -46,7 +46,13 @@ module nngen_bank_side #(
   // A write in a bank's last word puts its wrapped columns into the next bank.
   wire [15:0] spilled = &write_address_i[4+:WORD_BITS] ? wraps_of(write_address_i[3:0]) : 16'd0;
 
-  always @(posedge clk_i) data_o <= write_data_i;
+  wire [BANKS-1:0] writes = write_claim_i & {BANKS{write_grant_i}};
+  wire [BANKS-1:0] to_writer = WRITER_FIRST != 0 ? write_claim_i : write_claim_i & ~read_claim_i;
+
+  always @(posedge clk_i) begin
+    enable_o <= writes | (read_claim_i & {BANKS{read_grant_i}}) | (tap_claim_i & {BANKS{tap_grant_i}});
+    data_o   <= write_data_i;
+  end
 
   genvar bank;
   generate
@@ -55,19 +61,12 @@ module nngen_bank_side #(
       wire starts_here = write_address_i[4+WORD_BITS+:BANK_BITS] == THIS[BANK_BITS-1:0];
       reg [PORT_BITS-1:0] port_q;
       reg [15:0] writes_q;
-      reg enable_q;
-
-      wire reads = read_grant_i && read_claim_i[bank];
-      wire writes = write_grant_i && write_claim_i[bank];
-      wire to_writer = write_claim_i[bank] && (WRITER_FIRST != 0 || !read_claim_i[bank]);
 
       always @(posedge clk_i) begin
-        enable_q <= writes || reads || (tap_grant_i && tap_claim_i[bank]);
-        port_q   <= to_writer ? write_port : read_claim_i[bank] ? read_port : tap_port;
-        writes_q <= writes ? write_mask_i & (starts_here ? ~spilled : spilled) : 16'd0;
+        port_q   <= to_writer[bank] ? write_port : read_claim_i[bank] ? read_port : tap_port;
+        writes_q <= writes[bank] ? write_mask_i & (starts_here ? ~spilled : spilled) : 16'd0;
       end
 
-      assign enable_o[bank] = enable_q;
       assign {word_o[WORD_BITS*bank+:WORD_BITS], next_word_o[WORD_BITS*bank+:WORD_BITS], wraps_o[16*bank+:16]} = port_q;
       assign writes_o[16*bank+:16] = writes_q;
     end

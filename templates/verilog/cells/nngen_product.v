@@ -4,6 +4,7 @@
 // whose sum waits for the next cycle.
 module nngen_product (
     input  wire               clk_i,
+    input  wire               enable_i,
     input  wire               mute_i,
     input  wire signed [26:0] a_i,
     input  wire signed [17:0] b_i,
@@ -12,10 +13,13 @@ module nngen_product (
 `ifdef SYNTHESIS
   reg signed [35:0] high_q;
   reg signed [27:0] low_q;
-  always @(posedge clk_i) begin
-    high_q <= mute_i ? 36'sd0 : $signed(a_i[26:9]) * b_i;
-    low_q  <= mute_i ? 28'sd0 : $signed({1'b0, a_i[8:0]}) * b_i;
-  end
+  always @(posedge clk_i)
+    if (mute_i) begin
+      {high_q, low_q} <= 0;
+    end else if (enable_i) begin
+      high_q <= $signed(a_i[26:9]) * b_i;
+      low_q  <= $signed({1'b0, a_i[8:0]}) * b_i;
+    end
   assign product_o = {{3{high_q[35]}}, high_q, 9'd0} + {{20{low_q[27]}}, low_q};
 `else
   // Whole machine words, with the signs extended by subtraction, cost a simulator least.
@@ -23,7 +27,9 @@ module nngen_product (
   wire [63:0] b = ({46'd0, b_i} ^ 64'h2_0000) - 64'h2_0000;
   reg [63:0] product_q;
   wire unused = &{1'b0, product_q[63:48]};
-  always @(posedge clk_i) product_q <= mute_i ? 64'd0 : a * b;
+  always @(posedge clk_i)
+    if (mute_i) product_q <= 64'd0;
+    else if (enable_i) product_q <= a * b;
   assign product_o = product_q[47:0];
 `endif
 endmodule

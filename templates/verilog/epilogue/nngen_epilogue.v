@@ -115,71 +115,30 @@ module nngen_epilogue #(
 
   wire produces = valid_i && !write_partial_i;
   wire [16*LANES-1:0] operands, codes, selected;
+  wire [2*PARTIAL_BITS+8:0] scaler_controls =
+      {enable_q, read_partial_i, scaler_low_bytes, scaler_entry, partial_entry_q, kept_entry};
+  wire [10:0] mixer_controls =
+      {enable_q, use_table_i, log_table_i, mirrored_table_i, mix_add_i, mix_multiply_i, output_shift_i};
 
   genvar lane;
   generate
     for (lane = 0; lane < LANES; lane = lane + 1) begin : g_lane
       localparam [31:0] WORD = lane / 2;
-      wire [15:0] scaled, activated, mixed;
-
-      // One register for all lanes would drive thousands of loads.
-      wire [PARTIAL_BITS-1:0] own_partial_entry, own_kept_entry;
-      wire [5:0] channel_entry;
-      wire [4:0] shift;
-      wire scales, read_partial, low_bytes, mixes, use_table, log_table, mirrored_table, mix_add, mix_multiply;
-      nngen_replica #(.WIDTH(2 * PARTIAL_BITS + 9)) for_scaler (
-          .clk_i(clk_i), .data_i({enable_q, read_partial_i, scaler_low_bytes, scaler_entry, partial_entry_q, kept_entry}),
-          .data_o({scales, read_partial, low_bytes, channel_entry, own_partial_entry, own_kept_entry}));
-      nngen_replica #(.WIDTH(11)) for_mixer (
-          .clk_i(clk_i),
-          .data_i({enable_q, use_table_i, log_table_i, mirrored_table_i, mix_add_i, mix_multiply_i, output_shift_i}),
-          .data_o({mixes, use_table, log_table, mirrored_table, mix_add, mix_multiply, shift}));
-
-      wire swaps;
-      if (MAY_SWAP) begin : g_swap
-        nngen_replica order (.clk_i(clk_i), .data_i(table_last_i), .data_o(swaps));
-      end else begin : g_no_swap
-        assign swaps = 1'b0;
-      end
-
-      wire write_channel = write_channels_i && write_word_i[ENTRY_WORD_BITS-1:0] == WORD[ENTRY_WORD_BITS-1:0];
-      wire [63:0] written_channel = write_data_i[64*(lane%2)+:64];
-      wire [`NNGEN_INPUT_SUM_BITS-1:0] input_sum = input_sums_i[`NNGEN_INPUT_SUM_BITS*lane+:`NNGEN_INPUT_SUM_BITS];
-      wire [37:0] sum;
-      if (HAS_OFFSETS != 0) begin : g_offsets
-        nngen_offset_adder #(.DSP_KIND(DSP_KIND)) adder (
-            .clk_i(clk_i), .write_channel_i(write_channel), .write_entry_i(write_word_i[ENTRY_WORD_BITS+:6]),
-            .write_offset_i(written_channel[`NNGEN_SHORT_BIAS_BITS+:8]), .use_offsets_i(use_offsets_i),
-            .channel_entry_i(channel_entry_i), .sum_i(sums_i[38*lane+:38]), .input_sum_i(input_sum), .sum_o(sum));
-      end else begin : g_no_offsets
-        wire unused = &{1'b0, input_sum};
-        assign sum = sums_i[38*lane+:38];
-      end
-
-      nngen_scaler #(.DSP_KIND(DSP_KIND), .PARTIAL_BITS(PARTIAL_BITS)) scaler (
-          .clk_i(clk_i), .enable_i(scales), .write_channel_i(write_channel),
-          .write_entry_i(write_word_i[ENTRY_WORD_BITS+:6]), .write_data_i(written_channel),
-          .read_partial_i(read_partial), .short_bias_i(HAS_OFFSETS != 0 && use_offsets_i), .sum_i(sum),
-          .low_bytes_i(low_bytes), .channel_entry_i(channel_entry), .partial_entry_i(own_partial_entry),
-          .keep_partial_i(keep_partial), .kept_entry_i(own_kept_entry), .scaled_o(scaled));
-
-      if (HAS_TABLES != 0) begin : g_table
-        nngen_table #(.DSP_KIND(DSP_KIND), .HAS_LOG_TABLES(HAS_LOG_TABLES), .IN_LUTS(lane < TABLES_IN_LUTS ? 1 : 0)) lookup (
-            .clk_i(clk_i), .enable_i(mixes), .write_i(write_table_i), .write_entry_i(write_word_i),
-            .write_data_i(write_data_i[32:0]), .bypass_i(!use_table), .logarithmic_i(log_table),
-            .mirrored_i(mirrored_table), .slot_i(table_slot_i), .value_i(swaps ? mixed : scaled),
-            .value_o(activated));
-      end else begin : g_no_table
-        wire unused = &{1'b0, write_table_i, write_word_i, use_table, log_table, mirrored_table, table_slot_i};
-        assign activated = scaled;
-      end
-
-      nngen_mixer #(.DSP_KIND(DSP_KIND), .HAS_MIX(HAS_MIX)) mixer (
-          .clk_i(clk_i), .enable_i(mixes), .add_i(mix_add), .multiply_i(mix_multiply),
-          .operand_zero_i(operand_zero_i), .operand_multiplier_i(operand_multiplier_i), .shift_i(shift),
-          .zero_i(output_zero_i), .low_i(low_i), .high_i(high_i),
-          .value_i(swaps ? scaled : activated), .operand_i(operands[16*lane+:16]), .code_o(mixed));
-      assign codes[16*lane+:16] = swaps ? activated : mixed;
+      nngen_epilogue_lane #(
+          .DSP_KIND(DSP_KIND), .PARTIAL_BITS(PARTIAL_BITS), .HAS_TABLES(HAS_TABLES), .HAS_LOG_TABLES(HAS_LOG_TABLES),
+          .TABLE_IN_LUTS(lane < TABLES_IN_LUTS ? 1 : 0), .HAS_MIX(HAS_MIX), .MAY_SWAP(MAY_SWAP ? 1 : 0),
+          .HAS_OFFSETS(HAS_OFFSETS)
+      ) arithmetic (
+          .clk_i(clk_i), .scaler_controls_i(scaler_controls), .mixer_controls_i(mixer_controls),
+          .write_channel_i(write_channels_i && write_word_i[ENTRY_WORD_BITS-1:0] == WORD[ENTRY_WORD_BITS-1:0]),
+          .write_entry_i(write_word_i[ENTRY_WORD_BITS+:6]), .written_channel_i(write_data_i[64*(lane%2)+:64]),
+          .write_table_i(write_table_i), .write_segment_i(write_word_i), .written_segment_i(write_data_i[32:0]),
+          .use_offsets_i(use_offsets_i), .offset_entry_i(channel_entry_i), .keep_partial_i(keep_partial),
+          .table_slot_i(table_slot_i), .table_last_i(table_last_i), .operand_zero_i(operand_zero_i),
+          .operand_multiplier_i(operand_multiplier_i), .output_zero_i(output_zero_i),
+          .low_i(low_i), .high_i(high_i), .sum_i(sums_i[38*lane+:38]),
+          .input_sum_i(input_sums_i[`NNGEN_INPUT_SUM_BITS*lane+:`NNGEN_INPUT_SUM_BITS]),
+          .operand_i(operands[16*lane+:16]), .code_o(codes[16*lane+:16]));
     end
   endgenerate
 

@@ -19,7 +19,6 @@ module nngen_mixer #(
     input  wire [15:0] operand_i,
     output reg  [15:0] code_o
 );
-  /* verilator no_inline_module */
   reg [15:0] value_q, value_q2;
   reg [18:0] offset_q8;
   wire [47:0] mixed;
@@ -34,8 +33,8 @@ module nngen_mixer #(
                                              18'd0;
 
       nngen_multiply_add #(.DSP_KIND(DSP_KIND)) mix (
-          .clk_i(clk_i), .a_i(multiply_i ? {{9{value_q[15]}}, value_q} : operand_multiplier_i), .b_i(operand_q),
-          .c_i(multiply_i ? 48'd0 : {{17{value_q2[15]}}, value_q2, 15'd0}), .sum_o(mixed));
+          .clk_i(clk_i), .enable_i(enable_i), .a_i(multiply_i ? {{9{value_q[15]}}, value_q} : operand_multiplier_i),
+          .b_i(operand_q), .c_i(multiply_i ? 48'd0 : {{17{value_q2[15]}}, value_q2, 15'd0}), .sum_o(mixed));
     end else begin : g_pass
       reg [15:0] value_q3, value_q4;
       wire unused = &{1'b0, add_i, multiply_i, operand_zero_i, operand_multiplier_i, operand_i};

@@ -16,7 +16,6 @@ module nngen_offset_adder #(
     input  wire [`NNGEN_INPUT_SUM_BITS-1:0] input_sum_i,
     output wire [                     37:0] sum_o
 );
-  /* verilator no_inline_module */
   (* ram_style = "distributed" *) reg [7:0] offsets[0:`NNGEN_CHANNEL_ENTRIES-1];
   reg [37:0] sum_q;
 
@@ -33,7 +32,7 @@ module nngen_offset_adder #(
 
   wire [9:0] unused_top;
   nngen_multiply_add #(.DSP_KIND(DSP_KIND)) correct (
-      .clk_i(clk_i), .a_i(input_sum_i), .b_i({{10{offset[7]}}, offset}), .c_i({10'd0, sum_q}),
+      .clk_i(clk_i), .enable_i(1'b1), .a_i(input_sum_i), .b_i({{10{offset[7]}}, offset}), .c_i({10'd0, sum_q}),
       .sum_o({unused_top, sum_o}));
 endmodule
 

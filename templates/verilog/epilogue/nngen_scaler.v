@@ -22,7 +22,6 @@ module nngen_scaler #(
     input  wire [PARTIAL_BITS-1:0] kept_entry_i,
     output wire [            15:0] scaled_o
 );
-  /* verilator no_inline_module */
   (* ram_style = "distributed" *) reg [63:0] channels[0:`NNGEN_CHANNEL_ENTRIES-1];
   (* ram_style = "distributed" *) reg [44:0] partials[0:(1<<PARTIAL_BITS)-1];
   reg [44:0] sum_q, start_q, total_q2;
@@ -66,9 +65,10 @@ module nngen_scaler #(
     end
 
   nngen_multiply_add #(.DSP_KIND(DSP_KIND)) multiply_low (
-      .clk_i(clk_i), .a_i({1'b0, total_q2[23:0]}), .b_i(multiplier_q2), .c_i(48'd0), .sum_o(low_product));
+      .clk_i(clk_i), .enable_i(enable_i), .a_i({1'b0, total_q2[23:0]}), .b_i(multiplier_q2), .c_i(48'd0),
+      .sum_o(low_product));
   nngen_multiply_add #(.DSP_KIND(DSP_KIND)) multiply_high (
-      .clk_i(clk_i), .a_i({{4{high_q4[20]}}, high_q4}), .b_i(multiplier_q4),
+      .clk_i(clk_i), .enable_i(enable_i), .a_i({{4{high_q4[20]}}, high_q4}), .b_i(multiplier_q4),
       .c_i({{24{low_product[47]}}, low_product[47:24]}), .sum_o(high_product));
   wire unused = &{1'b0, high_product[47:39]};
 

@@ -20,7 +20,6 @@ module nngen_table #(
     input  wire [15:0] value_i,
     output wire [15:0] value_o
 );
-  /* verilator no_inline_module */
   localparam ENTRIES = `NNGEN_TABLE_SLOTS * `NNGEN_TABLE_SEGMENTS;
 
   reg [32:0] segment_q3, segment_q4;
@@ -84,7 +83,7 @@ module nngen_table #(
 
   wire [47:0] unused_cascade;
   nngen_dsp #(.DSP_KIND(DSP_KIND), .CHAINED(0)) interpolate (
-      .clk_i(clk_i), .mute_i(bypass_i), .take_i(1'b1), .pass_i(1'b1), .a_i({{10{slope[16]}}, slope}), .d_i(27'd0),
+      .clk_i(clk_i), .mute_i(bypass_i), .take_i(enable_i), .pass_i(1'b1), .a_i({{10{slope[16]}}, slope}), .d_i(27'd0),
       .b_i({10'd0, fraction_q4}), .c_i({24'd0, base_q5, 8'h80}), .cascade_i(48'd0), .cascade_o(unused_cascade),
       .sum_o(sum));
 
