@@ -103,6 +103,7 @@ file(GLOB command_line CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(nngen-cpp ${command_line})
 compile_in_large_units(nngen-cpp)
 target_compile_options(nngen-cpp PRIVATE -O0)  # It only parses arguments, and CLI11 is slow to optimise.
+set_source_files_properties(src/cli/large_blocks.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
 target_link_libraries(nngen-cpp PRIVATE nngen CLI11::CLI11)
 add_dependencies(nngen layers)
 

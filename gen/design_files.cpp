@@ -1,5 +1,7 @@
 #include "gen/design_files.h"
 
+#include <future>
+
 #include "design/model_files.h"
 #include "gen/c_driver.h"
 #include "gen/ipxact.h"
@@ -13,9 +15,9 @@
 namespace nngen {
 
 DesignFiles design_files(const CompiledDesign& design, const Graph& imported, const BuildRecord& record) {
+  auto float_graph = std::async(std::launch::async, encode_float_graph, std::cref(imported));
   DesignFiles files = design.host.files;
   files[design_path::hardware] = hardware_yaml(design.hardware);
-  files[design_path::float_graph] = encode_float_graph(imported);
   files[design_path::integer_graph] = encode_integer_graph(design.graph);
   files[design_path::plan] = encode_plan(design);
   files[design_path::origin] = encode_origin(design.board, record);
@@ -29,6 +31,7 @@ DesignFiles design_files(const CompiledDesign& design, const Graph& imported, co
   for (const auto& [path, text] : embedded_files()) {
     if (path.starts_with(python)) files["driver/" + std::string(path.substr(python.size()))] = text;
   }
+  files[design_path::float_graph] = float_graph.get();
   files[design_path::manifest] = manifest_json(design, files);
   return files;
 }

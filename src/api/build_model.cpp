@@ -57,6 +57,9 @@ Build build_model(const Model& model, const Options& options, Effort effort, con
 
   diagnostics.report("reading the model");
   HostClient host = connect_host(options.host_access);
+  auto hashing = std::async(std::launch::async, [&] {
+    return model.onnx ? sha256_hex(*model.onnx) : model_sha256(model.file, import_options(options));
+  });
   ImportedModel parts =
       import_parts(model.file, model.onnx, import_options(options), options.no_host ? nullptr : &host);
   imported = std::move(parts.graph);
@@ -67,8 +70,7 @@ Build build_model(const Model& model, const Options& options, Effort effort, con
   design.images = choose_image_formats(ports, image_options(options));
   design.decoder = choose_decoder(ports, design.images, parts.metadata, options.decoder, diagnostics);
   record = {.model_file = model.file.filename().string(),
-            .model_sha256 =
-                model.onnx ? sha256_hex(*model.onnx) : model_sha256(model.file, import_options(options)),
+            .model_sha256 = hashing.get(),
             .options = recorded_options(options),
             .synthetic_calibration = options.calibrate.empty()};
   Graph simplified = simplify(imported);

@@ -63,7 +63,7 @@ std::pair<SpeedOption, ArrayShape> estimated(const IntegerGraph& graph, OptionCh
   const Board board = chosen_target(change.options).board;
   const LoweringOptions lowering = lowering_options(change.options);
   const Sized sized = size_hardware(graph, board, lowering);
-  change.named.estimated_cycles = played_cycles(sized, board.dram, lowering.optimisations);
+  change.named.estimated_cycles = sized.cycles;
   change.named.clock_mhz = board.clock_mhz;
   return {change.named, sized.hardware.array()};
 }

@@ -74,6 +74,7 @@ void check_epilogue_fields(const Epilogue& epilogue) {
            channel.shift >= 0 && channel.shift <= max_channel_shift;
   }
   if (epilogue.table) {
+    fits = fits && epilogue.table->segments.size() == Table::size;
     for (const auto& [base, slope] : epilogue.table->segments) {
       fits = fits && fits_signed(base, 16) && fits_signed(int64_t{base} + slope, 16);
     }

@@ -59,7 +59,7 @@ struct Table {
   };
 
   Spacing spacing = Spacing::uniform;
-  std::array<Segment, size> segments{};
+  std::vector<Segment> segments = std::vector<Segment>(size);
 
   Position locate(int32_t x) const {
     if (spacing == Spacing::uniform) return {(x >> 8) + 128, x & 255};

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "base/rounding.h"
 #include "graph/operators.h"
 
 namespace nngen {
@@ -21,7 +22,7 @@ struct Grid {
   // Ties go to even, as in ONNX. The hardware's go up.
   template <typename Real>
   Real nearest(Real x) const {
-    return scale * std::clamp<Real>(std::nearbyint(x / scale), -highest_code() - 1 - zero_point,
+    return scale * std::clamp<Real>(nearest_whole(x / scale), -highest_code() - 1 - zero_point,
                                     highest_code() - zero_point);
   }
 

@@ -4,17 +4,10 @@
 #include <cmath>
 #include <map>
 
+#include "base/rounding.h"
+
 namespace nngen {
 namespace {
-
-template <typename Element>
-std::vector<std::span<const Element>> filters_of(const Tensor<Element>& weights) {
-  const size_t length = weights.data.size() / weights.shape[0];
-  std::vector<std::span<const Element>> filters;
-  for (size_t first = 0; first < weights.data.size(); first += length)
-    filters.push_back(std::span(weights.data).subspan(first, length));
-  return filters;
-}
 
 // Empty unless `offset_of(lowest, highest)` leaves legal bytes of every filter.
 template <typename OffsetOf>
@@ -73,7 +66,7 @@ int whole_steps_in(std::span<const float> filter, int most) {
       std::abs(std::ranges::max(filter, {}, [](float weight) { return std::abs(weight); }));
   for (int steps = 1; steps <= most; ++steps) {
     const auto is_whole = [inverse = steps / largest](float weight) {
-      return weight == 0 || std::abs(weight * inverse - std::nearbyint(weight * inverse)) < tolerance;
+      return weight == 0 || std::abs(weight * inverse - nearest_whole(weight * inverse)) < tolerance;
     };
     if (std::ranges::all_of(filter, is_whole)) return steps;
   }

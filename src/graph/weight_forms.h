@@ -7,6 +7,16 @@
 // What lets weights take less room or fewer passes than their width says.
 namespace nngen {
 
+// The weights of each output in turn.
+template <typename Element>
+std::vector<std::span<const Element>> filters_of(const Tensor<Element>& weights) {
+  const size_t length = weights.data.size() / weights.shape[0];
+  std::vector<std::span<const Element>> filters;
+  for (size_t first = 0; first < weights.data.size(); first += length)
+    filters.push_back(std::span(weights.data).subspan(first, length));
+  return filters;
+}
+
 constexpr int most_weight_levels = 16;
 
 // The bits that tell so many levels apart: 1, 2 or 4.

@@ -100,13 +100,15 @@ Board parse_board(const std::string& text, const std::string& file) {
 
 }  // namespace
 
-std::vector<Board> built_in_boards() {
-  std::vector<Board> boards;
-  for (const auto& [path, text] : embedded_files()) {
-    if (path.starts_with("boards/") && path.ends_with("/board.yaml")) {
-      boards.push_back(parse_board(std::string(text), std::string(path)));
+const std::vector<Board>& built_in_boards() {
+  static const std::vector<Board> boards = [] {
+    std::vector<Board> parsed;
+    for (const auto& [path, text] : embedded_files()) {
+      if (path.starts_with("boards/") && path.ends_with("/board.yaml"))
+        parsed.push_back(parse_board(std::string(text), std::string(path)));
     }
-  }
+    return parsed;
+  }();
   return boards;
 }
 

@@ -57,7 +57,7 @@ struct Board {
 
 // Takes a built-in board's name, or the path of a YAML file.
 Board load_board(const std::string& name_or_path);
-std::vector<Board> built_in_boards();
+const std::vector<Board>& built_in_boards();
 
 // Why the board cannot run its DSPs on a doubled clock; empty if it can.
 std::string double_clock_obstacle(const Board& board);

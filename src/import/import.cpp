@@ -66,6 +66,7 @@ Graph import_model(const fs::path& path, const ImportOptions& options) {
 }
 
 std::string model_sha256(const fs::path& path, const ImportOptions& options) {
+  if (!is_file(path)) return {};  // The import refuses it, and a pipe or a device might never end.
   return sha256_hex(read_file(path) + (has_ending(path, ".cfg") ? darknet_weights(path, options) : ""));
 }
 

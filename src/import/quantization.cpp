@@ -1,6 +1,7 @@
 #include "import/quantization.h"
 
 #include "base/error.h"
+#include "base/rounding.h"
 #include "base/rows.h"
 
 namespace nngen {
@@ -75,7 +76,7 @@ Operand to_codes(GraphBuilder& builder, const Operand& reals, const CodeMeaning&
     FloatTensor whole = *steps.as_reals();
     for (float& step : whole.data) {
       if (std::isnan(step)) refuse("a constant holds a NaN, which has no code");
-      step = std::nearbyint(step);
+      step = nearest_whole(step);
     }
     steps = Operand::constant(std::move(whole));
   }

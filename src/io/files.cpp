@@ -58,6 +58,8 @@ void remove_if_possible(const std::filesystem::path& folder) {
 std::string read_file(const std::filesystem::path& path) {
   const OpenFile file(std::fopen(path.c_str(), "rb"), std::fclose);
   std::string bytes;
+  std::error_code has_no_size;
+  if (const uintmax_t size = std::filesystem::file_size(path, has_no_size); !has_no_size) bytes.reserve(size);
   std::array<char, 65536> block;
   while (file && !std::feof(file.get()) && !std::ferror(file.get())) {
     bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));

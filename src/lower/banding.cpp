@@ -26,7 +26,7 @@ class BandSearch {
         optimisations_(optimisations),
         hardware_(best.hardware),
         catalogue_(dram, optimisations.overlap),
-        cycles_{{{}, played_cycles(best, dram, optimisations)}} {}
+        cycles_{{{}, best.cycles}} {}
 
   void try_proposal(const std::vector<Chain>& proposal) {
     constexpr size_t always_tried = 2;
@@ -84,8 +84,9 @@ class BandSearch {
     if (!is_new) return entry->second;
     try {
       KernelGraph kernels = assign_in_bands(graph_, chains, hardware_, optimisations_);
-      Sized trial{hardware_, make_schedule(std::move(kernels), hardware_, catalogue_, optimisations_)};
-      entry->second = played_cycles(trial, dram_, optimisations_);
+      MemoryPlan plan = plan_memories(kernels, hardware_, catalogue_, optimisations_);
+      Sized trial = played(hardware_, {std::move(plan), std::move(kernels)}, dram_, optimisations_);
+      entry->second = trial.cycles;
       if (entry->second < cycles_.at(best_chains_))
         std::tie(best, best_chains_) = std::pair(std::move(trial), chains);
       return entry->second;

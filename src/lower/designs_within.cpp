@@ -30,11 +30,7 @@ Hardware with_array(Hardware hardware, const ArrayShape& array) {
   hardware.pixels = array.pixels;
   hardware.lanes = array.inputs;
   hardware.outputs = array.outputs;
-  hardware.banks = 1;
-  hardware.bank_words = hardware.banks_in_uram ? uram_bank_words : block_ram_bank_words;
-  hardware.weight_rows = least_weight_rows;
-  hardware.partial_sums = Hardware().partial_sums;
-  return hardware;
+  return with_least_rams(hardware);
 }
 
 // Such an array splits long reductions, and then needs sums for many pixels to reuse each weight.
@@ -107,6 +103,14 @@ void refuse_board(const Hardware& base, const Board& board, const std::optional<
          board.name, smallest.text(), excess(with_array(base, smallest), board.budget),
          array ? "choose a smaller `array`, or leave it out"
                : "raise the budget in the board's file, or use a larger board");
+}
+
+Hardware with_least_rams(Hardware hardware) {
+  hardware.banks = 1;
+  hardware.bank_words = hardware.banks_in_uram ? uram_bank_words : block_ram_bank_words;
+  hardware.weight_rows = least_weight_rows;
+  hardware.partial_sums = Hardware().partial_sums;
+  return hardware;
 }
 
 Hardware with_most_banks(Hardware hardware, const Resources& budget) {

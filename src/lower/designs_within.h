@@ -21,6 +21,9 @@ Hardware general_design(const Hardware& base, const Board& board, const std::opt
 // At the cost of a long weight ring, if that makes room for more.
 Hardware with_most_banks(Hardware hardware, const Resources& budget);
 
+// Of the same kind of banks.
+Hardware with_least_rams(Hardware hardware);
+
 // Results are the same without these.
 constexpr std::array optional_units = {&Hardware::row_operations, &Hardware::stacks, &Hardware::wide_epilogue,
                                        &Hardware::weight_offsets};

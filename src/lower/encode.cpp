@@ -20,7 +20,7 @@ Shape repeats_of(const std::vector<Level>& levels) {
 }
 
 // When a level moves, the levels inside it go back to their start.
-Shape jumps_of(const std::vector<Level>& levels, const Shape& strides) {
+Shape jumps_of(const std::vector<Level>& levels, const Extents& strides) {
   Shape jumps;
   int64_t travelled = 0;
   for (const Level& level : levels) {
@@ -31,7 +31,7 @@ Shape jumps_of(const std::vector<Level>& levels, const Shape& strides) {
   return jumps;
 }
 
-std::vector<Level> levels_along(const std::vector<int>& axes, const Box& box, size_t count) {
+std::vector<Level> levels_along(const AxisList& axes, const Box& box, size_t count) {
   ensure(axes.size() <= count, "a walk has more loops than a command");
   std::vector<Level> levels(count);
   for (size_t level = 0; level < axes.size(); ++level)
@@ -58,7 +58,7 @@ void encode_walk(Command& command, const Kernel& kernel, const Compute& compute,
   for (const int track : {0, 1}) {
     const std::string name = track == 0 ? "x" : "y";
     const TrackRange range = track_range(kernel, track, compute.box);
-    Shape steps;
+    Extents steps;
     for (const Axis& axis : kernel.axes) steps.push_back(axis.track[track]);
     command.set_signed(name + "_start", range.count == 0 ? 0 : range.padded_first - range.first);
     command.set(name + "_limit", range.count);
@@ -107,7 +107,7 @@ int64_t pad_bytes(int32_t code, bool wide) {
 
 Command encode_transfer(const Transfer& transfer, int address_register, int64_t base) {
   std::vector<Level> levels(2);
-  Shape strides(2);
+  Extents strides(2);
   for (int loop = 0; loop < transfer.stripes.loops.size(); ++loop) {
     levels.at(loop) = {transfer.stripes.loops[loop].count, loop, 1};
     strides[loop] = transfer.stripes.loops[loop].stride;

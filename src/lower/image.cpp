@@ -3,6 +3,7 @@
 #include <boost/range/iterator_range.hpp>
 
 #include "base/integers.h"
+#include "base/parallel.h"
 #include "lower/command_lists.h"
 #include "lower/encode.h"
 #include "runtime/c/nngen_registers.h"
@@ -23,6 +24,17 @@ void append_buffers(ParameterImage& image, const Schedule& schedule) {
   }
 }
 
+std::vector<Bytes> packed_blocks(const KernelGraph& graph, const std::vector<ConstantBlock>& blocks,
+                                 const Hardware& hardware) {
+  constexpr int64_t cost_of_a_block = 5000;
+  std::vector<Bytes> packed(blocks.size());
+  in_parallel(std::ssize(blocks), cost_of_a_block, [&](int64_t first, int64_t last) {
+    for (int64_t index = first; index < last; ++index)
+      packed[index] = pack_block(graph, blocks[index], hardware);
+  });
+  return packed;
+}
+
 // Small blocks repeat often (rows of ones, tables), and are stored once.
 std::vector<int64_t> append_blocks(ParameterImage& image, const KernelGraph& graph, const TaskList& list,
                                    const Hardware& hardware) {
@@ -30,8 +42,12 @@ std::vector<int64_t> append_blocks(ParameterImage& image, const KernelGraph& gra
   std::map<Bytes, int64_t> shared;
   std::vector<int64_t> offsets;
   image.weights.resize(graph.kernels.size());
+  std::vector<Bytes> packed = packed_blocks(graph, list.blocks, hardware);
+  size_t most_bytes = image.bytes.size() + list.tasks.size() * NNGEN_COMPUTE_WORDS * word_bytes;
+  for (const Bytes& bytes : packed) most_bytes += bytes.size() + region_alignment;
+  image.bytes.reserve(most_bytes);
   for (const ConstantBlock& block : list.blocks) {
-    const Bytes bytes = pack_block(graph, block, hardware);
+    const Bytes bytes = std::move(packed[offsets.size()]);
     const auto known = shared.find(bytes);
     offsets.push_back(known != shared.end() ? known->second : append_aligned(image.bytes, bytes));
     Interval& weights = image.weights[block.kernel];

@@ -58,6 +58,7 @@ Program lower(const IntegerGraph& graph, const Schedule& schedule, const Hardwar
   Program program;
   describe_program(program, graph, schedule, hardware, image, list.tasks, times);
   program.parameter_image = std::move(image.bytes);
+  stamp_image(program.parameter_image, hardware_id(hardware));
   map_memory(program, schedule);
   return program;
 }
@@ -86,7 +87,7 @@ Lowered size_and_lower(const IntegerGraph& graph, const Board& board, const Lowe
     refuse("the model has {} inputs and outputs, and the limit is {}; keep fewer with `outputs`",
            graph.inputs.size() + graph.outputs.size(), max_address_registers - 2);
   }
-  auto [hardware, schedule] = size_hardware(graph, board, options);
+  auto [hardware, schedule, cycles] = size_hardware(graph, board, options);
   Program program = lower(graph, schedule, hardware, board.dram, options.optimisations.overlap, dump);
   hardware.name = options.name;
   Lowered lowered{std::move(hardware), std::move(program)};
@@ -104,19 +105,15 @@ Program lower_for(const IntegerGraph& graph, const Hardware& hardware, const Dra
         "hardware, with `all_units` for more",
         graph.inputs.size() + graph.outputs.size(), hardware.name, registers - 2);
   }
-  Program program = lower(graph, schedule_for(graph, hardware, dram, optimisations).schedule, hardware, dram,
-                          optimisations.overlap, dump);
-  stamp_image(program.parameter_image, hardware_id(hardware));
-  return program;
+  return lower(graph, schedule_for(graph, hardware, dram, optimisations).schedule, hardware, dram,
+               optimisations.overlap, dump);
 }
 
 Program lower_in_bands(const IntegerGraph& graph, const std::vector<Chain>& chains, const Hardware& hardware,
                        const DramTiming& dram, const Optimisations& optimisations) {
   const Schedule schedule =
       make_schedule(assign_in_bands(graph, chains, hardware, optimisations), hardware, dram, optimisations);
-  Program program = lower(graph, schedule, hardware, dram, optimisations.overlap, {});
-  stamp_image(program.parameter_image, hardware_id(hardware));
-  return program;
+  return lower(graph, schedule, hardware, dram, optimisations.overlap, {});
 }
 
 }  // namespace nngen

@@ -12,7 +12,7 @@ namespace {
 constexpr int stored_bias_bits = NNGEN_BIAS_BITS;
 
 // Offsets into the weights of every position of the axes, the first axis fastest.
-Shape weight_offsets(const Kernel& kernel, const Box& box, const std::vector<int>& axes) {
+Shape weight_offsets(const Kernel& kernel, const Box& box, const AxisList& axes) {
   Shape offsets{0};
   for (const int axis : axes) {
     const size_t inner = offsets.size();
@@ -148,7 +148,7 @@ class BlockPacker {
 
   Shape whole_reduction() const {
     Box whole;
-    std::vector<int> axes;
+    AxisList axes;
     for (int axis = 0; axis < kernel_.axes.size(); ++axis) {
       whole.extent.push_back(kernel_.axes[axis].size);
       if (kernel_.axes[axis].reduces()) axes.push_back(axis);

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <map>
+#include <span>
 
 #include "base/error.h"
 #include "base/parallel.h"
@@ -50,10 +51,17 @@ constexpr std::array<std::pair<const char*, bool Units::*>, 4> unit_fields = {
      {"mix", &Units::mix},
      {"arg_select", &Units::arg_select}}};
 
+struct Assigned {
+  KernelGraph graph;
+  double array_cycles = 0, macs = 0;
+};
+
 struct Candidate {
-  Sized sized;
-  Resources resources;
-  double cycles = 0;
+  Hardware hardware;
+  std::shared_ptr<const Assigned> kernels;
+  MemoryPlan plan;
+  Resources resources = estimate_resources(hardware);
+  Sized sized;  // Once it is played.
 };
 
 bool needs_no_more(const Candidate& a, const Candidate& b) {
@@ -85,19 +93,16 @@ class Sizer {
     considered_.push_back(largest);
     for (const Hardware& hardware : family) {
       try {
-        KernelGraph kernels = assign_kernels(graph_, hardware, options_.optimisations);
-        macs_ = 0;
-        for (const Kernel& kernel : kernels.kernels)
-          macs_ += static_cast<double>(kernel.macs) * kernel.layer_share;
-        if (array_cycles(kernels, hardware) > bar()) return;
-        Schedule schedule = make_schedule(std::move(kernels), hardware, catalogue_, options_.optimisations);
-        const double cost = schedule.cycles();
+        const std::shared_ptr<const Assigned> kernels = assigned(hardware);
+        macs_ = kernels->macs;
+        if (kernels->array_cycles > bar()) return;
+        MemoryPlan plan = plan_memories(kernels->graph, hardware, catalogue_, options_.optimisations);
+        const double cost = plan.cycles();
         if (cost > hopeless * bar()) return;
         least_cost_ = std::min(least_cost_, cost);
-        candidates_.push_back({{hardware, std::move(schedule)}, estimate_resources(hardware)});
-        std::erase_if(candidates_, [&](const Candidate& each) {
-          return each.sized.schedule.cycles() > contending * bar();
-        });
+        candidates_.push_back({hardware, kernels, std::move(plan)});
+        std::erase_if(candidates_,
+                      [&](const Candidate& each) { return each.plan.cycles() > contending * bar(); });
       } catch (const InputError&) {
         if (!refusal_) refusal_ = std::current_exception();
         return;
@@ -110,11 +115,13 @@ class Sizer {
   Sized result() && {
     if (candidates_.empty()) std::rethrow_exception(refusal_);
     in_parallel(std::ssize(candidates_), cost_of_playing, [&](int64_t first, int64_t last) {
-      for (int64_t i = first; i < last; ++i)
-        candidates_[i].cycles = played_cycles(candidates_[i].sized, dram_, options_.optimisations);
+      for (Candidate& each : std::span(candidates_).subspan(first, last - first))
+        each.sized =
+            played(each.hardware, {std::move(each.plan), each.kernels->graph}, dram_, options_.optimisations);
     });
-    std::ranges::stable_sort(
-        candidates_, {}, [](const Candidate& each) { return std::pair(each.cycles, each.resources.uram); });
+    std::ranges::stable_sort(candidates_, {}, [](const Candidate& each) {
+      return std::pair(each.sized.cycles, each.resources.uram);
+    });
     const auto counts = [&](const Candidate& candidate) {
       return std::ranges::none_of(candidates_, [&](const Candidate& other) {
         return speed_class(other) <= speed_class(candidate) && needs_no_more(other, candidate) &&
@@ -125,12 +132,24 @@ class Sizer {
   }
 
  private:
+  // The designs of one array come together, so only the latest kernels are kept.
+  std::shared_ptr<const Assigned> assigned(const Hardware& hardware) {
+    const Hardware key = kernels_depend_on_rams(graph_) ? hardware : with_least_rams(hardware);
+    if (latest_ && key == latest_key_) return latest_;
+    Assigned made{assign_kernels(graph_, hardware, options_.optimisations)};
+    made.array_cycles = array_cycles(made.graph, hardware);
+    for (const Kernel& kernel : made.graph.kernels)
+      made.macs += static_cast<double>(kernel.macs) * kernel.layer_share;
+    latest_key_ = key;
+    return latest_ = std::make_shared<const Assigned>(std::move(made));
+  }
+
   double bar() const { return std::max<double>(least_cost_, options_.fast_enough); }
 
   double speed_class(const Candidate& candidate) const {
-    return candidate.cycles <= options_.fast_enough
+    return candidate.sized.cycles <= options_.fast_enough
                ? 0
-               : std::ceil(std::log(candidate.cycles) / std::log(class_width));
+               : std::ceil(std::log(candidate.sized.cycles) / std::log(class_width));
   }
 
   const IntegerGraph& graph_;
@@ -138,6 +157,8 @@ class Sizer {
   const LoweringOptions& options_;
   TilingCatalogue catalogue_;
   std::vector<Hardware> considered_;
+  Hardware latest_key_;
+  std::shared_ptr<const Assigned> latest_;
   double macs_ = 0;
   std::vector<Candidate> candidates_;
   double least_cost_ = std::numeric_limits<double>::infinity();
@@ -231,9 +252,6 @@ std::vector<Hardware> unit_choices(Hardware base, const std::vector<OptionalUnit
 // pay.
 Sized in_bands(Sized plain, const IntegerGraph& graph, const Board& board, const LoweringOptions& options) {
   constexpr double least_gain = 1.002, least_copying = 1.005;
-  const auto cycles = [&](const Sized& each) {
-    return static_cast<double>(played_cycles(each, board.dram, options.optimisations));
-  };
   const double without_bands = array_cycles(plain.schedule.graph, plain.hardware);
   Sized sized = with_bands(std::move(plain), graph, board.dram, options.optimisations);
   const Hardware roomy = with_most_banks(sized.hardware, board.budget);
@@ -241,27 +259,27 @@ Sized in_bands(Sized plain, const IntegerGraph& graph, const Board& board, const
       array_cycles(sized.schedule.graph, sized.hardware) < least_copying * without_bands)
     return sized;
   Sized larger = schedule_for(graph, roomy, board.dram, options.optimisations);
-  const bool pays = cycles(sized) > std::max<double>(least_gain * cycles(larger), options.fast_enough);
+  const bool pays = sized.cycles > std::max<double>(least_gain * larger.cycles, options.fast_enough);
   return std::move(pays ? larger : sized);
 }
 
 }  // namespace
 
-int64_t played_cycles(const Sized& sized, const DramTiming& dram, const Optimisations& optimisations) {
-  const TaskList list = list_tasks(sized.schedule, sized.hardware);
+Sized played(const Hardware& hardware, Schedule schedule, const DramTiming& dram,
+             const Optimisations& optimisations) {
+  const TaskList list = list_tasks(schedule, hardware);
   const Dependencies dependencies = find_dependencies(list.tasks, optimisations.overlap);
   double cycles = 0;
-  for (const TaskTime& time :
-       estimate_timeline(sized.schedule, list.tasks, dependencies, sized.hardware, dram))
+  for (const TaskTime& time : estimate_timeline(schedule, list.tasks, dependencies, hardware, dram))
     cycles = std::max(cycles, time.end);
-  return std::llround(cycles);
+  return {hardware, std::move(schedule), std::llround(cycles)};
 }
 
 Sized schedule_for(const IntegerGraph& graph, const Hardware& hardware, const DramTiming& dram,
                    const Optimisations& optimisations) {
   Schedule plain =
       make_schedule(assign_kernels(graph, hardware, optimisations), hardware, dram, optimisations);
-  return with_bands({hardware, std::move(plain)}, graph, dram, optimisations);
+  return with_bands(played(hardware, std::move(plain), dram, optimisations), graph, dram, optimisations);
 }
 
 Sized size_hardware(const IntegerGraph& graph, const Board& board, const LoweringOptions& options) {

@@ -8,6 +8,7 @@ namespace nngen {
 struct Sized {
   Hardware hardware;  // Without its name and default addresses.
   Schedule schedule;
+  int64_t cycles = 0;  // The estimate of a frame.
 };
 
 // The schedule on hardware that is settled.
@@ -20,7 +21,8 @@ Sized size_hardware(const IntegerGraph& graph, const Board& board, const Lowerin
 // Refuses hardware that lacks a unit which the graph needs.
 void check_units(const IntegerGraph& graph, const Hardware& hardware);
 
-// The estimate of a frame, without the work of packing it.
-int64_t played_cycles(const Sized& sized, const DramTiming& dram, const Optimisations& optimisations);
+// Plays the tasks through for their estimate, without the work of packing them.
+Sized played(const Hardware& hardware, Schedule schedule, const DramTiming& dram,
+             const Optimisations& optimisations);
 
 }  // namespace nngen

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/rounding.h"
 #include "graph/grid.h"
 #include "graph/shape_rules.h"
 #include "ops/broadcast.h"
@@ -57,7 +58,7 @@ auto with_function(const Unary& op, Use use) {
     case step:
       return use([=](Real x) { return x > alpha ? one : x == alpha ? beta : zero; });
     case round:
-      return use([](Real x) { return std::nearbyint(x); });
+      return use([](Real x) { return nearest_whole(x); });
     case sin:
       return use([](Real x) { return std::sin(x); });
     case cos:

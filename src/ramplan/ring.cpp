@@ -20,10 +20,10 @@ Ring::Place Ring::find_or_take(int block, int64_t entries, int kernel, int last_
   return {first, true};
 }
 
-std::vector<int> Ring::blocks_under(int64_t first, int64_t entries) const {
-  std::vector<int> blocks;
+SmallVector<int> Ring::blocks_under(int64_t first, int64_t entries) const {
+  SmallVector<int> blocks;
   for (int64_t entry = first; entry < first + entries; ++entry) {
-    const int holder = holders_[entry % capacity()];
+    const int holder = holders_[entry < capacity() ? entry : entry - capacity()];
     if (holder != no_block && (blocks.empty() || (holder != blocks.back() && holder != blocks.front())))
       blocks.push_back(holder);
   }
@@ -55,8 +55,9 @@ int64_t Ring::cheapest_place(int64_t entries, int kernel) const {
 }
 
 void Ring::mark(const Resident& resident, int holder) {
-  for (int64_t entry = resident.first; entry < resident.first + resident.entries; ++entry)
-    holders_[entry % capacity()] = holder;
+  const int64_t before_end = std::min(resident.entries, capacity() - resident.first);
+  std::fill_n(holders_.begin() + resident.first, before_end, holder);
+  std::fill_n(holders_.begin(), resident.entries - before_end, holder);
 }
 
 }  // namespace nngen

@@ -4,6 +4,8 @@
 #include <map>
 #include <vector>
 
+#include "base/small_vector.h"
+
 namespace nngen {
 
 // Hands out a memory's entries round and round, and remembers which blocks are still whole in it. It steps
@@ -32,7 +34,7 @@ class Ring {
     int last_kernel = 0;
   };
 
-  std::vector<int> blocks_under(int64_t first, int64_t entries) const;
+  SmallVector<int> blocks_under(int64_t first, int64_t entries) const;
   int64_t cheapest_place(int64_t entries, int kernel) const;
   void mark(const Resident& resident, int holder);
 

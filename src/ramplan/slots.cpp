@@ -8,14 +8,14 @@
 namespace nngen {
 namespace {
 
-using Addresses = std::optional<std::vector<int64_t>>;
+using Addresses = std::optional<SmallVector<int64_t>>;
 
 // First fit, largest first.
-Addresses pack(std::vector<Interval> gaps, const std::vector<int64_t>& slot_bytes, int64_t grain) {
-  std::vector<size_t> order(slot_bytes.size());
+Addresses pack(Intervals gaps, const SmallVector<int64_t>& slot_bytes, int64_t grain) {
+  SmallVector<size_t> order(slot_bytes.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](size_t slot) { return std::pair(-slot_bytes[slot], slot); });
-  std::vector<int64_t> addresses(slot_bytes.size());
+  SmallVector<int64_t> addresses(slot_bytes.size());
   for (const size_t slot : order) {
     const int64_t padded = round_up(slot_bytes[slot], grain);
     const auto gap =
@@ -29,7 +29,7 @@ Addresses pack(std::vector<Interval> gaps, const std::vector<int64_t>& slot_byte
 
 }  // namespace
 
-SlotSpace::SlotSpace(const std::vector<Interval>& taken, const Hardware& hardware)
+SlotSpace::SlotSpace(const Intervals& taken, const Hardware& hardware)
     : taken_(taken),
       whole_banks_(free_ranges(taken, hardware.activation_bytes(), hardware.bank_bytes())),
       words_(free_ranges(taken, hardware.activation_bytes(), word_bytes)),
@@ -38,26 +38,26 @@ SlotSpace::SlotSpace(const std::vector<Interval>& taken, const Hardware& hardwar
   for (const Interval& gap : words_) free_bytes_ += gap.size();
 }
 
-SlotFit SlotSpace::fit(const std::vector<int64_t>& slot_bytes) const {
+SlotFit SlotSpace::fit(const SmallVector<int64_t>& slot_bytes) const {
   if (pack(whole_banks_, slot_bytes, bank_bytes_)) return SlotFit::own_banks;
   return pack(words_, slot_bytes, word_bytes) ? SlotFit::sharing_banks : SlotFit::no;
 }
 
-std::vector<int64_t> SlotSpace::place(const std::vector<int64_t>& slot_bytes, size_t early,
-                                      const std::vector<Interval>& busy) const {
+SmallVector<int64_t> SlotSpace::place(const SmallVector<int64_t>& slot_bytes, size_t early,
+                                      const Intervals& busy) const {
   const int64_t grain = fit(slot_bytes) == SlotFit::own_banks ? bank_bytes_ : word_bytes;
   for (size_t clear = early;; --clear) {
-    std::vector<Interval> taken = taken_;
-    std::vector<int64_t> addresses;
+    Intervals taken = taken_;
+    SmallVector<int64_t> addresses;
     for (size_t slot = 0; slot < clear; ++slot) {
-      std::vector<Interval> avoided = taken;
+      Intervals avoided = taken;
       avoided.insert(avoided.end(), busy.begin(), busy.end());
       const std::optional<Interval> range = place_near_an_end(avoided, capacity_, grain, slot_bytes[slot]);
       if (!range) break;
       taken.push_back(*range);
       addresses.push_back(range->begin);
     }
-    const std::vector<int64_t> rest(slot_bytes.begin() + static_cast<ptrdiff_t>(addresses.size()),
+    const SmallVector<int64_t> rest(slot_bytes.begin() + static_cast<ptrdiff_t>(addresses.size()),
                                     slot_bytes.end());
     const Addresses packed = pack(free_ranges(taken, capacity_, grain), rest, grain);
     if (!packed && clear > 0) continue;

@@ -11,18 +11,18 @@ enum class SlotFit { no, sharing_banks, own_banks };
 // The banks' free space around what stays on chip.
 class SlotSpace {
  public:
-  SlotSpace(const std::vector<Interval>& taken, const Hardware& hardware);
+  SlotSpace(const Intervals& taken, const Hardware& hardware);
 
   int64_t free_bytes() const { return free_bytes_; }
-  SlotFit fit(const std::vector<int64_t>& slot_bytes) const;
+  SlotFit fit(const SmallVector<int64_t>& slot_bytes) const;
 
   // Places slots that fit. Where it can, it gives each its own banks and keeps the first `early` off `busy`,
   // which the kernel before is still using.
-  std::vector<int64_t> place(const std::vector<int64_t>& slot_bytes, size_t early,
-                             const std::vector<Interval>& busy) const;
+  SmallVector<int64_t> place(const SmallVector<int64_t>& slot_bytes, size_t early,
+                             const Intervals& busy) const;
 
  private:
-  std::vector<Interval> taken_, whole_banks_, words_;
+  Intervals taken_, whole_banks_, words_;
   int64_t capacity_, bank_bytes_, free_bytes_ = 0;
 };
 

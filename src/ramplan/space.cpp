@@ -1,15 +1,16 @@
 #include "ramplan/space.h"
 
 #include <algorithm>
+#include <boost/range/algorithm_ext/erase.hpp>
 
 #include "base/integers.h"
 
 namespace nngen {
 
-std::vector<Interval> free_ranges(std::vector<Interval> taken, int64_t capacity, int64_t grain) {
+Intervals free_ranges(Intervals taken, int64_t capacity, int64_t grain) {
   std::ranges::sort(taken, {}, &Interval::begin);
   taken.push_back({capacity, capacity});
-  std::vector<Interval> free;
+  Intervals free;
   int64_t begin = 0;
   for (const Interval& range : taken) {
     const int64_t end = range.begin / grain * grain;
@@ -19,21 +20,21 @@ std::vector<Interval> free_ranges(std::vector<Interval> taken, int64_t capacity,
   return free;
 }
 
-std::optional<Interval> place_near_an_end(const std::vector<Interval>& taken, int64_t capacity, int64_t grain,
+std::optional<Interval> place_near_an_end(const Intervals& taken, int64_t capacity, int64_t grain,
                                           int64_t bytes) {
   const int64_t padded = round_up(bytes, grain);
-  std::vector<Interval> gaps = free_ranges(taken, capacity, grain);
-  std::erase_if(gaps, [&](const Interval& gap) { return gap.size() < padded; });
+  Intervals gaps = free_ranges(taken, capacity, grain);
+  boost::remove_erase_if(gaps, [&](const Interval& gap) { return gap.size() < padded; });
   if (gaps.empty()) return std::nullopt;
   const int64_t begin =
       gaps.front().begin <= capacity - gaps.back().end ? gaps.front().begin : gaps.back().end - padded;
   return Interval{begin, begin + bytes};
 }
 
-std::vector<Interval> Occupancy::during(Interval kernels) const {
-  std::vector<Interval> ranges;
+Intervals Occupancy::during(Interval kernels) const {
+  Intervals ranges;
   for (int64_t kernel = kernels.begin; kernel < kernels.end; ++kernel) {
-    const std::vector<Interval>& added = (kernel == kernels.begin ? taken_ : begun_)[kernel];
+    const Intervals& added = (kernel == kernels.begin ? taken_ : begun_)[kernel];
     ranges.insert(ranges.end(), added.begin(), added.end());
   }
   return ranges;

@@ -4,6 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "base/small_vector.h"
+
 namespace nngen {
 
 struct Interval {
@@ -13,11 +15,13 @@ struct Interval {
   bool overlaps(const Interval& other) const { return begin < other.end && other.begin < end; }
 };
 
+using Intervals = SmallVector<Interval>;
+
 // The parts of 0..capacity that `taken` leaves free, in order, each shrunk to whole multiples of `grain`.
-std::vector<Interval> free_ranges(std::vector<Interval> taken, int64_t capacity, int64_t grain);
+Intervals free_ranges(Intervals taken, int64_t capacity, int64_t grain);
 
 // The place for `bytes` that is nearest to either end of the memory, which keeps the middle in one piece.
-std::optional<Interval> place_near_an_end(const std::vector<Interval>& taken, int64_t capacity, int64_t grain,
+std::optional<Interval> place_near_an_end(const Intervals& taken, int64_t capacity, int64_t grain,
                                           int64_t bytes);
 
 // Which addresses of one memory are in use during each kernel of a schedule.
@@ -25,13 +29,13 @@ class Occupancy {
  public:
   explicit Occupancy(size_t kernels) : taken_(kernels), begun_(kernels) {}
 
-  const std::vector<Interval>& at(int64_t kernel) const { return taken_[kernel]; }
-  std::vector<Interval> during(Interval kernels) const;
+  const Intervals& at(int64_t kernel) const { return taken_[kernel]; }
+  Intervals during(Interval kernels) const;
   void take(Interval kernels, Interval addresses);
 
  private:
-  std::vector<std::vector<Interval>> taken_;
-  std::vector<std::vector<Interval>> begun_;  // Those of them that the kernel is the first to use.
+  std::vector<Intervals> taken_;
+  std::vector<Intervals> begun_;  // Those of them that the kernel is the first to use.
 };
 
 }  // namespace nngen

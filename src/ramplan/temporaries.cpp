@@ -19,8 +19,7 @@ Temporaries first_fit(const std::vector<LiveBuffer>& buffers, size_t kernels,
   Temporaries placed{std::vector<int64_t>(buffers.size())};
   for (const size_t index : order) {
     const LiveBuffer& buffer = buffers[index];
-    const std::vector<Interval> gaps =
-        free_ranges(occupancy.during(buffer.kernels), unbounded, region_alignment);
+    const Intervals gaps = free_ranges(occupancy.during(buffer.kernels), unbounded, region_alignment);
     const int64_t address =
         std::ranges::find_if(gaps, [&](const Interval& gap) { return gap.size() >= buffer.bytes; })->begin;
     occupancy.take(buffer.kernels, {address, address + buffer.bytes});

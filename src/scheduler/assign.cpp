@@ -332,4 +332,10 @@ KernelGraph assign_kernels(const IntegerGraph& graph, const Hardware& hardware,
   return Assigner(graph, hardware, optimisations).run();
 }
 
+// Only a selection is cut up, or fused, by what the RAMs hold.
+bool kernels_depend_on_rams(const IntegerGraph& graph) {
+  return std::ranges::any_of(graph.layers,
+                             [](const Layer& layer) { return std::holds_alternative<Reduce>(layer.op); });
+}
+
 }  // namespace nngen

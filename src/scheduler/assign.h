@@ -12,4 +12,7 @@ namespace nngen {
 KernelGraph assign_kernels(const IntegerGraph& graph, const Hardware& hardware,
                            const Optimisations& optimisations);
 
+// Otherwise designs that differ only in the sizes of their RAMs have the same kernels.
+bool kernels_depend_on_rams(const IntegerGraph& graph);
+
 }  // namespace nngen

@@ -2,22 +2,22 @@
 
 #include <algorithm>
 #include <compare>
-#include <vector>
 
-#include "base/tensor.h"
+#include "scheduler/kernel.h"
 
 namespace nngen {
 
 // A part of a kernel's loop nest, with one entry for each axis.
 struct Box {
-  Shape start, extent;
-  auto operator<=>(const Box&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads <=>.
+  Extents start, extent;
+  std::strong_ordering operator<=>(const Box&) const =
+      default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads <=>.
 };
 
 // Cuts a box into pieces of at most `piece`, and visits them with the axes of `order` from outermost to
 // innermost.
 template <typename Visit>
-void for_each_piece(const Box& whole, const Shape& piece, const std::vector<int>& order, Visit visit) {
+void for_each_piece(const Box& whole, const Extents& piece, const AxisList& order, Visit visit) {
   Box box = whole;
   for (bool more = true; more;) {
     for (const int axis : order) {

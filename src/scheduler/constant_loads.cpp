@@ -1,5 +1,7 @@
 #include "scheduler/constant_loads.h"
 
+#include <boost/range/algorithm_ext/erase.hpp>
+
 namespace nngen {
 namespace {
 
@@ -11,9 +13,9 @@ int64_t constant_unit_bytes(Target target, const Kernel& kernel, const Hardware&
   return stored_row_bytes(kernel, hardware) / (target == Target::lane_weights ? 1 : hardware.axi_ports);
 }
 
-std::vector<Use> ring_uses(const Ring& ring, Storage memory, int64_t start, int64_t count, bool writes) {
+Uses ring_uses(const Ring& ring, Storage memory, int64_t start, int64_t count, bool writes) {
   start %= ring.capacity();
-  std::vector<Use> uses{{memory, {start, std::min(start + count, ring.capacity())}, writes}};
+  Uses uses{{memory, {start, std::min(start + count, ring.capacity())}, writes}};
   if (start + count > ring.capacity()) uses.push_back({memory, {0, start + count - ring.capacity()}, writes});
   return uses;
 }
@@ -88,11 +90,11 @@ int64_t ConstantLoader::load(Task& task, Ring& ring, Storage memory, int block, 
 }
 
 // One load from each cut to the next. The last is the block's end.
-std::vector<Task> ConstantLoader::loads_of(int block, int kernel, const Ring& ring, Storage memory,
-                                           int64_t first, const Shape& cuts) const {
+SmallVector<Task, 2> ConstantLoader::loads_of(int block, int kernel, const Ring& ring, Storage memory,
+                                              int64_t first, const Extents& cuts) const {
   const Target target = list_.blocks[block].target;
   const int64_t unit = constant_unit_bytes(target, schedule_.graph.kernels[kernel], hardware_);
-  std::vector<Task> loads;
+  SmallVector<Task, 2> loads;
   for (size_t index = 1; index < cuts.size(); ++index) {
     const Interval part{cuts[index - 1], cuts[index]};
     if (part.size() == 0) continue;
@@ -133,7 +135,7 @@ void ConstantLoader::reserve(int kernel_at_hand, int later_kernel, const Box& wa
   const Ring::Place place =
       weights_.find_or_take(block, rows, kernel_at_hand, shared_.last_user(target, later_kernel));
   if (!place.needs_loading) return;
-  Shape cuts{0};
+  Extents cuts{0};
   while (cuts.back() < rows) cuts.push_back(std::min(cuts.back() + rows_a_load, rows));
   std::ranges::move(loads_of(block, later_kernel, weights_, weight_memory, place.first, cuts),
                     std::back_inserter(reserved_));
@@ -150,7 +152,7 @@ void ConstantLoader::load_reserved(int kernel, int64_t bytes) {
   }
 }
 
-void ConstantLoader::load_computed_weights(const Task& task, const Walk& walk, const std::vector<Use>& uses,
+void ConstantLoader::load_computed_weights(const Task& task, const Walk& walk, const Uses& uses,
                                            int64_t first_row) {
   const Kernel& kernel = schedule_.graph.kernels[task.kernel];
   const Box& box = std::get<Compute>(task.work).box;
@@ -162,7 +164,7 @@ void ConstantLoader::load_computed_weights(const Task& task, const Walk& walk, c
   stripes.loops = {{walk.depth_vectors, hardware_.lanes * kernel.axes[depth_axis].weight_stride},
                    {walk.taps / walk.depth_vectors, 0},
                    {walk.groups, group_step * kernel.axes[walk.group_axis].weight_stride}};
-  std::erase_if(stripes.loops, [](const TransferLoop& loop) { return loop.count == 1; });
+  boost::remove_erase_if(stripes.loops, [](const TransferLoop& loop) { return loop.count == 1; });
   if (!stripes.loops.empty() && stripes.loops[0].stride == row) {
     stripes.length *= stripes.loops[0].count;
     stripes.loops.erase(stripes.loops.begin());

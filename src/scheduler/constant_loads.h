@@ -33,12 +33,11 @@ class ConstantLoader {
  private:
   int block_of(Target target, int kernel, Box box);
   int64_t load(Task& task, Ring& ring, Storage memory, int block, int64_t entries);
-  std::vector<Task> loads_of(int block, int kernel, const Ring& ring, Storage memory, int64_t first,
-                             const Shape& cuts) const;
+  SmallVector<Task, 2> loads_of(int block, int kernel, const Ring& ring, Storage memory, int64_t first,
+                                const Extents& cuts) const;
   void append(Task load);
   void load_reserved(int kernel, int64_t bytes);
-  void load_computed_weights(const Task& task, const Walk& walk, const std::vector<Use>& uses,
-                             int64_t first_row);
+  void load_computed_weights(const Task& task, const Walk& walk, const Uses& uses, int64_t first_row);
 
   const Schedule& schedule_;
   const Hardware& hardware_;

@@ -96,7 +96,7 @@ TilingChoice TilingMenu::choose(const Residents& residents, const SlotSpace& spa
                                 const Hardware& hardware) {
   TilingChoice best;
   const Entry* chosen = nullptr;
-  std::vector<int64_t> slot_bytes;
+  SmallVector<int64_t> slot_bytes;
   for (const Entry& entry :
        ranking({residents[0].has_value(), residents[1].has_value(), residents[2].has_value()})) {
     if (entry.cycles > best.cycles) break;

@@ -35,7 +35,8 @@ class History {
 
   std::map<int64_t, State>::iterator split_at(int64_t address) {
     const auto before = std::prev(stretches_.upper_bound(address));
-    return stretches_.try_emplace(address, before->second).first;
+    return before->first == address ? before
+                                    : stretches_.try_emplace(std::next(before), address, before->second);
   }
 
   std::map<int64_t, State> stretches_{{0, State{}}};

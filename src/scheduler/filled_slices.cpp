@@ -34,10 +34,10 @@ class SliceFiller {
   }
 
   std::vector<Kernel> other(Kernel kernel) const {
-    if (!pairs_) return {std::move(kernel)};
+    if (!pairs_) return alone(std::move(kernel));
     kernel.pairs_slices = drains_in_pairs(graph_, kernel);
     const std::optional<Kernel> paired = passing_two_vectors(graph_, kernel);
-    return {paired && cost({*paired}) < cost({kernel}) ? *paired : kernel};
+    return alone(paired && cost({*paired}) < cost({kernel}) ? *paired : std::move(kernel));
   }
 
  private:

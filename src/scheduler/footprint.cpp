@@ -15,10 +15,11 @@ struct TileDimension {
   int64_t chip_stride = 0;
 };
 
-std::vector<TileDimension> tile_dimensions(const Kernel& kernel, Stream stream, const Box& box,
-                                           const FootprintOptions& options) {
-  std::vector<TileDimension> dimensions;
-  dimensions.reserve(kernel.axes.size() + 2);
+using TileDimensions = SmallVector<TileDimension, 12>;
+
+TileDimensions tile_dimensions(const Kernel& kernel, Stream stream, const Box& box,
+                               const FootprintOptions& options) {
+  TileDimensions dimensions;
   for (size_t axis = 0; axis < kernel.axes.size(); ++axis) {
     dimensions.push_back(
         {box.start[axis], box.extent[axis], kernel.axes[axis].stride[stream] * options.element_bytes});
@@ -49,8 +50,8 @@ int64_t append_dimension(Stripes& stripes, int64_t count, int64_t stride, bool f
   return chip_stride;
 }
 
-ChipLayout layout_of(const Kernel& kernel, int64_t origin, const std::vector<TileDimension>& dimensions) {
-  ChipLayout layout{origin, Shape(kernel.axes.size())};
+ChipLayout layout_of(const Kernel& kernel, int64_t origin, const TileDimensions& dimensions) {
+  ChipLayout layout{origin, Extents(kernel.axes.size())};
   for (size_t axis = 0; axis < kernel.axes.size(); ++axis)
     layout.strides[axis] = dimensions[axis].chip_stride;
   for (size_t track = 0; kernel.axes.size() + track < dimensions.size(); ++track) {
@@ -95,16 +96,15 @@ int64_t Stripes::end() const {
   return last;
 }
 
-int64_t ChipLayout::address(const Shape& position) const {
+int64_t ChipLayout::address(const Extents& position) const {
   return std::inner_product(position.begin(), position.end(), strides.begin(), origin);
 }
 
 Footprint footprint(const Kernel& kernel, Stream stream, const Box& box, const FootprintOptions& options) {
-  std::vector<TileDimension> dimensions = tile_dimensions(kernel, stream, box, options);
-  std::vector<TileDimension*> by_stride;
-  by_stride.reserve(dimensions.size());
+  TileDimensions dimensions = tile_dimensions(kernel, stream, box, options);
+  SmallVector<TileDimension*, 12> by_stride;
   for (TileDimension& dimension : dimensions) {
-    if (dimension.count == 0) return {{}, {0, Shape(kernel.axes.size())}};  // Nothing but padding.
+    if (dimension.count == 0) return {{}, {0, Extents(kernel.axes.size())}};  // Nothing but padding.
     if (dimension.stride != 0) by_stride.push_back(&dimension);
   }
   std::ranges::sort(by_stride, {}, [](const TileDimension* d) { return std::pair(std::abs(d->stride), d); });
@@ -131,8 +131,8 @@ Footprint footprint(const Kernel& kernel, Stream stream, const Box& box, const F
 }
 
 ChipLayout resident_layout(const Kernel& kernel, Stream stream, int element_bytes) {
-  const Box first{Shape(kernel.axes.size(), 0), Shape(kernel.axes.size(), 1)};
-  std::vector<TileDimension> dimensions = tile_dimensions(kernel, stream, first, {element_bytes});
+  const Box first{Extents(kernel.axes.size(), 0), Extents(kernel.axes.size(), 1)};
+  TileDimensions dimensions = tile_dimensions(kernel, stream, first, {element_bytes});
   for (TileDimension& dimension : dimensions) dimension.chip_stride = dimension.stride;
   return layout_of(kernel, kernel.access[stream].offset * element_bytes, dimensions);
 }

@@ -24,7 +24,7 @@ struct TransferLoop {
 struct Stripes {
   int64_t offset = 0;
   int64_t length = 0;
-  std::vector<TransferLoop> loops;
+  SmallVector<TransferLoop, 2> loops;
 
   int64_t count() const;
   int64_t bytes() const { return length * count(); }
@@ -35,9 +35,9 @@ struct Stripes {
 // Finds a stream's elements on chip, in bytes: origin + the position on each axis times its stride.
 struct ChipLayout {
   int64_t origin = 0;
-  Shape strides;
+  Extents strides;
 
-  int64_t address(const Shape& position) const;
+  int64_t address(const Extents& position) const;
 };
 
 // What a tile needs of a buffer, and how that lies in a staging slot at address 0.

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/small_vector.h"
 #include "graph/epilogue.h"
 #include "graph/host_calls.h"
 #include "scheduler/view.h"
@@ -74,6 +75,9 @@ constexpr int select_axis = 0;
 constexpr int lane_axis = 1;
 constexpr int depth_axis = 2;
 
+using Extents = SmallVector<int64_t>;  // A number for each axis of a kernel.
+using AxisList = SmallVector<int>;
+
 struct Kernel {
   std::string name;
   std::string kind;
@@ -103,8 +107,8 @@ struct Kernel {
   bool skips_pauses = false;  // See the drain rule.
   bool pairs_slices = false;  // Two drain at once.
 
-  Shape sizes() const {
-    Shape sizes;
+  Extents sizes() const {
+    Extents sizes;
     for (const Axis& axis : axes) sizes.push_back(axis.size);
     return sizes;
   }
@@ -116,6 +120,13 @@ struct Kernel {
     return axes[select_axis].channel_stride != 0 || axes[lane_axis].channel_stride != 0;
   }
 };
+
+// A list in braces would copy it.
+inline std::vector<Kernel> alone(Kernel kernel) {
+  std::vector<Kernel> kernels;
+  kernels.push_back(std::move(kernel));
+  return kernels;
+}
 
 struct PlacedCall : HostCall {
   int after_kernel = 0;

@@ -55,7 +55,7 @@ void KernelWriter::copy(const View& from, const View& to, const Epilogue* epilog
   std::vector<Kernel> kernels;
   if (optimisations_.array_shuffles) kernels = shuffled_copies(from, to, lanes, has_row_operations);
   if (kernels.empty() && has_row_operations) kernels = turned_copies(from, to, lanes);
-  if (kernels.empty()) kernels = {copy_kernel(from, to, lanes)};
+  if (kernels.empty()) kernels = alone(copy_kernel(from, to, lanes));
   for (Kernel& kernel : kernels) {
     if (epilogue) kernel.epilogue = *epilogue;
     add(std::move(kernel));

@@ -111,11 +111,11 @@ bool can_make_together(const Kernel& conv, const Neighbours& neighbours) {
 }
 
 std::vector<Kernel> making_together(Kernel conv, const Neighbours& neighbours) {
-  if (neighbours.count == 1) return {std::move(conv)};
+  if (neighbours.count == 1) return alone(std::move(conv));
   const int direction = neighbours.direction;
   const int64_t apart = neighbour_distance(conv, direction).pixels;
   const int64_t size = conv.axes[conv_pixel_axis(direction)].size, rest = size % (neighbours.count * apart);
-  std::vector<Kernel> kernels{in_blocks(pixels_of(conv, direction, 0, size - rest), neighbours)};
+  std::vector<Kernel> kernels = alone(in_blocks(pixels_of(conv, direction, 0, size - rest), neighbours));
   if (rest > 0) {
     const int count = rest % apart == 0 ? static_cast<int>(rest / apart) : 1;
     kernels.push_back(

@@ -12,8 +12,7 @@ struct BufferPlan {
 };
 
 // Which buffers stay on chip, where the others lie in DRAM, and how each kernel is tiled.
-struct Schedule {
-  KernelGraph graph;
+struct MemoryPlan {
   std::vector<BufferPlan> buffers;
   std::vector<TilingChoice> tilings;
   Occupancy banks{0};
@@ -22,12 +21,16 @@ struct Schedule {
   double cycles() const;  // A first estimate, kernel by kernel.
 };
 
+struct Schedule : MemoryPlan {
+  KernelGraph graph;
+};
+
 // Throws InputError if a kernel's smallest tile is too large for the banks.
 Schedule make_schedule(KernelGraph graph, const Hardware& hardware, const DramTiming& dram,
                        const Optimisations& optimisations);
 
 // The same, for a caller that tries many designs.
-Schedule make_schedule(KernelGraph graph, const Hardware& hardware, TilingCatalogue& catalogue,
-                       const Optimisations& optimisations);
+MemoryPlan plan_memories(const KernelGraph& graph, const Hardware& hardware, TilingCatalogue& catalogue,
+                         const Optimisations& optimisations);
 
 }  // namespace nngen

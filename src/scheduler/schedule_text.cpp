@@ -18,7 +18,7 @@ std::string buffer_place_text(const Buffer& buffer, const BufferPlan& plan) {
 }
 
 // From the outermost loop inwards.
-std::string extents_text(const Kernel& kernel, const Tiling& tiling, const Shape& extents) {
+std::string extents_text(const Kernel& kernel, const Tiling& tiling, const Extents& extents) {
   std::string text;
   for (const int axis : loop_order(kernel, tiling.groups_outermost)) {
     if (kernel.axes[axis].size > 1) text += fmt::format(" {}={}", axis_label(kernel, axis), extents[axis]);

@@ -37,7 +37,7 @@ struct ConstantBlock {
   Target target;
   int kernel;
   Box box;
-  auto operator<=>(const ConstantBlock&) const =
+  std::strong_ordering operator<=>(const ConstantBlock&) const =
       default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 misreads <=>.
 };
 
@@ -80,13 +80,14 @@ struct Use {
   Interval range;
   bool writes;
 };
+using Uses = SmallVector<Use, 6>;
 
 // One command. The list of tasks is an order in which they could run one at a time.
 struct Task {
   Queue queue;
   int kernel;
   std::variant<Transfer, Compute, CallToHost> work;
-  std::vector<Use> uses;
+  Uses uses;
 };
 
 struct TaskList {

@@ -8,12 +8,20 @@ namespace {
 
 // One stream of the kernel at hand.
 struct StreamState {
-  std::vector<int64_t> slots;
+  SmallVector<int64_t> slots;
   size_t tiles = 0;
   std::optional<Stripes> stripes;  // What the latest slot holds.
   Interval range;
   ChipLayout layout;
 };
+
+// A task is large, so a list that grows would spend its time on moving them.
+int64_t likely_tasks(const Schedule& schedule) {
+  int64_t count = 0;
+  for (const TilingChoice& choice : schedule.tilings)
+    count += 4 * choice.tiling.walks + 3 * choice.tiling.tiles;
+  return std::min(count, max_tasks / 16);
+}
 
 class TaskLister {
  public:
@@ -21,12 +29,13 @@ class TaskLister {
       : schedule_(schedule), hardware_(hardware), constants_(schedule, hardware, list_) {}
 
   TaskList run() && {
+    list_.tasks.reserve(likely_tasks(schedule_));
     add_calls_after(-1);
     for (index_ = 0; index_ < schedule_.graph.kernels.size(); ++index_) {
       const Tiling& tiling = schedule_.tilings[index_].tiling;
-      const std::vector<int> order = loop_order(kernel(), tiling.groups_outermost);
+      const AxisList order = loop_order(kernel(), tiling.groups_outermost);
       place_streams();
-      for_each_piece({Shape(order.size(), 0), kernel().sizes()}, tiling.tile, order, [&](const Box& tile) {
+      for_each_piece({Extents(order.size(), 0), kernel().sizes()}, tiling.tile, order, [&](const Box& tile) {
         for (const Stream stream : all_streams) stage(stream, tile);
         for_each_piece(tile, tiling.walk, order, [&](const Box& walk) { add_compute(walk); });
         if (ends_reduction(tile) && !streams_[output_stream].slots.empty()) add_transfers(output_stream);
@@ -58,12 +67,13 @@ class TaskLister {
 
   void place_streams() {
     const TilingChoice& choice = schedule_.tilings[index_];
-    std::vector<Interval> busy;
-    for (const StreamState& stream : streams_) busy.push_back(stream.range);
-    std::erase_if(busy, [](const Interval& range) { return range.size() == 0; });
+    Intervals busy;
+    for (const StreamState& stream : streams_) {
+      if (stream.range.size() > 0) busy.push_back(stream.range);
+    }
 
     std::vector<Stream> owners;
-    std::vector<int64_t> slot_bytes;
+    SmallVector<int64_t> slot_bytes;
     size_t first_slots = 0;
     for (const int slot : {0, 1}) {
       first_slots = owners.size();
@@ -73,7 +83,7 @@ class TaskLister {
         slot_bytes.push_back(choice.tiling.staging[stream].slot_bytes);
       }
     }
-    const std::vector<int64_t> addresses =
+    const SmallVector<int64_t> addresses =
         SlotSpace(schedule_.banks.at(index_), hardware_).place(slot_bytes, first_slots, busy);
     streams_ = {};
     for (size_t slot = 0; slot < owners.size(); ++slot)
@@ -125,7 +135,7 @@ class TaskLister {
     }
     const bool stores = stream == output_stream;
     const int buffer = kernel().access[stream].buffer;
-    std::vector<Use> uses{{banks_memory, {chip_address, chip_address + stripes.bytes()}, !stores}};
+    Uses uses{{banks_memory, {chip_address, chip_address + stripes.bytes()}, !stores}};
     if (const std::optional<Use> use = dram_use(schedule_, buffer, stripes, stores)) uses.push_back(*use);
     if (const std::optional<Use> use = awaited_call(schedule_.graph.buffers[buffer])) uses.push_back(*use);
     add({stores ? store_queue : load_queue, index_,
@@ -145,7 +155,7 @@ class TaskLister {
     for (size_t axis = 0; axis < box.start.size(); ++axis) {
       if (kernel().axes[axis].reduces() && box.start[axis] > 0) compute.reads_partial = true;
     }
-    std::vector<Use> uses;
+    Uses uses;
     for (const Stream stream : all_streams) {
       compute.layouts[stream] = streams_[stream].layout;
       const bool waits_for_last_part = stream != input_stream && compute.writes_partial;
@@ -174,7 +184,7 @@ class TaskLister {
     if (rows <= room || reserved_until_ == std::ssize(kernels) || !kernels[reserved_until_].weights) return;
     const Kernel& next = kernels[reserved_until_];
     const Tiling& tiling = schedule_.tilings[reserved_until_].tiling;
-    for_each_piece({Shape(next.axes.size(), 0), tiling.tile}, tiling.walk,
+    for_each_piece({Extents(next.axes.size(), 0), tiling.tile}, tiling.walk,
                    loop_order(next, tiling.groups_outermost), [&](const Box& walk) {
                      room -= plan_walk(schedule_.graph, next, walk.extent, hardware_).weight_rows();
                      if (room >= 0) constants_.reserve(index_, reserved_until_, walk);

@@ -10,8 +10,8 @@ namespace {
 using Role = Axis::Role;
 
 // Extents that cut `size` into nearly equal pieces, multiples of `grain`, from the whole down to one grain.
-Shape even_extents(int64_t size, int64_t grain) {
-  Shape extents;
+Extents even_extents(int64_t size, int64_t grain) {
+  Extents extents;
   for (int64_t pieces = 1; extents.empty() || extents.back() > grain; pieces += ceil_div(pieces, 3)) {
     const int64_t extent = std::min(size, round_up(ceil_div(size, pieces), grain));
     if (extents.empty() || extent < extents.back()) extents.push_back(extent);
@@ -31,16 +31,16 @@ class TilingLister {
         whole_(kernel.sizes()) {}
 
   std::vector<Tiling> whole_sums() && {
-    for (const Shape& tile : result_tiles()) consider(tile);
+    for (const Extents& tile : result_tiles()) consider(tile);
     return std::move(tilings_);
   }
 
   std::vector<Tiling> split_sums() && {
-    std::vector<int> reductions = axes_with(Role::tap);
+    AxisList reductions = axes_with(Role::tap);
     reductions.push_back(depth_axis);
-    for (const Shape& tile : result_tiles()) {
+    for (const Extents& tile : result_tiles()) {
       if (plan_walk(graph_, kernel_, tile, hardware_).results() > hardware_.partial_sums) continue;
-      for (const Shape& split : cuts(tile, reductions)) {
+      for (const Extents& split : cuts(tile, reductions)) {
         if (split != tile) consider(split);
       }
     }
@@ -48,8 +48,8 @@ class TilingLister {
   }
 
  private:
-  std::vector<int> axes_with(Role role) const {
-    std::vector<int> axes;
+  AxisList axes_with(Role role) const {
+    AxisList axes;
     for (int axis = 0; axis < whole_.size(); ++axis) {
       if (kernel_.axes[axis].role == role && whole_[axis] > 1) axes.push_back(axis);
     }
@@ -61,8 +61,8 @@ class TilingLister {
   }
 
   // Shrinks the axes one after the other, so that what is left of the tile stays contiguous.
-  std::vector<Shape> cuts(Shape tile, const std::vector<int>& axes) const {
-    std::vector<Shape> tiles{tile};
+  std::vector<Extents> cuts(Extents tile, const AxisList& axes) const {
+    std::vector<Extents> tiles{tile};
     for (const int axis : axes) {
       for (const int64_t extent : even_extents(tile[axis], grain(axis))) {
         tile[axis] = extent;
@@ -77,22 +77,22 @@ class TilingLister {
                     axis.track[1] * kernel_.tracks[1].stride);
   }
 
-  std::set<Shape> result_tiles() const {
+  std::set<Extents> result_tiles() const {
     constexpr int64_t narrowest_strip = 8;
-    const std::vector<int> pixels = axes_with(Role::pixel);
+    const AxisList pixels = axes_with(Role::pixel);
     // Where the input lies in another order than the output, its stripes may matter more.
-    std::vector<int> by_input = pixels;
+    AxisList by_input = pixels;
     if (kernel_.lane_mode && !kernel_.has_weights())
       std::ranges::stable_sort(by_input, std::greater(),
                                [&](int axis) { return input_step(kernel_.axes[axis]); });
-    std::set<Shape> tiles;
-    for (Shape tile : cuts(whole_, {select_axis, lane_axis})) {
-      for (Shape& cut : by_input == pixels ? std::vector<Shape>() : cuts(tile, by_input))
+    std::set<Extents> tiles;
+    for (Extents tile : cuts(whole_, {select_axis, lane_axis})) {
+      for (Extents& cut : by_input == pixels ? std::vector<Extents>() : cuts(tile, by_input))
         tiles.insert(std::move(cut));
       // Strips of columns keep a window's overlap small when whole rows are too long.
       const bool strips = pixels.size() > 1 && kernel_.axes[pixels.back()].track[0] != 0;
       while (true) {
-        for (Shape& cut : cuts(tile, pixels)) tiles.insert(std::move(cut));
+        for (Extents& cut : cuts(tile, pixels)) tiles.insert(std::move(cut));
         if (!strips || tile[pixels.back()] < 2 * narrowest_strip) break;
         tile[pixels.back()] = ceil_div(tile[pixels.back()], 2);
       }
@@ -102,8 +102,8 @@ class TilingLister {
 
   // The largest command inside a tile. Its constants take a share of their rings, so that loads run ahead.
   // In lane mode the shares are smaller, since the next kernel's weights come meanwhile.
-  Shape walk_within(const Shape& tile) const {
-    Shape extent = tile;
+  Extents walk_within(const Extents& tile) const {
+    Extents extent = tile;
     if (tile[lane_axis] > width_) extent[select_axis] = 1;
     const Walk walk = plan_walk(graph_, kernel_, extent, hardware_);
     for (size_t level = pixel_levels; level < walk.pixel_axes.size(); ++level)
@@ -118,23 +118,23 @@ class TilingLister {
     return extent;
   }
 
-  bool splits_reduction(const Shape& tile) const {
+  bool splits_reduction(const Extents& tile) const {
     for (size_t axis = 0; axis < tile.size(); ++axis) {
       if (kernel_.axes[axis].reduces() && tile[axis] < whole_[axis]) return true;
     }
     return false;
   }
 
-  bool fits_fields(const Shape& tile, const Walk& walk) const {
+  bool fits_fields(const Extents& tile, const Walk& walk) const {
     constexpr int64_t most_taps = 1 << 20;  // Their sum stays within the array's accumulators.
-    const Box box{Shape(tile.size(), 0), tile};
+    const Box box{Extents(tile.size(), 0), tile};
     return std::ranges::max(tile) <= max_loop_count && walk.tap_axes.size() <= tap_levels &&
            walk.taps <= most_taps && walk.weight_rows() <= hardware_.weight_rows &&
            track_range(kernel_, 0, box).padded_count < max_loop_count &&
            track_range(kernel_, 1, box).padded_count < max_loop_count;
   }
 
-  void consider(const Shape& tile) {
+  void consider(const Extents& tile) {
     Tiling tiling{tile, walk_within(tile)};
     const Walk walk = plan_walk(graph_, kernel_, tiling.walk, hardware_);
     if (!fits_fields(tile, walk) || (splits_reduction(tile) && tiling.walk != tile)) return;
@@ -170,7 +170,7 @@ class TilingLister {
   void measure_slot(Tiling& tiling, Stream stream) const {
     if (!kernel_.uses(stream)) return;
     Staging& staging = tiling.staging[stream];
-    Box second{Shape(whole_.size(), 0),
+    Box second{Extents(whole_.size(), 0),
                tiling.tile};  // Its alignment is typical, as the first tile's is not.
     staging.fill = 1;
     for (int axis = 0; axis < whole_.size(); ++axis) {
@@ -189,7 +189,7 @@ class TilingLister {
 
   // How often something changes that depends on the chosen axes only.
   template <typename Depends>
-  int64_t changes(const Tiling& tiling, const std::vector<int>& order, Depends depends) const {
+  int64_t changes(const Tiling& tiling, const AxisList& order, Depends depends) const {
     int64_t tiles = 1;
     int64_t count = 1;
     for (const int axis : order) {
@@ -200,23 +200,21 @@ class TilingLister {
   }
 
   void count_weights(Tiling& tiling, const Walk& walk) const {
-    const Walk all = plan_walk(graph_, kernel_, whole_, hardware_);
-    const auto groups_of = [&](const Shape& extent) {
+    const auto groups_of = [&](const Extents& extent) {
       return extent[select_axis] * ceil_div(extent[lane_axis], width_);
     };
-    const int64_t kept_rows = groups_of(tiling.groups_outermost ? tiling.tile : whole_) * all.group_rows;
+    const int64_t kept_rows = groups_of(tiling.groups_outermost ? tiling.tile : whole_) * group_rows_;
     int64_t passes = 1;
     for (const int axis : axes_with(Role::pixel)) {
       if (kept_rows > hardware_.weight_rows) passes *= ceil_div(whole_[axis], tiling.walk[axis]);
     }
     const int64_t row_bytes =
         std::max<int64_t>(stored_row_bytes(kernel_, hardware_) / hardware_.axi_ports, word_bytes);
-    const Stripes weights{0, groups_of(whole_) * all.group_rows * row_bytes * passes};
+    const Stripes weights{0, groups_of(whole_) * group_rows_ * row_bytes * passes};
     const TransferTime time = transfer_time(weights, false, hardware_, dram_, hardware_.axi_ports);
     tiling.weight_cycles = time.alone;
     tiling.weight_bus_share = time.alone > 0 ? time.bus / time.alone : 1;
-    const double rows =
-        static_cast<double>(std::max<int64_t>(groups_of(whole_) * all.group_rows * passes, 1));
+    const double rows = static_cast<double>(std::max<int64_t>(groups_of(whole_) * group_rows_ * passes, 1));
     tiling.late_weight_cycles = time.alone * std::max(0.0, 1 - hardware_.weight_rows / 3.0 / rows);
     double pixel_tiles = 1;
     for (const int axis : axes_with(Role::pixel)) pixel_tiles *= static_cast<double>(pieces(tiling, axis));
@@ -233,7 +231,7 @@ class TilingLister {
     for (const bool groups_outermost : {false, true}) {
       if (groups_outermost && (group_tiles == 1 || group_tiles == tiling.tiles)) continue;
       tiling.groups_outermost = groups_outermost;
-      const std::vector<int>& order = orders_[groups_outermost ? 1 : 0];
+      const AxisList& order = orders_[groups_outermost ? 1 : 0];
       for (const Stream stream : all_streams) {
         tiling.staging[stream].transfers =
             changes(tiling, order, [&](const Axis& axis) { return axis.moves(stream); });
@@ -248,19 +246,19 @@ class TilingLister {
   const Hardware& hardware_;
   const DramTiming& dram_;
   const int64_t width_;
-  const std::array<std::vector<int>, 2> orders_{loop_order(kernel_, false), loop_order(kernel_, true)};
-  Shape whole_;
+  const std::array<AxisList, 2> orders_{loop_order(kernel_, false), loop_order(kernel_, true)};
+  Extents whole_;
+  const int64_t group_rows_ = plan_walk(graph_, kernel_, whole_, hardware_).group_rows;
   std::vector<Tiling> tilings_;
 };
 
 }  // namespace
 
-std::vector<int> loop_order(const Kernel& kernel, bool groups_outermost) {
-  std::vector<int> order(kernel.axes.size());
+AxisList loop_order(const Kernel& kernel, bool groups_outermost) {
+  AxisList order(kernel.axes.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int axis) {
-    if (kernel.axes[axis].reduces()) return 3;
-    return axis > lane_axis ? 1 : groups_outermost ? 0 : 2;
+  std::ranges::sort(order, {}, [&](int axis) {
+    return std::pair(kernel.axes[axis].reduces() ? 3 : axis > lane_axis ? 1 : groups_outermost ? 0 : 2, axis);
   });
   return order;
 }

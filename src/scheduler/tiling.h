@@ -16,7 +16,7 @@ struct Staging {
 // One way to cut a kernel: into tiles, which are loaded and stored, and each tile into walks, which are
 // commands.
 struct Tiling {
-  Shape tile, walk;
+  Extents tile, walk;
   bool groups_outermost =
       false;  // Keeps weights and reloads the input, where the other order reloads weights.
   bool fill_gaps = false;
@@ -34,7 +34,7 @@ struct Tiling {
 
 // The axes from outermost to innermost; reductions come last, so that partial sums finish before others
 // begin.
-std::vector<int> loop_order(const Kernel& kernel, bool groups_outermost);
+AxisList loop_order(const Kernel& kernel, bool groups_outermost);
 
 enum class Sums { whole, split };  // Whether a tile finishes its sums, or leaves partial ones to the next.
 

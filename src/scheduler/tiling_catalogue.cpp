@@ -22,6 +22,7 @@ Shape tiling_key(const KernelGraph& graph, const Kernel& kernel, const Hardware&
             kernel.pairs_slices,
             hardware.axi_ports,
             stored_row_bytes(kernel, hardware)};
+  key.reserve(128);
   for (const Stream stream : all_streams)
     key.insert(key.end(),
                {kernel.uses(stream), kernel.access[stream].offset, graph.element_bytes(kernel, stream)});
@@ -57,12 +58,13 @@ TilingMenu& TilingCatalogue::menu(const KernelGraph& graph, const Kernel& kernel
     }
     return tilings;
   };
-  if (!menus_.contains(key)) {
+  auto found = menus_.find(key);
+  if (found == menus_.end()) {
     std::vector<Tiling> tilings = listed(Sums::whole);
     const int64_t roomy_bytes = least_roomy_bytes(tilings);
-    menus_.emplace(key, Menus{{std::move(tilings), overlap_}, roomy_bytes});
+    found = menus_.emplace(std::move(key), Menus{{std::move(tilings), overlap_}, roomy_bytes}).first;
   }
-  Menus& menus = menus_.at(key);
+  Menus& menus = found->second;
   if (hardware.activation_bytes() >= menus.roomy_bytes) return menus.whole;
   if (!menus.with_splits.contains(hardware.partial_sums)) {
     std::vector<Tiling> tilings = menus.whole.tilings();

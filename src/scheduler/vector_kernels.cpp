@@ -171,12 +171,12 @@ std::vector<Kernel> by_runs_of_scales(Kernel kernel, int lanes) {
   constexpr int64_t shortest_mean_run = 64;
   const Axis select = kernel.axes[select_axis];
   const std::vector<ChannelScale>& scales = kernel.epilogue.channels;
-  if (kernel.has_weights() || select.channel_stride == 0) return {std::move(kernel)};
+  if (kernel.has_weights() || select.channel_stride == 0) return alone(std::move(kernel));
   Shape ends;
   for (int64_t index = 1; index <= select.size; ++index) {
     if (index == select.size || scales[index] != scales[index - 1]) ends.push_back(index);
   }
-  if (std::ssize(ends) * shortest_mean_run > select.size) return {std::move(kernel)};
+  if (std::ssize(ends) * shortest_mean_run > select.size) return alone(std::move(kernel));
   std::vector<Kernel> runs;
   int64_t first = 0;
   for (const int64_t end : ends) {

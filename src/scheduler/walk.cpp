@@ -20,7 +20,7 @@ int64_t stored_row_bytes(const Kernel& kernel, const Hardware& hardware) {
   return hardware.weight_row_bytes() * std::min(stored_weight_bits(kernel, hardware), 8) / 8;
 }
 
-Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Shape& extent,
+Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Extents& extent,
                const Hardware& hardware) {
   Walk walk;
   walk.group_size = std::min(extent[lane_axis], group_width(kernel, hardware));

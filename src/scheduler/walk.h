@@ -21,12 +21,12 @@ struct Walk {
   int group_axis = lane_axis;  // Each group has its own weights and channel scales.
   int64_t groups = 1;
   int64_t group_size = 1, last_group_size = 1;
-  int64_t slices = 1;           // Vectors in a group.
-  int64_t stack = 1;            // Slices that hold further pixels.
-  int64_t picks = 1;            // The epilogue's turns for a pixel of a group.
-  std::vector<int> pixel_axes;  // Innermost first; the pool axes lead.
+  int64_t slices = 1;   // Vectors in a group.
+  int64_t stack = 1;    // Slices that hold further pixels.
+  int64_t picks = 1;    // The epilogue's turns for a pixel of a group.
+  AxisList pixel_axes;  // Innermost first; the pool axes lead.
   int pool_levels = 0;
-  std::vector<int> tap_axes;  // Innermost first.
+  AxisList tap_axes;  // Innermost first.
   int64_t depth_vectors = 1;
   int64_t pixels = 1;
   int64_t taps = 1;           // Cycles of the array for one bundle of pixels.
@@ -51,7 +51,8 @@ int stored_weight_bits(const Kernel& kernel, const Hardware& hardware);
 // The bytes that one row of the ring takes in DRAM.
 int64_t stored_row_bytes(const Kernel& kernel, const Hardware& hardware);
 
-Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Shape& extent, const Hardware& hardware);
+Walk plan_walk(const KernelGraph& graph, const Kernel& kernel, const Extents& extent,
+               const Hardware& hardware);
 
 Walk whole_walk(const KernelGraph& graph, const Kernel& kernel, const Hardware& hardware);
 

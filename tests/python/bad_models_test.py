@@ -93,6 +93,7 @@ CASES = {
     "unequal terms": (lambda: applied("Add", "x", np.ones(3, np.float32)), "broadcast"),
     "unequal channels": (lambda: convolved([1, 2, 1, 1], float_data=[1, 1]), "do not suit an input"),
     "unequal reshape": (lambda: applied("Reshape", "x", [5]), "cannot reshape"),
+    "index of nothing": (lambda: applied("ArgMax", np.zeros((2, 0), np.int64), axis=1), "axis 1 is empty"),
     "negative input": (lambda: applied("Relu", "x", shape=[1, -3]), "negative size"),
     "negative weights": (lambda: convolved([-1, 1, 1, -1], float_data=[1]), "negative size"),
     "huge input": (lambda: applied("Relu", "x", shape=[1 << 32, 1 << 32]), TENSOR),

@@ -177,6 +177,8 @@ def arithmetic(g, code, x, shape):
         operands = [x, Tensor(np.int8(slopes * 64), scale=1 / 64) if g.dtype == np.int16 else g.constant(slopes)]
     else:
         operands = g.chance.sample([x, g.operand(*size, like=like)], 2)
+    if code == "SQUARED_DIFFERENCE" and g.dtype == np.int8:  # LiteRT rounds the difference to 1/64 of the larger scale.
+        require(1 / 16 < operands[0].scale / operands[1].scale < 16)
     fields = fused(g) if len(code) == 3 else {}
     return g.op(code, operands, options_of(code) if fields else "", like, **fields)
 

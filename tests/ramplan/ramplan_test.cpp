@@ -36,7 +36,7 @@ TEST(Slots, TakeTheirOwnBanksWhileThereAreEnough) {
   EXPECT_EQ(space.fit({16, 16}), SlotFit::own_banks);
   EXPECT_EQ(space.fit({16, 16, 16}), SlotFit::sharing_banks);
   EXPECT_EQ(space.fit({100, 100}), SlotFit::no);
-  EXPECT_EQ(space.place({16, 16}, 1, {{128, 144}}), (std::vector<int64_t>{64, 128}));
+  EXPECT_EQ(space.place({16, 16}, 1, {{128, 144}}), (SmallVector<int64_t>{64, 128}));
 }
 
 }  // namespace nngen

@@ -16,7 +16,7 @@ TEST(Footprints, HoldTheWindowsOverlapButNoPadding) {
   EXPECT_EQ(input_of_two_rows(2, 0, 8).stripes, (Stripes{32, 4 * 32}));
   EXPECT_EQ(input_of_two_rows(6, 0, 8).stripes, (Stripes{5 * 32, 3 * 32}));
   // The first tap of the first pixel lies a row and a pixel before the image.
-  EXPECT_EQ(input_of_two_rows(0, 0, 8).layout.address(Shape(7, 0)), -32 - 4);
+  EXPECT_EQ(input_of_two_rows(0, 0, 8).layout.address(Extents(7, 0)), -32 - 4);
 }
 
 TEST(Footprints, OfAFewColumnsAreStripesThatLieEndToEndOnChip) {

@@ -39,11 +39,7 @@ inline KernelGraph window_kernel(int64_t side, int64_t inputs, int64_t outputs) 
   return graph;
 }
 
-inline Box whole_box(const Kernel& kernel) {
-  Box box{Shape(kernel.axes.size(), 0)};
-  for (const Axis& axis : kernel.axes) box.extent.push_back(axis.size);
-  return box;
-}
+inline Box whole_box(const Kernel& kernel) { return {Extents(kernel.axes.size(), 0), kernel.sizes()}; }
 
 inline std::vector<Tiling> round_tilings(const KernelGraph& graph,
                                          const Hardware& hardware = round_hardware()) {
@@ -51,7 +47,7 @@ inline std::vector<Tiling> round_tilings(const KernelGraph& graph,
   return whole.empty() ? list_tilings(graph, graph.kernels[0], hardware, round_dram, Sums::split) : whole;
 }
 
-inline Tiling tiling_with(const std::vector<Tiling>& tilings, const Shape& tile,
+inline Tiling tiling_with(const std::vector<Tiling>& tilings, const Extents& tile,
                           bool groups_outermost = false) {
   const auto found = std::ranges::find_if(tilings, [&](const Tiling& tiling) {
     return tiling.tile == tile && tiling.groups_outermost == groups_outermost;

@@ -21,7 +21,7 @@ TEST(TilingList, CostsAQuarterOfThePixels) {
 TEST(TilingList, ReloadsEitherTheWeightsOrTheInput) {
   // 8 groups of 16 rows are twice the ring.
   const std::vector<Tiling> tilings = round_tilings(pointwise_kernel(64, 128, 128));
-  const Shape tile{1, 16, 128, 16};
+  const Extents tile{1, 16, 128, 16};
   constexpr int once = 128 * 128 / 16;
   const Tiling keeps_input = tiling_with(tilings, tile, false),
                keeps_weights = tiling_with(tilings, tile, true);
@@ -51,8 +51,8 @@ TEST(TilingList, SplitsAReductionOnlyIfItMust) {
 
 TEST(TilingList, PutsReductionsInnermost) {
   const Kernel kernel = window_kernel(8, 4, 16).kernels[0];
-  EXPECT_EQ(loop_order(kernel, false), (std::vector{3, 5, select_axis, lane_axis, depth_axis, 4, 6}));
-  EXPECT_EQ(loop_order(kernel, true), (std::vector{select_axis, lane_axis, 3, 5, depth_axis, 4, 6}));
+  EXPECT_EQ(loop_order(kernel, false), (AxisList{3, 5, select_axis, lane_axis, depth_axis, 4, 6}));
+  EXPECT_EQ(loop_order(kernel, true), (AxisList{select_axis, lane_axis, 3, 5, depth_axis, 4, 6}));
 }
 
 // The closed formulas, against a visit to every tile, with sizes that nothing divides.
@@ -64,7 +64,7 @@ TEST(TilingList, CountsWhatAVisitToEveryTileFinds) {
     ASSERT_GT(tilings.size(), 10);
     for (const Tiling& tiling : tilings) {
       SCOPED_TRACE(::testing::PrintToString(tiling.tile));
-      const std::vector<int> order = loop_order(kernel, tiling.groups_outermost);
+      const AxisList order = loop_order(kernel, tiling.groups_outermost);
       int64_t tiles = 0, walks = 0, stores = 0, most_input = 0, most_output = 0, most_rows = 0;
       Stripes stored;
       for_each_piece(whole_box(kernel), tiling.tile, order, [&](const Box& tile) {

@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/integers.h"
+#include "base/rows.h"
 #include "graph/shape_rules.h"
 #include "import/onnx/functions.h"
 #include "import/onnx/side_files.h"
@@ -73,11 +74,16 @@ Tensor<Element> decode_elements(const TensorProto& proto, const Field& field, Mo
   if (bytes.empty() ? field.size() != count : bytes.size() != count * sizeof(Stored)) {
     refuse("its data does not match its shape of {}", shape_text(tensor.shape));
   }
+  const auto element = [raw = bytes.data()](int64_t i) {
+    Stored stored;
+    std::memcpy(&stored, raw + i * sizeof stored, sizeof stored);
+    return static_cast<Element>(stored);
+  };
   tensor.data.resize(count);
-  for (size_t i = 0; i < count; ++i) {
-    Stored stored = bytes.empty() ? static_cast<Stored>(field[i]) : Stored{};
-    if (!bytes.empty()) std::memcpy(&stored, &bytes[i * sizeof stored], sizeof stored);
-    tensor.data[i] = static_cast<Element>(stored);
+  if (bytes.empty()) {
+    for (size_t i = 0; i < count; ++i) tensor.data[i] = static_cast<Element>(static_cast<Stored>(field[i]));
+  } else {
+    fill_row(tensor.data.data(), count, element);
   }
   return tensor;
 }

@@ -30,6 +30,26 @@ void keep_ties(const Graph& graph, Statistics& statistics) {
   }
 }
 
+// What is only squared and then rounded may saturate where the square does. Its bound can be far beyond that.
+void narrow_squared_values(const Graph& graph, Statistics& statistics) {
+  const std::vector<int> uses = count_uses(graph);
+  std::map<ValueId, ValueId> roots;
+  for (const Node& node : graph.nodes) {
+    const ValueId input = node.inputs[0];
+    const auto* binary = std::get_if<Binary>(&node.op);
+    if (binary && binary->kind == Binary::Kind::multiply && input == node.inputs[1] && uses[input] == 2 &&
+        uses[node.output] == 1)
+      roots[node.output] = input;
+    const std::optional<Grid> grid = grid_of(node.op);
+    if (!grid || !roots.contains(input)) continue;
+    const double limit = usual_headroom * std::sqrt(grid->high() + grid->scale);
+    ValueStatistics& root = statistics[roots.at(input)];
+    root.reach = std::min(root.reach, limit);
+    root.observed = {std::clamp(root.observed.low, -limit, limit),
+                     std::clamp(root.observed.high, -limit, limit)};
+  }
+}
+
 }  // namespace
 
 std::vector<Range> lasting_bounds(const Decomposition& decomposition) {
@@ -104,6 +124,7 @@ void add_reach(const Decomposition& decomposition, Statistics& statistics) {
   for (const auto& [value, range] : decomposition.hints.ranges) statistics[value].reach = range.magnitude();
   for (const auto& [value, leader] : decomposition.hints.follows)
     statistics[value].reach = std::max(statistics[value].reach, statistics[leader].reach);
+  narrow_squared_values(decomposition.graph, statistics);
   keep_ties(decomposition.graph, statistics);
   for (const Node& node : decomposition.graph.nodes) {
     if (!is_movement(node.op) || std::holds_alternative<Slice>(node.op)) continue;

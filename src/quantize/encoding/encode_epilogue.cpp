@@ -179,8 +179,11 @@ class EpilogueEncoder {
     if (const auto domain =
             domain_around_jump(activation.function, range, usable_reach(input.reach), tolerance))
       return *domain;
-    if (plan_.whole[activation.input] && (plan_.whole[layer_.output] || range.width() < Table::size - 2))
-      return whole_number_domain(range);
+    if (plan_.whole[activation.input]) {
+      if (plan_.whole[layer_.output]) return whole_number_domain(range);
+      if (range.width() < Table::size - 2 && range.magnitude() <= INT16_MAX)
+        return stepped_domain({1, static_cast<int32_t>(-std::ceil((range.low + range.high) / 2))});
+    }
     if (activation.function.is_steep_near_zero() && input.reach > 0) {
       const bool is_positive = seen.low >= 0 || range.low >= 0,
                  is_negative = seen.high <= 0 || range.high <= 0;

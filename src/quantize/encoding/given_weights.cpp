@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
+#include "base/rounding.h"
 #include "graph/weight_forms.h"
 
 namespace nngen {
@@ -14,15 +14,13 @@ GivenWeights find_given_weights(const FloatTensor& weights, int most_lowest) {
     return {std::move(steps), 8, true};
   GivenWeights given;
   bool spans_a_byte = true;
-  const size_t row = weights.data.size() / weights.shape[0];
-  for (size_t start = 0; start < weights.data.size(); start += row) {
-    const auto filter = std::span(weights.data).subspan(start, row);
+  for (const auto filter : filters_of(weights)) {
     const double extreme = std::ranges::max(filter, {}, [](float weight) { return std::abs(weight); });
     const int steps = whole_steps_in(filter, most_steps);
     const double step = steps == 0 ? 0 : (steps == 128 ? -extreme : std::abs(extreme)) / steps;
     const auto count_of = [&](int code) {
       return std::ranges::count_if(filter,
-                                   [&](float weight) { return std::nearbyint(weight / step) == code; });
+                                   [&](float weight) { return nearest_whole(weight / step) == code; });
     };
     const bool fits =
         steps == 128 ? count_of(128) == 0 && count_of(-128) <= most_lowest : steps > 0 && steps < 128;

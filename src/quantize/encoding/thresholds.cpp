@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/integers.h"
+#include "base/rounding.h"
 
 namespace nngen {
 namespace {
@@ -110,7 +111,7 @@ void make_thresholds_exact(IntegerConv& conv, const FusedLayer& layer, const std
           term.gain * (meaning.unit * static_cast<double>(sign * sum - meaning.zero_sum) + meaning.offset) +
           term.offset);
       const double y = layer.clamp.clamp(layer.activation ? layer.activation->function(x) : x);
-      return std::nearbyint(static_cast<float>(y / output.quantization.scale)) +
+      return nearest_whole(static_cast<float>(y / output.quantization.scale)) +
              output.quantization.zero_point;
     };
     std::vector<Threshold> thresholds;

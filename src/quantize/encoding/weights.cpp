@@ -3,7 +3,7 @@
 #include <atomic>
 #include <span>
 
-#include "base/parallel.h"
+#include "base/rows.h"
 
 namespace nngen {
 namespace {
@@ -25,10 +25,13 @@ void cancel_errors(std::span<int16_t> codes, std::span<const float> weights, dou
   double total = 0;
   for (size_t tap = 0; tap < codes.size(); ++tap) total += error(tap);
   const int sign = total > 0 ? 1 : -1;
-  for (int64_t flips = std::llround(std::abs(total) - 0.1); flips > 0; --flips) {
+  for (double left = std::abs(total) - 0.1; left >= 0.5; --left) {
     size_t closest = 0;
+    double furthest = sign * error(0);
     for (size_t tap = 1; tap < codes.size(); ++tap) {
-      if (sign * error(tap) > sign * error(closest)) closest = tap;
+      const double own = sign * error(tap);
+      closest += (own > furthest) * (tap - closest);  // No branch could be predicted.
+      furthest = std::max(furthest, own);
     }
     if (std::abs(codes[closest] - sign) > INT8_MAX) return;
     codes[closest] = static_cast<int16_t>(codes[closest] - sign);
@@ -89,29 +92,34 @@ QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input
     const double bias = conv.bias->data[output];
     const auto [gain, offset] = after.at(output);
     const double whole_bias = gain == 0 ? bias : bias + offset / gain;
-    const double scale =
-        weight_scale(std::span(weights.data).subspan(output * row, row), whole_bias, input.format, bits,
-                     given_steps.empty() ? 0 : given_steps[output], given.keeps_steps);
+    const auto filter = std::span(weights.data).subspan(output * row, row);
+    const double scale = weight_scale(filter, whole_bias, input.format, bits,
+                                      given_steps.empty() ? 0 : given_steps[output], given.keeps_steps);
     const double inverse = scale == 0 ? 0 : 1 / scale;
     const bool is_as_given = given.keeps_steps && scale == given_steps[output];
     const int64_t first_channel = output / (outputs / op.groups) * depth;
     SumMeaning sum{scale * input.format.quantization.scale, 0, bias};
-    for (int64_t channel = 0, at = output * row; channel < depth; ++channel) {
+    const auto codes = std::span(result.codes.data).subspan(output * row, row);
+    if (bits == 8 || is_as_given) {
+      fill_row(codes.data(), row, [=](int64_t at) { return nearest_legal_weight(filter[at] * inverse, 8); });
+    } else {
+      fill_row(codes.data(), row, [=](int64_t at) { return nearest_legal_weight(filter[at] * inverse, 16); });
+    }
+    const size_t taps = shares.size();
+    const bool is_given = !given_steps.empty();
+    int64_t total = 0;
+    for (int64_t channel = 0, at = 0; channel < depth; ++channel) {
       const double mean = input.channels[first_channel + channel].mean;
-      const auto kernel = std::span(weights.data).subspan(at, shares.size());
-      const auto codes = std::span(result.codes.data).subspan(at, shares.size());
-      std::ranges::transform(kernel, codes.begin(), [&](float weight) {
-        return nearest_legal_weight(weight * inverse, is_as_given ? 8 : bits);
-      });
-      if (bits == 8 && given_steps.empty() && codes.size() > 1) cancel_errors(codes, kernel, inverse);
+      if (bits == 8 && !is_given && taps > 1)
+        cancel_errors(codes.subspan(at, taps), filter.subspan(at, taps), inverse);
       for (const double share : shares) {
-        const int16_t code = result.codes.data[at];
-        inexact += !given_steps.empty() && std::abs(code - weights.data[at] * inverse) > 0.05;
-        sum.zero_sum += int64_t{code} * input.format.quantization.zero_point;
-        sum.offset -= (code * scale - weights.data[at]) * share * mean;
+        inexact += is_given && std::abs(codes[at] - filter[at] * inverse) > 0.05;
+        total += codes[at];
+        sum.offset -= (codes[at] * scale - filter[at]) * share * mean;
         ++at;
       }
     }
+    sum.zero_sum = total * input.format.quantization.zero_point;
     result.sums[output] = sum;
     all_inexact += inexact;
   };
