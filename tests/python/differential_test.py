@@ -11,7 +11,7 @@ import pytest
 from differential import Outcome, compare
 from onnx_models import built, normal, parsed, runtime_result, tool_result
 from random_lite import LiteCase
-from random_onnx import OnnxCase
+from random_onnx import OPSETS, OnnxCase
 
 DOCS = Path(__file__).parents[2] / "docs"
 FIRST_SEED = int(os.environ.get("NNGEN_FIRST_SEED", 0))
@@ -45,6 +45,18 @@ def test_the_recipes_cover_the_manual(kind, page):
     assert listed == set(kind.RECIPES)
 
 
+def test_every_attribute_of_onnx_is_drawn():
+    refused = {("Constant", name) for name in ("sparse_value", "value_string", "value_strings")}
+    schemas = [
+        onnx.defs.get_schema(op, opset) for op in OnnxCase.RECIPES for opset in OPSETS if onnx.defs.has(op, opset)
+    ]
+    missing = {(schema.name, name) for schema in schemas for name in schema.attributes} - refused
+    for seed in range(200 * len(OnnxCase.RECIPES)):
+        if list(OnnxCase.RECIPES)[seed % len(OnnxCase.RECIPES)] in dict(missing):
+            missing -= {(node.op_type, each.name) for node in OnnxCase(seed).nodes for each in node.attribute}
+    assert missing == set()
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_a_result_that_is_a_little_off_is_caught(seed):
     case = OnnxCase(seed)
@@ -66,6 +78,20 @@ def test_a_reduction_over_no_axes_changes_nothing(tmp_path, kind):
     model = parsed(f"g (float[2,6] x) => (float[2,6] y) {{ y = Reduce{kind}<noop_with_empty_axes=1>(x) }}")
     built(model, tmp_path, "--calibrate", tmp_path / "x.npy")
     np.testing.assert_allclose(tool_result(tmp_path, "run", x=x), x, atol=1e-3)
+
+
+def test_sinh_keeps_the_digits_of_small_values(tmp_path):
+    x = 1e-5 * normal(1, 8)
+    np.save(tmp_path / "x.npy", x)
+    built(parsed("g (float[1,8] x) => (float[1,8] y) { y = Sinh(x) }"), tmp_path, "--calibrate", tmp_path / "x.npy")
+    np.testing.assert_allclose(tool_result(tmp_path, "run", "--float", x=x), np.sinh(x), rtol=1e-5)
+
+
+def test_a_remainder_of_float_constants_is_worked_out(tmp_path):
+    text = "g (float[1,8] x) => (float[1,8] y) { r = Mod<fmod=1>(a, b) y = Mul(x, r) }"
+    model, x = parsed(text, a=3 * normal(8), b=np.float32(-0.8)), normal(1, 8)
+    built(model, tmp_path)
+    np.testing.assert_allclose(tool_result(tmp_path, "run", "--float", x=x), runtime_result(model, x=x), rtol=1e-6)
 
 
 def test_calibration_sees_an_input_as_the_model_rounds_it(tmp_path):

@@ -2,19 +2,32 @@
 
 import numpy as np
 import onnx
+import onnx_movement_recipes
+import onnx_quantized_recipes
+import onnx_recipes
 import onnxruntime
 from differential import Case, Step, UnfitError, require
 from onnx import helper, numpy_helper
-from onnx_recipes import RECIPES
 
 onnxruntime.set_default_logger_severity(4)
 
+OPSETS = 9, 11, 13, 17, 18, 21, 23, 24
+
+# Attributes that leave a float result as it is, whichever operator has them. ONNX Runtime has no other layout.
+IDLE_ATTRIBUTES = {
+    **dict.fromkeys(("detect_negative", "detect_positive", "saturate", "seed", "storage_order"), (0, 1)),
+    **dict.fromkeys(("precision", "softmax_precision", "stash_type"), (onnx.TensorProto.FLOAT,)),
+    **dict.fromkeys(("momentum", "ratio"), (0.3,)),
+    **dict.fromkeys(("layout", "training_mode"), (0,)),
+    "round_mode": ("up", "nearest"),
+}
+
 
 class OnnxCase(Case):
-    RECIPES = RECIPES
+    RECIPES = onnx_recipes.RECIPES | onnx_movement_recipes.RECIPES | onnx_quantized_recipes.RECIPES
 
     def start(self):
-        self.opset, self.count = self.pick(9, 11, 13, 17, 18, 21, 23, 24), 0
+        self.opset, self.count = self.pick(*OPSETS), 0
         self.nodes, self.constants = [], []
         self.new_input(self.shape())
 
@@ -53,7 +66,8 @@ class OnnxCase(Case):
             require(onnx.defs.has(kind, self.opset) and not onnx.defs.get_schema(kind, self.opset).deprecated)
             schema = onnx.defs.get_schema(kind, self.opset)
             operands += [named.get(each.name) for each in schema.inputs[len(operands) :]]
-            named = {key: value for key, value in named.items() if key in schema.attributes}
+            idle = {key: self.pick(*values) for key, values in IDLE_ATTRIBUTES.items() if self.pick(False, True)}
+            named = {key: value for key, value in (idle | named).items() if key in schema.attributes}
         while operands and operands[-1] is None:
             operands.pop()
         names = [self.fresh_name(kind) for _ in range(results)]
@@ -72,7 +86,7 @@ class OnnxCase(Case):
     def add_step(self, name):
         self.new_nodes, self.new_constants, self.grain = [], [], 0
         self.x = self.values[self.last]
-        result = RECIPES[name](self, name, self.last, self.x.shape)
+        result = self.RECIPES[name](self, name, self.last, self.x.shape)
         reads = [each for each in self.values if any(each in node.input for node in self.new_nodes)]
         model = self.model_of(self.new_nodes, self.new_constants, reads, result)
         options = onnxruntime.SessionOptions()

@@ -46,7 +46,12 @@ def test_a_dot_product_equals_its_twin_while_the_mode_changes(kind, chain, pair_
     def draw():
         pairs = [max(number(pair_bits), 128 - (1 << pair_bits - 1)) % (1 << 27) for _ in range(8)]  # Pixel b is raised.
         weights = [number(8) for _ in range(8)]
-        return {"lane_mode": random.random() < 0.3, "own_lane": 4, "pairs": pack(pairs, 32), "weights": pack(weights, 8)}
+        return {
+            "lane_mode": random.random() < 0.3,
+            "own_lane": 4,
+            "pairs": pack(pairs, 32),
+            "weights": pack(weights, 8),
+        }
 
     options = dsp48e1_options() if kind else INFERRED
     assert_same_outputs("dot_product", options, draw, DSP_KIND=kind, LANES=8, CHAIN=chain)

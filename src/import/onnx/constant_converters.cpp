@@ -80,11 +80,17 @@ Results convert_mod(Call& call) {
   const Operand a = call.builder.with_rank(call.input(0), rank),
                 b = call.builder.with_rank(call.input(1), rank);
   call.builder.budget.spend_on_broadcast(a.shape, b.shape);
-  const auto remainder = [&](int64_t x, int64_t y) {
+  const auto remainder = [&]<typename Number>(Number x, Number y) {
     if (y == 0) refuse("a remainder by zero");
-    const int64_t rest = y == -1 ? 0 : x % y;
+    Number rest = 0;
+    if constexpr (std::is_integral_v<Number>) {
+      rest = y == -1 ? 0 : x % y;
+    } else {
+      rest = std::fmod(x, y);
+    }
     return sign_of_dividend || rest == 0 || (rest < 0) == (y < 0) ? rest : rest + y;
   };
+  if (!a.integers) return {Operand::constant(broadcast_map(*a.as_reals(), *b.as_reals(), remainder), a.type)};
   return {Operand::constant(broadcast_map(a.as_integers(), b.as_integers(), remainder), a.type)};
 }
 

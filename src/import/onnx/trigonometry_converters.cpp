@@ -31,9 +31,8 @@ Converter from_formula(Formula (*formula)(const Formula&)) {
   return [formula](Call& call) -> Results { return {formula({call.builder, call.input(0)}).value()}; };
 }
 
-Formula half_sum_of_exponentials(const Formula& x, float sign) {
-  const Formula rising = x.then(Unary::Kind::exp);
-  return (rising + (x * -1).then(Unary::Kind::exp) * sign) * 0.5F;
+Formula hyperbolic_cosine(const Formula& x) {
+  return (x.then(Unary::Kind::exp) + (x * -1).then(Unary::Kind::exp)) * 0.5F;
 }
 
 // It is worked out on the magnitude, where nothing cancels.
@@ -62,9 +61,10 @@ Converters trigonometry_converters() {
       {"Atan", from_formula([](X x) { return x.then(Kind::atan); })},
       {"Atanh", from_formula(area_tangent)},
       {"Cos", from_formula([](X x) { return x.then(Kind::cos); })},
-      {"Cosh", from_formula([](X x) { return half_sum_of_exponentials(x, 1); })},
+      {"Cosh", from_formula(hyperbolic_cosine)},
       {"Sin", from_formula([](X x) { return x.then(Kind::sin); })},
-      {"Sinh", from_formula([](X x) { return half_sum_of_exponentials(x, -1); })},
+      // A difference of exponentials would cancel near zero.
+      {"Sinh", from_formula([](X x) { return x.then(Kind::tanh) * hyperbolic_cosine(x); })},
       {"Tan", from_formula([](X x) {
          const Formula sine = x.then(Kind::sin);
          return sine * x.then(Kind::cos).then(Kind::reciprocal);
