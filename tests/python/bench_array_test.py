@@ -19,7 +19,7 @@ def as_cells(weights):
 def test_product():
     a, b = [-(2**26), 2**26 - 1, *drawn(20, peak=2**25)], [-(2**17), -(2**17), *drawn(20, peak=2**16)]
     mutes = np.arange(22) % 5 == 4
-    outputs = Device("product").stream(1, a=a, b=b, mute=mutes)
+    outputs = Device("product").stream(1, enable=[1] * 22, a=a, b=b, mute=mutes)
     assert [signed(each.product, 48) for each in outputs] == list(np.multiply(a, b) * ~mutes)
 
 

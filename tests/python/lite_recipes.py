@@ -180,7 +180,10 @@ def arithmetic(g, code, x, shape):
     if code == "SQUARED_DIFFERENCE" and g.dtype == np.int8:  # LiteRT rounds the difference to 1/64 of the larger scale.
         require(1 / 16 < operands[0].scale / operands[1].scale < 16)
     fields = fused(g) if len(code) == 3 else {}
-    return g.op(code, operands, options_of(code) if fields else "", like, **fields)
+    result = g.op(code, operands, options_of(code) if fields else "", like, **fields)
+    if code == "DIV" and x.scale:  # LiteRT shifts a dividend of minus one step by 32 bits, if that gives less than a step.
+        require(x.scale >= g.reals(operands[1]).max() * result.scale or x.zero - 1 not in x.data)
+    return result
 
 
 @recipe("SELECT SELECT_V2 EQUAL NOT_EQUAL LESS LESS_EQUAL GREATER GREATER_EQUAL LOGICAL_AND LOGICAL_OR LOGICAL_NOT")

@@ -27,8 +27,11 @@ module nngen_weight_widener #(
 
   wire is_packed = target_q == `NNGEN_TO_PACKED_WEIGHTS;
   wire [1:0] doublings = is_packed ? doublings_q : 2'd0;
+  wire takes_levels = valid_q && target_q == `NNGEN_TO_LEVELS;
+  wire [1:0] doublings_d = takes_levels ? index_q[1:0] : doublings_q;
   always @(posedge clk_i) begin
-    if (valid_q && target_q == `NNGEN_TO_LEVELS) {levels_q, doublings_q} <= {word_q, index_q[1:0]};
+    if (takes_levels) levels_q <= word_q;
+    doublings_q <= doublings_d;
     {valid_q, target_q, index_q, word_q} <= {valid_i, target_i, index_i, word_i};
     word_q2 <= word_q;
     valid_o <= valid_q;
@@ -43,19 +46,22 @@ module nngen_weight_widener #(
       localparam [31:0] FEWEST = word < 2 ? 1 : word < 4 ? 2 : 3;  // Doublings that make this word.
       reg [127:0] own_q2, chosen_q3;
       wire [127:0] chosen, otherwise;
-      wire is_made;
-      nngen_replica choice (.clk_i(clk_i), .data_i(doublings >= FEWEST[1:0]), .data_o(is_made));
+      wire [1:0] own_doublings;
+      wire unpacks, is_made, is_valid;
+      nngen_replica #(.WIDTH(5)) controls (
+          .clk_i(clk_i), .data_i({doublings_d, target_i == `NNGEN_TO_PACKED_WEIGHTS, doublings >= FEWEST[1:0], valid_q}),
+          .data_o({own_doublings, unpacks, is_made, is_valid}));
 
       function [3:0] code_of(input integer place);
-        if (WORDS == 2 || (FEWEST == 1 && doublings_q == 1)) code_of = word_q[4*place%128+:4];
-        else if (WORDS == 4 || (FEWEST <= 2 && doublings_q == 2)) code_of = {2'd0, word_q[2*place%128+:2]};
+        if (WORDS == 2 || (FEWEST == 1 && own_doublings == 1)) code_of = word_q[4*place%128+:4];
+        else if (WORDS == 4 || (FEWEST <= 2 && own_doublings == 2)) code_of = {2'd0, word_q[2*place%128+:2]};
         else code_of = {3'd0, word_q[place]};
       endfunction
 
       integer lane;
       always @(posedge clk_i) begin
-        if (is_packed) for (lane = 0; lane < 16; lane = lane + 1) own_q2[8*lane+:8] <= levels_q[8*code_of(16*word+lane)+:8];
-        if (valid_o) chosen_q3 <= chosen;
+        if (unpacks) for (lane = 0; lane < 16; lane = lane + 1) own_q2[8*lane+:8] <= levels_q[8*code_of(16*word+lane)+:8];
+        if (is_valid) chosen_q3 <= chosen;
       end
 
       if (word == 0) begin : g_first
