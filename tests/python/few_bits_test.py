@@ -178,3 +178,13 @@ def test_w4a8_warns_where_the_hardware_cannot_unpack(tmp_path):
     np.save(tmp_path / "frames.npy", frames)
     (warning,) = built(model, tmp_path, "--calibrate", tmp_path / "frames.npy", "--precision", "w4a8")
     assert "stores 4-bit weights as bytes" in warning
+
+
+def test_another_clock_keeps_the_weights_packed(tmp_path):
+    model, _ = SPELLINGS["uint4 with zero points"][1]()
+    before = build_calibrated(model, tmp_path)
+    tool("build", tmp_path / "design", "--clock", "200")
+    after = report_of(tmp_path / "design")
+    assert after["board"]["clock_mhz"] == 200
+    assert after["dram"]["weights_bytes"] == before["dram"]["weights_bytes"] == SIZE * SIZE // 2
+    simulated_cycles(tmp_path)
