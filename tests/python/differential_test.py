@@ -94,6 +94,15 @@ def test_a_remainder_of_float_constants_is_worked_out(tmp_path):
     np.testing.assert_allclose(tool_result(tmp_path, "run", "--float", x=x), runtime_result(model, x=x), rtol=1e-6)
 
 
+def test_a_softmax_may_read_what_another_has_weighed(tmp_path):
+    text = "g (float[2,6,5] x, float[2,5,4] v) => (float[2,6,4] y) { s = Softmax(x) m = MatMul(s, v) y = Softmax(m) }"
+    model, inputs = parsed(text), {"x": normal(2, 6, 5), "v": normal(2, 5, 4, seed=1)}
+    for name, data in inputs.items():
+        np.save(tmp_path / f"{name}.npy", data)
+    built(model, tmp_path, "--precision=int8", *(f"--calibrate={name}={tmp_path / name}.npy" for name in inputs))
+    np.testing.assert_allclose(tool_result(tmp_path, "run", **inputs), runtime_result(model, **inputs), atol=0.01)
+
+
 def test_calibration_sees_an_input_as_the_model_rounds_it(tmp_path):
     text = (
         "g (float[1,8] x) => (float[1,8] y) { q = QuantizeLinear(x, s, z) d = DequantizeLinear(q, s, z) y = Asin(d) }"

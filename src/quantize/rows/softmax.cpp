@@ -47,6 +47,7 @@ SoftmaxWriter::Chain SoftmaxWriter::chain_to(ValueId scores, bool has_mask) cons
   for (ValueId value = scores; producers_[value] && !grids_[value] && chain.size() < longest_chain;) {
     const Node& node = **chain.insert(chain.begin(), producers_[value]);
     if (std::holds_alternative<MatMul>(node.op)) {
+      if (undivided_.contains(node.inputs[0])) return {};  // Those shares are never made.
       const bool is_float = !grids_[node.inputs[0]] && !grids_[node.inputs[1]];
       return is_float && graph_.shape(node.inputs[0])[2] <= deepest_repeated_product ? chain : Chain{};
     }
