@@ -24,19 +24,18 @@ bool is_file(const fs::path& path) {
   return fs::is_regular_file(path, error);
 }
 
-std::string darknet_weights(fs::path config, const ImportOptions& options) {
+fs::path darknet_weights(fs::path config, const ImportOptions& options) {
   const bool is_upper_case =
       config.extension() == ".CFG" && !is_file(fs::path(config).replace_extension(".weights"));
-  const fs::path path = options.weights.empty()
-                            ? config.replace_extension(is_upper_case ? ".WEIGHTS" : ".weights")
-                            : options.weights;
+  fs::path path = options.weights.empty() ? config.replace_extension(is_upper_case ? ".WEIGHTS" : ".weights")
+                                          : options.weights;
   if (!is_file(path)) refuse("its weights {} are missing; name their file with `weights`", path.string());
-  return read_file(path);
+  return path;
 }
 
 onnx_import::ParsedModel read_any_model(const fs::path& path, const ImportOptions& options) {
   if (has_ending(path, ".cfg"))
-    return darknet_import::read_model(read_file(path), darknet_weights(path, options));
+    return darknet_import::read_model(read_file(path), read_file(darknet_weights(path, options)));
   if (has_ending(path, ".weights"))
     refuse("these are only weights; give the .cfg file, and this one with `weights`");
   if (!options.weights.empty()) refuse("`weights` is for a Darknet .cfg file; this model holds its own");
@@ -67,7 +66,8 @@ Graph import_model(const fs::path& path, const ImportOptions& options) {
 
 std::string model_sha256(const fs::path& path, const ImportOptions& options) {
   if (!is_file(path)) return {};  // The import refuses it, and a pipe or a device might never end.
-  return sha256_hex(read_file(path) + (has_ending(path, ".cfg") ? darknet_weights(path, options) : ""));
+  return sha256_of_files(has_ending(path, ".cfg") ? std::vector{path, darknet_weights(path, options)}
+                                                  : std::vector{path});
 }
 
 }  // namespace nngen

@@ -55,16 +55,19 @@ void remove_if_possible(const std::filesystem::path& folder) {
 
 }  // namespace
 
-std::string read_file(const std::filesystem::path& path) {
+void read_in_blocks(const std::filesystem::path& path, const std::function<void(std::string_view)>& take) {
   const OpenFile file(std::fopen(path.c_str(), "rb"), std::fclose);
+  std::array<char, 65536> block;
+  while (file && !std::feof(file.get()) && !std::ferror(file.get()))
+    take({block.data(), std::fread(block.data(), 1, block.size(), file.get())});
+  if (!file || std::ferror(file.get())) refuse("cannot read '{}': {}", path.string(), std::strerror(errno));
+}
+
+std::string read_file(const std::filesystem::path& path) {
   std::string bytes;
   std::error_code has_no_size;
   if (const uintmax_t size = std::filesystem::file_size(path, has_no_size); !has_no_size) bytes.reserve(size);
-  std::array<char, 65536> block;
-  while (file && !std::feof(file.get()) && !std::ferror(file.get())) {
-    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
-  }
-  if (!file || std::ferror(file.get())) refuse("cannot read '{}': {}", path.string(), std::strerror(errno));
+  read_in_blocks(path, [&](std::string_view block) { bytes += block; });
   return bytes;
 }
 

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,7 @@ namespace nngen {
 
 // These throw InputError with the path and the system's reason.
 std::string read_file(const std::filesystem::path& path);
+void read_in_blocks(const std::filesystem::path& path, const std::function<void(std::string_view)>& take);
 // Makes the folders that are missing.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 void append_to_file(const std::filesystem::path& path, std::string_view bytes);

@@ -25,7 +25,7 @@ constexpr double class_width = 1.001;  // Designs whose cycles differ by less ma
 // The scheduler's quick cost picks the designs whose tasks are played through. Both are multiples of the
 // least.
 constexpr double contending = 1.04;
-constexpr double hopeless = 1.2;  // Fewer banks are then not tried.
+constexpr double hopeless = 1.1;  // Fewer banks are then not tried.
 constexpr int64_t cost_of_playing = 1'000'000;
 
 Units units_needed(const Layer& layer) {

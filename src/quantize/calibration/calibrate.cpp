@@ -101,7 +101,7 @@ Frame checked_frame(const Decomposition& decomposition, const FrameSource& frame
 }
 
 Statistics arbitrary_statistics(const Plan& plan) {
-  Statistics statistics(plan.values.size(), {.observed = {-1, 1}});
+  Statistics statistics(plan.values.size(), {.observed = {-1, 1}, .is_made_up = true});
   for (const FusedLayer& layer : plan.layers) {
     if (layer.weights) statistics[layer.inputs[0]].channels.resize(plan.values[layer.inputs[0]].shape[1]);
   }

@@ -24,6 +24,7 @@ struct ValueStatistics {
   std::optional<Range> limits;  // Of a value with gains, in place of its histogram.
   std::vector<ChannelStatistics> channels;
   std::shared_ptr<const FloatTensor> weight_sensitivity;  // Of a convolution's result: (M, C / groups).
+  bool is_made_up = false;  // No frame was run, so the model is only good for sizing.
 
   double sensitivity() const {
     double total = 0;

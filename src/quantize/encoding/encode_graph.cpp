@@ -119,7 +119,8 @@ class GraphEncoder {
             ? find_given_weights(*layer.weights, plan_.most_lowest_weights)
             : GivenWeights{{}, interpolates(layer.core) ? 16 : widths_.weight_bits_of(first)};
     const int bits = given.bits;
-    const ConvInput input{input_shape(layer), input_format(layer), statistics_[layer.inputs[0]].channels};
+    const ValueStatistics& seen = statistics_[layer.inputs[0]];
+    const ConvInput input{input_shape(layer), input_format(layer), seen.channels, seen.is_made_up};
     QuantizedWeights weights = quantize_weights(layer, input, bits, after, given);
     // A step with a bias or an output of its own mostly gets the same codes still.
     std::shared_ptr<const CodeTensor>& codes = latest_codes_[first];

@@ -107,19 +107,17 @@ QuantizedWeights quantize_weights(const FusedLayer& conv, const ConvInput& input
     }
     const size_t taps = shares.size();
     const bool is_given = !given_steps.empty();
-    int64_t total = 0;
-    for (int64_t channel = 0, at = 0; channel < depth; ++channel) {
+    for (int64_t channel = 0, at = 0; channel < depth && (is_given || !input.is_made_up); ++channel) {
       const double mean = input.channels[first_channel + channel].mean;
       if (bits == 8 && !is_given && taps > 1)
         cancel_errors(codes.subspan(at, taps), filter.subspan(at, taps), inverse);
       for (const double share : shares) {
         inexact += is_given && std::abs(codes[at] - filter[at] * inverse) > 0.05;
-        total += codes[at];
         sum.offset -= (codes[at] * scale - filter[at]) * share * mean;
         ++at;
       }
     }
-    sum.zero_sum = total * input.format.quantization.zero_point;
+    sum.zero_sum = std::reduce(codes.begin(), codes.end(), int64_t{0}) * input.format.quantization.zero_point;
     result.sums[output] = sum;
     all_inexact += inexact;
   };

@@ -25,6 +25,7 @@ struct ConvInput {
   Shape shape;
   Format format;
   const std::vector<ChannelStatistics>& channels;
+  bool is_made_up = false;  // Nothing is then worth more than plain rounding.
 };
 
 // For each tap of the kernel, the share of output pixels at which it lies inside the input.
