@@ -37,7 +37,8 @@ class SliceFiller {
     if (!pairs_) return alone(std::move(kernel));
     kernel.pairs_slices = drains_in_pairs(graph_, kernel);
     const std::optional<Kernel> paired = passing_two_vectors(graph_, kernel);
-    return alone(paired && cost({*paired}) < cost({kernel}) ? *paired : std::move(kernel));
+    if (paired && cost({*paired}) < cost({kernel})) kernel = *paired;
+    return alone(std::move(kernel));
   }
 
  private:

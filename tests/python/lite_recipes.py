@@ -181,7 +181,7 @@ def arithmetic(g, code, x, shape):
         require(1 / 16 < operands[0].scale / operands[1].scale < 16)
     fields = fused(g) if len(code) == 3 else {}
     result = g.op(code, operands, options_of(code) if fields else "", like, **fields)
-    if code == "DIV" and x.scale:  # LiteRT shifts a dividend of minus one step by 32 bits, if that gives less than a step.
+    if code == "DIV" and x.scale:  # LiteRT overflows on a dividend of minus one step that gives less than a step.
         require(x.scale >= g.reals(operands[1]).max() * result.scale or x.zero - 1 not in x.data)
     return result
 

@@ -15,7 +15,8 @@ def bank_verdict(folder, twin, method):
         f'read_verilog "{template("bank")}"; chparam -set WORD_BITS 2; rename nngen_bank built',
         f'read_verilog -nosynthesis "{twin}"; chparam -set WORD_BITS 2 nngen_bank',
         "proc; memory_collect; memory_map; miter -equiv -flatten built nngen_bank both; hierarchy -top both",
-        "setundef -zero -init; techmap; opt -keepdc -fast; dffunmap; setundef -zero; aigmap; write_aiger -zinit both.aig",
+        "setundef -zero -init; techmap; opt -keepdc -fast; dffunmap; setundef -zero; aigmap",
+        "write_aiger -zinit both.aig",
     ]
     output_of("yosys", "-q", "-p", "; ".join(script), cwd=folder)
     return output_of("yosys-abc", "-c", f"read both.aig; strash; {method}", cwd=folder)
