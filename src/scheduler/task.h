@@ -83,7 +83,7 @@ struct Use {
 using Uses = SmallVector<Use, 6>;
 
 // One command. The list of tasks is an order in which they could run one at a time.
-struct Task {
+struct Task {  // NOLINT(bugprone-exception-escape): a move throws only if memory has run out.
   Queue queue;
   int kernel;
   std::variant<Transfer, Compute, CallToHost> work;

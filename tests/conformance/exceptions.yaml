@@ -21,7 +21,6 @@ refused:
     [pow_types_float, pow_types_int32_float32, pow_types_int32_int32, pow_types_int64_float32, pow_types_int64_int64]
   the divisor must be the same for all elements: [div_uint8]
   its indices must be integers: [onehot_with_axis, onehot_with_negative_axis]
-  must hold integers: [mod_mixed_sign_float16, mod_mixed_sign_float32, mod_mixed_sign_float64]
   its codes may only go to ConvInteger or MatMulInteger:
     [dynamicquantizelinear, dynamicquantizelinear_max_adjusted, dynamicquantizelinear_min_adjusted]
   it has a diagonal: [einsum_batch_diagonal]
